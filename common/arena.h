@@ -1,0 +1,44 @@
+// A bump allocator for things that die together. A zeroed Arena is empty and ready.
+#pragma once
+
+#include "common/str.h"
+
+#include <stddef.h>
+
+typedef struct ArenaBlock ArenaBlock;
+
+typedef struct {
+    ArenaBlock *blocks;
+    char *next;
+    size_t room;
+} Arena;
+
+enum { ARENA_ALIGNMENT = 8 };
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (count)))
+
+void arena_grow(Arena *arena, size_t size);
+
+// Uninitialised memory.
+static inline void *arena_take(Arena *arena, size_t size) {
+    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    if (size >= arena->room) {
+        arena_grow(arena, size);
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+static inline void *arena_zeroed(Arena *arena, size_t size) {
+    return memset(arena_take(arena, size), 0, size);
+}
+
+// A copy, followed by a NUL that its length does not count.
+Str arena_copy(Arena *arena, Str text);
+
+// Forgets every allocation, and keeps one block for the next round.
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);

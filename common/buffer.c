@@ -1,0 +1,74 @@
+#include "common/buffer.h"
+
+#include "common/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 256, MAX_DECIMAL_DIGITS = 20 };
+
+void buffer_grow(Buffer *buffer, size_t extra) {
+    size_t capacity = buffer->capacity ? buffer->capacity : FIRST_CAPACITY;
+    while (extra >= capacity - buffer->length) {
+        capacity *= 2;
+    }
+    buffer->data = memory_resize(buffer->data, capacity);
+    buffer->capacity = capacity;
+}
+
+void buffer_append_repeated(Buffer *buffer, char byte, size_t count) {
+    memset(buffer_reserve(buffer, count), byte, count);
+    buffer->length += count;
+}
+
+void buffer_append_unsigned(Buffer *buffer, uint64_t value) {
+    size_t digits = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10) {
+        digits++;
+    }
+    char *out = buffer_reserve(buffer, MAX_DECIMAL_DIGITS);
+    buffer->length += digits;
+    for (; digits > 0; value /= 10) {
+        out[--digits] = (char)('0' + value % 10);
+    }
+}
+
+void buffer_append_signed(Buffer *buffer, int64_t value) {
+    if (value < 0) {
+        buffer_append_char(buffer, '-');
+    }
+    buffer_append_unsigned(buffer, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+void buffer_append_hex(Buffer *buffer, uint64_t value, unsigned digits) {
+    char *out = buffer_reserve(buffer, digits);
+    buffer->length += digits;
+    for (; digits > 0; value >>= 4) {
+        out[--digits] = "0123456789abcdef"[value & 15];
+    }
+}
+
+void buffer_printf(Buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (length <= 0) {
+        return;
+    }
+    va_start(arguments, format);
+    vsnprintf(buffer_reserve(buffer, (size_t)length + 1), (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    buffer->length += (size_t)length;
+}
+
+const char *buffer_cstring(Buffer *buffer) {
+    *buffer_reserve(buffer, 1) = '\0';
+    return buffer->data;
+}
+
+void buffer_free(Buffer *buffer) {
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}

@@ -1,0 +1,7 @@
+// Writes JSON strings straight into a buffer, for records, where building a tree would be too slow.
+#pragma once
+
+#include "common/buffer.h"
+
+// Appends `text`, which is UTF-8, in quotes and escaped.
+void json_append_string(Buffer *out, Str text);

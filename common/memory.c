@@ -1,0 +1,20 @@
+#include "common/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void *require(void *memory) {
+    if (!memory) {
+        fputs("farm: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+void *memory_allocate(size_t count, size_t item_size) {
+    return require(calloc(count ? count : 1, item_size));
+}
+
+void *memory_resize(void *memory, size_t size) {
+    return require(realloc(memory, size ? size : 1));
+}

@@ -1,0 +1,42 @@
+// A borrowed run of bytes. It need not end in a NUL.
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct {
+    const char *data;
+    size_t length;
+} Str;
+
+// STR makes a value of a string literal; STR_INIT does so in a static initialiser.
+#define STR_INIT(literal)                                                                          \
+    { "" literal, sizeof(literal) - 1 }
+#define STR(literal) ((Str)STR_INIT(literal))
+
+// The two arguments of printf's "%.*s".
+#define STR_ARGS(text) (int)(text).length, (text).data
+
+static inline Str str_from(const char *text) {
+    return (Str){text, strlen(text)};
+}
+
+static inline Str str_between(const char *start, const char *end) {
+    return (Str){start, (size_t)(end - start)};
+}
+
+static inline bool str_equal(Str a, Str b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static inline bool str_is(Str text, const char *other) {
+    return str_equal(text, str_from(other));
+}
+
+static inline bool str_starts_with(Str text, Str prefix) {
+    return text.length >= prefix.length && str_equal((Str){text.data, prefix.length}, prefix);
+}
+
+static inline bool str_contains(Str text, Str part) {
+    return text.length > 0 && memmem(text.data, text.length, part.data, part.length) != NULL;
+}
