@@ -1,42 +1,43 @@
-# `make` builds build/farm. VARIANT=sanitize builds the same under ASan and UBSan, in build/sanitize.
+# `make help` lists the targets; docs/development.md explains them.
 
-VARIANT ?= release
-MSGPACK := $(shell pkg-config --exists msgpack-c 2>/dev/null && echo msgpack-c || echo msgpack)
-PACKAGES := libuv $(MSGPACK) libzstd libcjson nettle libxxhash
+define HELP
+make              build build/farm, optimised
+make run          build, then make a dataset in data/production (ARGS="-n 100k" passes options)
+make test         run every test (TESTS="tests/verify -k run" chooses some)
+make sanitize     run the tests under ASan and UBSan
+make lint         clang-format, clang-tidy, ruff, mypy and shellcheck (FILES="..." chooses files)
+make format       rewrite the sources in the project's style (FILES too)
+make fuzz         run each fuzzer for FUZZ_SECONDS (FUZZERS="name ..." chooses some)
+make clean        remove what was built, but keep the virtual environments
+endef
 
-WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-FLAGS_release := -O2 -g -flto=auto
-FLAGS_sanitize := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-FARM_CPPFLAGS = -I. -D_GNU_SOURCE $(shell pkg-config --cflags $(PACKAGES)) $(CPPFLAGS)
-FARM_CFLAGS = -std=c11 -ffp-contract=off $(WARNINGS) $(FLAGS_$(VARIANT)) $(CFLAGS)
-FARM_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
+BUILD ?= build
+FARM_VENVS ?= $(BUILD)/venvs
+export FARM_VENVS := $(abspath $(FARM_VENVS))
 
-OUT := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
-SOURCES := $(sort $(shell find common proto worker coordinator -name '*.c' 2>/dev/null))
-OBJECTS := $(SOURCES:%.c=$(OUT)/objects/%.o)
-LIBRARY := $(filter-out %/coordinator/main.o,$(OBJECTS))
-UNIT_TESTS := $(patsubst tests/unit/%.c,$(OUT)/unit/%,$(wildcard tests/unit/test_*.c))
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
 
-.PHONY: all unit-tests clean
+# A step prints one short line; V=1 shows the commands instead.
+Q := $(if $(V),,@)
+say = $(if $(V),,@printf '  %-6s %s\n' '$1' '$2')
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
 .SECONDARY:
-all: $(OUT)/farm
-unit-tests: $(UNIT_TESTS)
+.PHONY: all run help clean
 
-$(OUT)/farm: $(OBJECTS)
-	$(CC) $(FARM_CFLAGS) $(LDFLAGS) -o $@ $^ $(FARM_LIBS)
+include deploy/make/setup.mk deploy/make/compile.mk deploy/make/check.mk
 
-$(OUT)/libfarm.a: $(LIBRARY)
-	rm -f $@ && $(AR) rcs $@ $^
+all: $(OUT_$(VARIANT))/farm
 
-$(OUT)/unit/%: $(OUT)/objects/tests/unit/%.o $(OUT)/libfarm.a
-	@mkdir -p $(@D)
-	$(CC) $(FARM_CFLAGS) $(LDFLAGS) -o $@ $^ $(FARM_LIBS) $(shell pkg-config --libs cmocka)
+run: $(BUILD)/farm
+	$(BUILD)/farm $(ARGS)
 
-$(OUT)/objects/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(FARM_CPPFLAGS) $(FARM_CFLAGS) -MMD -MP -c -o $@ $<
+help:
+	@: $(info $(HELP))
 
 clean:
-	rm -rf build
-
--include $(shell find $(OUT)/objects -name '*.d' 2>/dev/null)
+	rm -rf $(filter-out $(BUILD)/venvs,$(wildcard $(BUILD)/*))

@@ -1,0 +1,70 @@
+# Tests, fuzzers and linters.
+
+.PHONY: test sanitize fuzz lint format
+
+TEST_NEEDS := $(VENVS) $(call packages,test)
+TEST_JOBS ?= auto
+PYTEST = $(TOOLS)/python -m pytest --numprocesses=$(TEST_JOBS) --dist=loadfile $(TESTS)
+
+test: $(OUT_release)/farm $(OUT_debug)/farm $(call unit_tests,debug) $(TEST_NEEDS)
+	$(Q)$(PYTEST) --farm=$(OUT_release)/farm --debug-build=$(OUT_debug)
+
+sanitize: $(OUT_sanitize)/farm $(call unit_tests,sanitize) $(TEST_NEEDS)
+	$(Q)$(PYTEST) --farm=$(OUT_sanitize)/farm --debug-build=$(OUT_sanitize) -m 'not release_only'
+
+# tests/fuzz/fuzz_NAME.c starts from the files in tests/fuzz/seeds/NAME/ and in FUZZ_SEEDS_NAME, and
+# uses the dictionary tests/fuzz/NAME.dict, where these exist.
+FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 60
+
+fuzz: $(FUZZERS:%=fuzz-%)
+fuzz-%: $(OUT_fuzz)/fuzz_% always
+	$(call say,FUZZ,$* for $(FUZZ_SECONDS) s)
+	@mkdir -p $(OUT_fuzz)/corpus/$*
+	$(Q)$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(OUT_fuzz)/$*- \
+		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $(OUT_fuzz)/corpus/$* \
+		$(wildcard tests/fuzz/seeds/$* $(FUZZ_SEEDS_$*)) 2> $(OUT_fuzz)/$*.log \
+		|| { tail -n 60 $(OUT_fuzz)/$*.log; exit 1; }
+	@echo "         $*: $$(tail -n 1 $(OUT_fuzz)/$*.log)"
+
+# FILES may name files and folders. Kernels that tests compile are data: their layout is under test.
+FILES ?= .
+LINTED = $(call once,LINTED,find $(FILES) \( -path ./$(BUILD) -o -path ./data -o -name .git \
+	-o -name kernels -o -name fixtures -o -name seeds \) -prune -o -type f -print | sed 's|^\./||')
+C_FILES = $(filter %.c %.h,$(LINTED))
+PYTHON_FILES = $(filter %.py,$(LINTED))
+TYPED_FILES = $(filter-out $(filter-out tests/bench/%,$(filter tests/%,$(PYTHON_FILES))),$(PYTHON_FILES))
+SHELL_FILES = $(filter %.sh %.bash %.sbatch .ci/run,$(LINTED))
+# $(call on,FILES,COMMAND) skips a tool that has nothing to look at.
+on = $(Q)$(if $1,$2 $1,:)
+
+# Releases of clang-format disagree, so the one that the sources follow is preferred.
+clang_tool = $(firstword $(shell command -v $1-14) $1)
+
+.PHONY: lint-format lint-tidy lint-python lint-shell
+lint: lint-format lint-python lint-shell lint-tidy
+
+lint-format: $(call packages,lint)
+	$(call say,LINT,clang-format)
+	$(call on,$(C_FILES),$(call clang_tool,clang-format) --dry-run --Werror)
+
+lint-tidy: $(call packages,build) $(call packages,test) $(call packages,lint)
+	$(call say,LINT,clang-tidy)
+	$(Q)printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -r -P "$$(nproc)" -I{} \
+		$(call clang_tool,clang-tidy) --quiet {} -- $(FARM_CPPFLAGS) $(FARM_CFLAGS) \
+		-DFARM_FAULT_POINTS -fno-caret-diagnostics
+
+lint-python: venv-tools
+	$(call say,LINT,ruff and mypy)
+	$(call on,$(PYTHON_FILES),$(TOOLS)/ruff format --quiet --diff)
+	$(call on,$(PYTHON_FILES),$(TOOLS)/ruff check --quiet)
+	$(call on,$(TYPED_FILES),$(TOOLS)/mypy --no-error-summary)
+
+lint-shell: $(call packages,lint)
+	$(call say,LINT,shellcheck)
+	$(call on,$(SHELL_FILES),shellcheck --external-sources)
+
+format: $(call packages,lint) venv-tools
+	$(call on,$(C_FILES),$(call clang_tool,clang-format) -i)
+	$(call on,$(PYTHON_FILES),$(TOOLS)/ruff check --quiet --fix-only)
+	$(call on,$(PYTHON_FILES),$(TOOLS)/ruff format --quiet)

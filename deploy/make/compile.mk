@@ -1,0 +1,81 @@
+# Compiles farm in four variants, each in a folder of its own.
+#
+#   release   build/farm            what users run
+#   debug     build/debug/farm      quick to build, with fault points; the unit tests link against it
+#   sanitize  build/sanitize/farm   debug under ASan and UBSan
+#   fuzz      build/fuzz/fuzz_*     sanitize with libFuzzer's instrumentation
+
+VARIANT ?= release
+FUZZ_CC ?= clang
+
+# $(call once,NAME,COMMAND) runs COMMAND when NAME is first used: after set-up, and only once.
+once = $(eval $1 := $$(shell $2))$($1)
+LIBRARIES = libuv libzstd libcjson nettle libxxhash \
+	$(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
+LIBRARY_CFLAGS = $(call once,LIBRARY_CFLAGS,pkg-config --cflags $(LIBRARIES))
+LIBRARY_LIBS = $(call once,LIBRARY_LIBS,pkg-config --libs $(LIBRARIES))
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	$(if $(WERROR),-Werror)
+FARM_CPPFLAGS = -I. -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(LIBRARY_CFLAGS)) $(CPPFLAGS)
+# Fused multiply-add would make folded constants differ between processors.
+FARM_CFLAGS := -std=c11 -ffp-contract=off -g $(WARNINGS)
+FARM_LIBS = $(LIBRARY_LIBS) -lm $(LDLIBS)
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+COMPILE_release := $(CC) $(FARM_CFLAGS) -O2 -flto=auto $(CFLAGS)
+COMPILE_debug := $(CC) $(FARM_CFLAGS) -Og -DFARM_FAULT_POINTS $(CFLAGS)
+COMPILE_sanitize := $(CC) $(FARM_CFLAGS) -O1 -DFARM_FAULT_POINTS $(SANITIZERS) $(CFLAGS)
+COMPILE_fuzz := $(FUZZ_CC) $(FARM_CFLAGS) -O1 $(SANITIZERS) -fsanitize=fuzzer-no-link $(CFLAGS)
+
+OUT_release := $(BUILD)
+OUT_debug := $(BUILD)/debug
+OUT_sanitize := $(BUILD)/sanitize
+OUT_fuzz := $(BUILD)/fuzz
+
+SOURCES := $(sort $(shell find $(wildcard common proto worker coordinator) -name '*.[cS]'))
+MAIN := coordinator/main.c
+# $(call objects,VARIANT,SOURCES)
+objects = $(patsubst %,$(OUT_$1)/objects/%.o,$(basename $2))
+# $(call unit_tests,VARIANT)
+unit_tests = $(patsubst tests/unit/%.c,$(OUT_$1)/unit/%,$(wildcard tests/unit/test_*.c))
+
+# $(call remember,TEXT) rewrites the target only if TEXT has changed. Objects thus follow a change
+# of compiler or flags, and programs the removal of a source file.
+remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' > $@
+.PHONY: always
+$(BUILD)/sources: always
+	$(call remember,$(SOURCES))
+
+define variant_rules
+$(OUT_$1)/flags: always | $(call packages,build)
+	$$(call remember,$$(COMPILE_$1) $$(CPPFLAGS) $$(LDFLAGS))
+
+$(OUT_$1)/objects/%.o: %.c $(OUT_$1)/flags
+	$$(call say,CC,$$<$(if $(filter release,$1),, [$1]))
+	@mkdir -p $$(@D)
+	$(Q)$$(COMPILE_$1) $$(FARM_CPPFLAGS) -MMD -MP -c -o $$@ $$<
+
+$(OUT_$1)/farm: $(call objects,$1,$(SOURCES)) $(BUILD)/sources
+	$$(call say,LINK,$$@)
+	$(Q)$$(COMPILE_$1) $$(LDFLAGS) -o $$@ $$(filter %.o,$$^) $$(FARM_LIBS)
+
+$(OUT_$1)/libfarm.a: $(call objects,$1,$(filter-out $(MAIN),$(SOURCES))) $(BUILD)/sources
+	$(Q)rm -f $$@ && $(AR) rcs $$@ $$(filter %.o,$$^)
+
+$(OUT_$1)/unit/%: $(OUT_$1)/objects/tests/unit/%.o $(OUT_$1)/libfarm.a
+	$$(call say,LINK,$$@)
+	@mkdir -p $$(@D)
+	$(Q)$$(COMPILE_$1) $$(LDFLAGS) -o $$@ $$^ $$(FARM_LIBS) $$(shell pkg-config --libs cmocka)
+
+$(patsubst $(OUT_$1)/unit/%,$(OUT_$1)/objects/tests/unit/%.o,$(call unit_tests,$1)): \
+	| $(call packages,test)
+
+-include $(shell find $(OUT_$1)/objects -name '*.d' 2>/dev/null)
+endef
+$(foreach variant,release debug sanitize fuzz,$(eval $(call variant_rules,$(variant))))
+
+$(OUT_fuzz)/flags: | $(call packages,fuzz)
+$(OUT_fuzz)/fuzz_%: $(OUT_fuzz)/objects/tests/fuzz/fuzz_%.o $(OUT_fuzz)/libfarm.a
+	$(call say,LINK,$@)
+	$(Q)$(COMPILE_fuzz) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(FARM_LIBS)

@@ -1,0 +1,61 @@
+"""The fixtures that all tests share, and the closing line of a run."""
+
+import os
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from support.program import ROOT, SANITIZER_OPTIONS, Program
+from support.real_warp import WARP_VERSIONS, RealWarp
+
+
+def pytest_addoption(parser):
+    parser.addoption("--farm", type=Path, default=ROOT / "build/farm", help="the program to test")
+    parser.addoption(
+        "--debug-build",
+        type=Path,
+        default=ROOT / "build/debug",
+        help="the folder that holds the unit tests and the farm with fault points",
+    )
+
+
+def pytest_configure():
+    os.environ.update(SANITIZER_OPTIONS)
+
+
+@pytest.fixture(scope="session")
+def farm(pytestconfig):
+    """The program under test: `farm("-n", 10, "-o", folder)`."""
+    return Program(pytestconfig.getoption("farm").resolve())
+
+
+@pytest.fixture(scope="session")
+def faulty_farm(pytestconfig):
+    """The same program, compiled with FARM_FAULT_POINTS."""
+    return Program(pytestconfig.getoption("debug_build").resolve() / "farm")
+
+
+@pytest.fixture(scope="session")
+def warps():
+    """Each pinned Warp, by version."""
+    return {version: RealWarp(version) for version in WARP_VERSIONS}
+
+
+@pytest.fixture(scope="session", params=WARP_VERSIONS)
+def warp(request, warps):
+    """Runs the test once for each pinned Warp."""
+    return warps[request.param]
+
+
+def pytest_unconfigure(config):
+    """Closes with the totals, in which each case of a cmocka program counts."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter is None or not reporter.stats:
+        return
+    totals = Counter()
+    for outcome in ("passed", "failed", "error", "skipped"):
+        for report in reporter.stats.get(outcome, []):
+            totals.update(dict(getattr(report, "user_properties", [])).get("cases", {outcome: 1}))
+    skipped = f", {totals['skipped']} skipped" if totals["skipped"] else ""
+    print(f"{totals['passed']} passed, {totals['failed'] + totals['error']} failed{skipped}")
