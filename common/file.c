@@ -1,0 +1,81 @@
+#include "common/file.h"
+
+#include "common/human.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { READ_BYTES = 16 << 10 };
+
+Path path_format(const char *format, ...) {
+    Path path;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    return path;
+}
+
+Path path_join(const char *directory, const char *name) {
+    size_t length = strlen(directory);
+    bool has_slash = length > 0 && directory[length - 1] == '/';
+    return path_format("%s%s%s", directory, has_slash ? "" : "/", name);
+}
+
+const char *path_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool cannot_read(const char *name, Error *error) {
+    int cause = errno;
+    error_from_errno(error, "cannot read %s", name);
+    errno = cause;
+    return false;
+}
+
+bool file_read_descriptor(int descriptor, const char *name, size_t limit, Buffer *out,
+                          Error *error) {
+    for (size_t total = 0; total <= limit;) {
+        ssize_t got = read(descriptor, buffer_reserve(out, READ_BYTES), READ_BYTES);
+        if (got == 0) {
+            return true;
+        }
+        if (got > 0) {
+            out->length += (size_t)got;
+            total += (size_t)got;
+        } else if (errno != EINTR) {
+            return cannot_read(name, error);
+        }
+    }
+    error_set(error, "%s is larger than the limit of %s bytes", name, human_count(limit).text);
+    errno = EFBIG;
+    return false;
+}
+
+bool file_read(const char *path, size_t limit, Buffer *out, Error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return cannot_read(path, error);
+    }
+    bool ok = file_read_descriptor(descriptor, path, limit, out, error);
+    int cause = errno;
+    close(descriptor);
+    errno = cause;
+    return ok;
+}
+
+bool file_write_all(int descriptor, Str bytes) {
+    while (bytes.length > 0) {
+        ssize_t written = write(descriptor, bytes.data, bytes.length);
+        if (written >= 0) {
+            bytes = (Str){bytes.data + written, bytes.length - (size_t)written};
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,45 @@
+// Command-line options, described by tables from which both parsing and help follow.
+#pragma once
+
+#include "common/buffer.h"
+#include "common/error.h"
+
+typedef struct Option Option;
+
+// Stores the value that `text` spells. The error need not name the option: the caller adds that.
+typedef bool OptionParser(const Option *option, const char *text, void *field, Error *error);
+
+// A table ends with a zeroed row.
+struct Option {
+    const char *name; // without the dashes
+    char letter;
+    const char *value; // as help shows it; NULL for a flag, which also has a --no- form
+    const char *help;
+    OptionParser *parse;
+    size_t offset; // of the field, in the struct that holds the values
+    uint64_t minimum;
+    uint64_t maximum;
+    const char *const *choices; // ended by NULL
+    // The words up to the next option, and those of repeats, reach `parse` joined by commas.
+    bool is_list;
+    // Instead of all the above: the rows of another table, whose struct lies at `offset`.
+    const Option *include;
+};
+
+// The words that are not options. They are moved to the front of the caller's array.
+typedef struct {
+    char **items;
+    size_t count;
+} Operands;
+
+// Fields of options that are not given keep their values. With `operands` NULL, none is allowed.
+bool options_parse(const Option *table, int count, char **words, void *values, Operands *operands,
+                   Error *error);
+
+// Finds a row by name, taking `_` for `-`. Adds the offsets of included tables to `*offset`.
+const Option *options_find(const Option *table, Str name, size_t *offset);
+
+// The closest name in the table, or NULL if none is close.
+const char *options_nearest(const Option *table, Str name);
+
+void options_append_help(const Option *table, Buffer *out);

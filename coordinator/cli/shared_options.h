@@ -1,0 +1,13 @@
+// Options that several commands take. Use them with an `include` row.
+#pragma once
+
+#include "coordinator/cli/options.h"
+#include "proto/settings.h"
+
+extern const Option POOL_OPTIONS[];     // a PoolOptions: --workers, --timeout
+extern const Option SETTINGS_OPTIONS[]; // a Settings: --seed, --device, --categories and so on
+
+// A version that farm knows, into a char[SETTINGS_NAME_BYTES].
+OptionParser parse_warp_version;
+
+Settings settings_defaults(void);

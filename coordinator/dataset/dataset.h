@@ -1,0 +1,26 @@
+// Recognises a dataset, and finds its plan and its batches.
+#pragma once
+
+#include "coordinator/dataset/layout.h"
+
+typedef enum {
+    DATASET_NONE,    // no directory, or an empty one
+    DATASET_FOREIGN, // it holds something else
+    DATASET_FOUND,
+} DatasetKind;
+
+typedef struct {
+    const char *directory;
+    DatasetKind kind;
+    Listing listing;
+    Plan plan;         // if one was found
+    bool plan_is_lost; // run.json is missing or garbled, so the plan comes from the manifests
+} Dataset;
+
+// Reads no records. Fails if the directory cannot be read or the format is a later one. Close the
+// dataset even then.
+bool dataset_inspect(const char *directory, Dataset *dataset, Error *error);
+
+// Like dataset_inspect, but also fails unless the kind is DATASET_FOUND.
+bool dataset_open(const char *directory, Dataset *dataset, Error *error);
+void dataset_close(Dataset *dataset);

@@ -1,0 +1,45 @@
+// Every change to files on disk goes through here, so that tests can fail or crash each in turn.
+//
+// A file is written under a temporary name, flushed, and then renamed: readers see all of it or
+// none. Errors name the path and the cause. Different files may be worked on by different threads.
+#pragma once
+
+#include "common/error.h"
+#include "common/str.h"
+
+#define DURABLE_TEMPORARY_SUFFIX ".partial"
+
+// A zeroed DurableFile is closed.
+typedef struct {
+    char *temporary_path;
+    int descriptor;
+} DurableFile;
+
+// Starts the file that will be called `path`.
+bool durable_open(DurableFile *file, const char *path, Error *error);
+bool durable_append(DurableFile *file, Str bytes, Error *error);
+
+// Flushes the file and renames it to `path`, replacing what is there. Closes it even on failure.
+// The name survives a power cut once its directory has been synced.
+bool durable_commit(DurableFile *file, const char *path, Error *error);
+
+// Closes and deletes the file, if it is open.
+void durable_discard(DurableFile *file);
+
+// Open, append and commit in one, and then syncs the directory.
+bool durable_write_file(const char *directory, const char *name, Str bytes, Error *error);
+
+// Like durable_write_file, but of several writers only the first sets `*created`.
+bool durable_create_file(const char *directory, const char *name, Str bytes, bool *created,
+                         Error *error);
+
+// Makes missing parents too. It is no error if the directory exists.
+bool durable_make_directory(const char *path, Error *error);
+bool durable_sync_directory(const char *path, Error *error);
+bool durable_rename(const char *from, const char *to, Error *error);
+
+// Removes a file, or a directory of files. It is no error if there is none.
+bool durable_remove(const char *path, Error *error);
+
+// Whether durable_open could have made this name.
+bool durable_is_temporary(const char *name);

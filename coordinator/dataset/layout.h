@@ -1,0 +1,38 @@
+// The names of a dataset's files, and finding them in a directory.
+#pragma once
+
+#include "common/file.h"
+#include "coordinator/dataset/plan.h"
+
+enum { DATASET_FORMAT_VERSION = 1 };
+
+#define DATASET_PLAN_FILE "run.json"
+#define DATASET_STATS_FILE "generation_stats.json"
+#define DATASET_CARD_FILE "README.md"
+#define DATASET_LOCK_FILE ".farm-lock"
+#define DATASET_MANIFEST_FILE "manifest.json"
+
+Path layout_batch(const char *directory, uint32_t batch);
+Path layout_staging(const char *directory, uint32_t batch);
+Path layout_part_marker(const char *directory, Part part);
+
+// `folder` is that of a batch, finished or in staging.
+Path layout_split_file(const char *folder, Split split);
+
+typedef struct {
+    uint32_t *items; // ascending
+    size_t count;
+} BatchNumbers;
+
+typedef struct {
+    bool exists;
+    BatchNumbers batches;
+    BatchNumbers staged; // unfinished
+    Part *parts;         // that were started in this directory
+    size_t part_count;
+    char stranger[NAME_MAX + 1]; // an entry that farm did not make, or ""
+} Listing;
+
+// A directory that does not exist is listed as empty. Free the listing even after a failure.
+bool listing_read(const char *directory, Listing *listing, Error *error);
+void listing_free(Listing *listing);

@@ -1,0 +1,24 @@
+// A batch's manifest.json: what the batch holds, and enough about its run to carry it on.
+#pragma once
+
+#include "coordinator/dataset/plan.h"
+#include "proto/shard.h"
+
+enum { MANIFEST_MAX_BYTES = 64 << 10 };
+
+typedef struct {
+    Plan plan; // as it stood when the batch was made
+    uint64_t first;
+    uint64_t count;
+    Tally tally; // a split without records has no file
+    uint64_t stored_hashes[SPLIT_COUNT];
+    uint64_t microseconds; // this batch's share of its run's wall time
+} Manifest;
+
+void manifest_render(const Manifest *manifest, Buffer *out);
+
+// Refuses a manifest of which any value was changed: it carries a checksum.
+bool manifest_parse(Str text, Manifest *manifest, Error *error);
+
+// Also checks that it is the manifest of that batch.
+bool manifest_read(const char *directory, uint32_t batch, Manifest *manifest, Error *error);

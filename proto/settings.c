@@ -1,0 +1,61 @@
+#include "proto/settings.h"
+
+#include "common/random.h"
+
+const char *const DEVICES_NAMES[] = {"cuda", "cpu", "both", NULL};
+const char *const KERNEL_SIZE_NAMES[] = {"small", "medium", "large", "mixed", NULL};
+const char *const SPLIT_NAMES[] = {"train", "validation", "test", NULL};
+
+int category_mix_find(const CategoryMix *mix, Str name) {
+    for (size_t i = 0; i < mix->count; i++) {
+        if (str_is(name, mix->items[i].name)) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+Split settings_split_of(const Settings *settings, uint64_t shape) {
+    uint64_t place = random_mix(shape) % SETTINGS_WHOLE_SHARE;
+    if (place < settings->shares[SPLIT_TRAIN]) {
+        return SPLIT_TRAIN;
+    }
+    place -= settings->shares[SPLIT_TRAIN];
+    return place < settings->shares[SPLIT_VALIDATION] ? SPLIT_VALIDATION : SPLIT_TEST;
+}
+
+void settings_encode(const Settings *settings, Buffer *message) {
+    message_put_number(message, settings->generator_version);
+    message_put_bytes(message, str_from(settings->warp_version));
+    message_put_number(message, settings->seed);
+    message_put_number(message, settings->devices);
+    message_put_number(message, settings->backward);
+    message_put_number(message, settings->size);
+    message_put_number(message, settings->categories.count);
+    for (size_t i = 0; i < settings->categories.count; i++) {
+        message_put_bytes(message, str_from(settings->categories.items[i].name));
+        message_put_number(message, settings->categories.items[i].weight);
+    }
+    for (size_t i = 0; i < SPLIT_COUNT; i++) {
+        message_put_number(message, settings->shares[i]);
+    }
+}
+
+void settings_decode(MessageReader *reader, Settings *settings) {
+    *settings = (Settings){0};
+    settings->generator_version = (uint32_t)message_take_at_most(reader, UINT32_MAX);
+    message_take_cstring(reader, settings->warp_version, sizeof settings->warp_version);
+    settings->seed = (uint32_t)message_take_at_most(reader, UINT32_MAX);
+    settings->devices = (Devices)message_take_at_most(reader, DEVICES_BOTH);
+    settings->backward = message_take_at_most(reader, 1);
+    settings->size = (KernelSize)message_take_at_most(reader, KERNEL_MIXED);
+    settings->categories.count = message_take_at_most(reader, SETTINGS_MAX_CATEGORIES);
+    for (size_t i = 0; i < settings->categories.count; i++) {
+        WeightedCategory *category = &settings->categories.items[i];
+        message_take_cstring(reader, category->name, sizeof category->name);
+        category->weight = (uint32_t)message_take_at_most(reader, SETTINGS_MAX_WEIGHT);
+    }
+    for (size_t i = 0; i < SPLIT_COUNT; i++) {
+        settings->shares[i] = (uint32_t)message_take_at_most(reader, SETTINGS_WHOLE_SHARE);
+    }
+}

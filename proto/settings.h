@@ -1,0 +1,51 @@
+// All that decides what a record holds, besides its index.
+//
+// Categories and the Warp version are kept by name, so that the settings of a dataset from any
+// generator version can be read.
+#pragma once
+
+#include "proto/message.h"
+
+enum { SETTINGS_MAX_CATEGORIES = 32, SETTINGS_NAME_BYTES = 32, SETTINGS_MAX_WEIGHT = 1000 };
+
+// Shares of the splits are in hundredths of a percent.
+enum { SETTINGS_WHOLE_SHARE = 10000 };
+
+typedef enum { DEVICES_CUDA, DEVICES_CPU, DEVICES_BOTH } Devices;
+typedef enum { KERNEL_SMALL, KERNEL_MEDIUM, KERNEL_LARGE, KERNEL_MIXED } KernelSize;
+typedef enum { SPLIT_TRAIN, SPLIT_VALIDATION, SPLIT_TEST, SPLIT_COUNT } Split;
+
+// In the order of the enums above, and ended by NULL.
+extern const char *const DEVICES_NAMES[];
+extern const char *const KERNEL_SIZE_NAMES[];
+extern const char *const SPLIT_NAMES[];
+
+typedef struct {
+    char name[SETTINGS_NAME_BYTES];
+    uint32_t weight;
+} WeightedCategory;
+
+typedef struct {
+    WeightedCategory items[SETTINGS_MAX_CATEGORIES];
+    size_t count;
+} CategoryMix;
+
+typedef struct {
+    uint32_t generator_version;
+    char warp_version[SETTINGS_NAME_BYTES];
+    uint32_t seed;
+    Devices devices;
+    bool backward;
+    KernelSize size;
+    CategoryMix categories;
+    uint32_t shares[SPLIT_COUNT];
+} Settings;
+
+// The position of a category in the mix, or -1.
+int category_mix_find(const CategoryMix *mix, Str name);
+
+// The seed plays no part, so datasets with equal shares can be pooled without leaks.
+Split settings_split_of(const Settings *settings, uint64_t shape);
+
+void settings_encode(const Settings *settings, Buffer *message);
+void settings_decode(MessageReader *reader, Settings *settings);
