@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef struct {
@@ -39,4 +40,17 @@ static inline bool str_starts_with(Str text, Str prefix) {
 
 static inline bool str_contains(Str text, Str part) {
     return text.length > 0 && memmem(text.data, text.length, part.data, part.length) != NULL;
+}
+
+// For tables of short names: quick, and not at all proof against collisions.
+static inline uint32_t str_hash_step(uint32_t hash, char byte) {
+    return hash * 33 + (unsigned char)byte;
+}
+
+static inline uint32_t str_hash(Str text) {
+    uint32_t hash = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        hash = str_hash_step(hash, text.data[i]);
+    }
+    return hash;
 }

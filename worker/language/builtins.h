@@ -1,10 +1,23 @@
 // Warp's built-in functions. One table describes them, for the generator and the compiler alike.
 #pragma once
 
+#include "worker/language/builtin_table.h"
+#include "worker/language/signature.h"
 #include "worker/language/target.h"
-#include "worker/language/type.h"
 
-enum { BUILTIN_MAX_PARAMETERS = 8, BUILTIN_MAX_RESULTS = 3 };
+// One row of the table, as it applies to a target.
+typedef struct {
+    Signature signature;
+    Str spelling;
+    unsigned flags; // CALL_*
+    BuiltinForm form;
+} BuiltinOverload;
+
+typedef struct {
+    Str name;
+    const BuiltinOverload *overloads;
+    size_t overload_count;
+} Builtin;
 
 typedef struct Builtins Builtins;
 
@@ -20,8 +33,18 @@ typedef struct {
 Builtins *builtins_create(const Target *target);
 void builtins_destroy(Builtins *builtins);
 
+size_t builtins_count(const Builtins *builtins);
+const Builtin *builtins_at(const Builtins *builtins, size_t index);
+
+// NULL if the target has no such function. Operators go by their function's name: "add", "bit_and".
+const Builtin *builtins_find(const Builtins *builtins, Str name);
+
+// Fills in a row's types. Fails if the row does not admit the scalar.
+bool builtin_instantiate(const BuiltinOverload *overload, const Bindings *bindings,
+                         BuiltinSignature *instance);
+
 // The signatures of `wp.<name>` when its free scalar type is `scalar` and each free length is
 // `size`. Rows that do not admit that scalar are left out; rows without free parts always appear.
-// Operators go by their function's name: "add", "mul", "bit_and". Returns how many were stored.
+// Returns how many were stored.
 size_t builtins_signatures(const Builtins *builtins, const char *name, Scalar scalar, int size,
                            BuiltinSignature *signatures, size_t capacity);

@@ -1,5 +1,5 @@
 // The Warp releases that farm can imitate. They differ only in the named behaviours below: nothing
-// else in the program compares versions.
+// else in the program compares versions. A behaviour that is false is that of the oldest release.
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +8,7 @@
 typedef struct {
     const char *version;
 
-    // What source means.
+    // What source is accepted, and what it means.
     bool subscript_annotations; // `wp.array[float]` is accepted
     bool short_circuits;        // `and` and `or` skip operands that cannot matter
     bool ternary_loads_in_arms; // an array element in `x if c else y` is read inside its arm
@@ -16,11 +16,55 @@ typedef struct {
     bool wide_literals;         // `wp.float64(0.1)` does not pass through float32
     bool merges_after_branches; // the values of `if` and `else` are merged once, after both
     bool writes_through_slots;  // `a[i].y = e` writes in place and keeps its gradient
+    bool converts_constants;    // `wp.vec3(0, 1, 0)` converts its constants to the vector's type
+    bool constant_components;   // `GRAVITY.y` is a component, not the whole constant
+    bool promotes_counters;     // a dynamic loop may change the counter of an unrolled one
+    bool python_slices;         // a vector's slice bounds are clamped as Python clamps them
+    bool paths_start_at_names;  // `a[i].pi` is never taken for `wp.pi`
+    bool atomic_int64;          // `a[i] += e` is atomic for 64-bit signed integers too
+    bool starred_arguments;     // `f(*v)` passes a vector's components
+
+    // The built-in functions.
+    bool prunes_integer_adjoints; // ranges, shapes and casts to integers have no adjoint
+    bool curlnoise_adjoint;
+    bool classifies_floats_only; // `isnan` and its kin refuse integers
+    bool bit_builtins;           // `copysign` and `bit_count` exist
+    bool drops_spatial_solvers;  // `spatial_jacobian` and `spatial_mass` are gone
+    bool rigid_body_library;     // `quat_twist`, `velocity_at_point` and their kin exist
+
+    // How a body is lowered.
+    bool negates_in_place;    // `-1.5` is one constant, not two
+    bool loads_name_array;    // an element's load names its array, and indices are loaded first
+    bool views_take_integers; // a row view builds no slices
+    bool field_paths;         // a field's address is spelled from its root variable
+    bool stores_fields;       // a local struct's field is assigned directly
+    bool copies_before_store; // a stored element is copied before the place is computed
+    bool emits_else;          // `else`, not a second test
+    bool counted_loops;       // a long constant range is a plain counter
+    bool unrolls_continue;    // `continue` does not prevent unrolling
+    bool clears_nested_loops; // a loop's reverse pass also clears the adjoints of inner `for`s
+    bool replays_while_tests; // a `while` test is indented, and replayed like other code
+
+    // Names and hashes.
+    bool hashes_options;        // decorator options are part of a kernel's hash
+    bool hashes_whole_scope;    // an assignment hides a constant everywhere in its function
+    bool source_ends_at_margin; // a comment at the left margin ends a function's source
+    bool kernels_in_hash_order;
+    bool adjoints_follow_calls; // a function has an adjoint if a backward kernel reaches it
+
+    // The text around the bodies.
+    bool integer_suffixes; // `255u`, `-5ll`, and `-INFINITY` for `-inf`
+    bool void_assert;      // `assert(((void)"text",v))`
+    bool ranked_bounds;    // `launch_bounds_t<N>`
+    bool lazy_tile_memory; // a kernel without tiles sets up no shared memory
+    bool static_struct_helpers;
+    bool templated_cpu_kernels; // specialised for contiguous arrays
+    bool feature_macros;        // the longer module header
 } Target;
 
 size_t target_count(void);
 
-// The first is the default.
+// The first is the default, and the last the newest.
 const Target *target_at(size_t index);
 
 // NULL if farm does not know that version.

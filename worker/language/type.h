@@ -73,3 +73,66 @@ static inline Type type_array(Type element, int dimensions) {
 static inline bool type_equal(Type a, Type b) {
     return memcmp(&a, &b, sizeof a) == 0;
 }
+
+// The type of the value behind a reference; any other type is returned as it is.
+static inline Type type_loaded(Type type) {
+    type.is_reference = false;
+    return type;
+}
+
+static inline Type type_reference(Type type) {
+    type.is_reference = true;
+    return type;
+}
+
+static inline Type type_element(Type array) {
+    return type_array(type_loaded(array), 0);
+}
+
+// The predicates below see through references.
+
+static inline bool type_is_array(Type type) {
+    return type.dimensions > 0;
+}
+
+static inline bool type_is(Type type, TypeKind kind) {
+    return type.kind == kind && !type_is_array(type);
+}
+
+// A vector, matrix, quaternion or transform.
+static inline bool type_is_composite(Type type) {
+    return type.kind >= TYPE_VECTOR && type.kind <= TYPE_TRANSFORM && !type_is_array(type);
+}
+
+static inline bool type_is_numeric(Type type) {
+    return type_is(type, TYPE_SCALAR) || type_is_composite(type);
+}
+
+static inline bool scalar_is_float(Scalar scalar) {
+    return scalar >= SCALAR_FLOAT16;
+}
+
+static inline bool scalar_is_integer(Scalar scalar) {
+    return scalar != SCALAR_BOOL && !scalar_is_float(scalar);
+}
+
+static inline bool type_is_integer(Type type) {
+    return type_is(type, TYPE_SCALAR) && scalar_is_integer(type.scalar);
+}
+
+// Whether a value of one type is accepted for the other. Warp overlooks an array's dimensions.
+static inline bool type_fits(Type a, Type b) {
+    return type_equal(type_array(type_loaded(a), type_is_array(a)),
+                      type_array(type_loaded(b), type_is_array(b)));
+}
+
+static inline size_t type_component_count(Type type) {
+    return (size_t)type.rows * (type.kind == TYPE_MATRIX ? type.columns : 1);
+}
+
+// As in `wp.float32`.
+Str scalar_name(Scalar scalar);
+size_t scalar_size(Scalar scalar);
+
+// The type that Warp calls `wp.<name>`: "int8", "vec3", "mat22d", "spatial_vector" and so on.
+bool type_from_name(Str name, Type *type);

@@ -1,0 +1,128 @@
+#include "worker/language/builtins.h"
+
+#include "common/memory.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum { SLOT_COUNT = 1024 };
+
+struct Builtins {
+    Builtin *functions;
+    size_t function_count;
+    BuiltinOverload *overloads;
+    SignatureParameter *parameters;
+    uint16_t slots[SLOT_COUNT]; // open addressing: a function's index plus one
+};
+
+static size_t find_slot(const Builtins *builtins, Str name) {
+    size_t slot = str_hash(name) % SLOT_COUNT;
+    while (builtins->slots[slot] &&
+           !str_equal(builtins->functions[builtins->slots[slot] - 1].name, name)) {
+        slot = (slot + 1) % SLOT_COUNT;
+    }
+    return slot;
+}
+
+static bool has_behaviour(const Target *target, size_t offset) {
+    return *(const bool *)((const char *)target + offset);
+}
+
+static bool row_applies(const BuiltinRow *row, const Target *target) {
+    return (!row->with || has_behaviour(target, row->with)) &&
+           (!row->without || !has_behaviour(target, row->without));
+}
+
+static BuiltinOverload read_row(const BuiltinRow *row, const Target *target,
+                                SignatureParameter *parameters) {
+    Signature signature = signature_parse(row->signature, row->scalars, parameters);
+    bool pruned = (row->flags & CALL_INTEGER_WORK) && target->prunes_integer_adjoints;
+    return (BuiltinOverload){
+        .signature = signature,
+        .spelling = row->spelling ? str_from(row->spelling) : signature.name,
+        .flags = row->flags | (pruned ? CALL_NO_ADJOINT : 0),
+        .form = row->form,
+    };
+}
+
+static void add_overload(Builtins *builtins, const BuiltinOverload *overload) {
+    uint16_t *slot = &builtins->slots[find_slot(builtins, overload->signature.name)];
+    if (!*slot) {
+        builtins->functions[builtins->function_count] =
+            (Builtin){.name = overload->signature.name, .overloads = overload};
+        *slot = ++builtins->function_count;
+    }
+    assert(*slot == builtins->function_count && "the rows of one name stand together");
+    builtins->functions[*slot - 1].overload_count++;
+}
+
+Builtins *builtins_create(const Target *target) {
+    size_t row_count = 0;
+    const BuiltinRow *rows = builtin_table(&row_count);
+    Builtins *builtins = memory_allocate(1, sizeof *builtins);
+    builtins->functions = memory_allocate(row_count, sizeof(Builtin));
+    builtins->overloads = memory_allocate(row_count, sizeof(BuiltinOverload));
+    builtins->parameters =
+        memory_allocate(row_count * BUILTIN_MAX_PARAMETERS, sizeof(SignatureParameter));
+    BuiltinOverload *overload = builtins->overloads;
+    SignatureParameter *parameters = builtins->parameters;
+    for (size_t i = 0; i < row_count; i++) {
+        if (row_applies(&rows[i], target)) {
+            *overload = read_row(&rows[i], target, parameters);
+            parameters += overload->signature.parameter_count;
+            add_overload(builtins, overload++);
+        }
+    }
+    return builtins;
+}
+
+void builtins_destroy(Builtins *builtins) {
+    if (builtins) {
+        free(builtins->functions);
+        free(builtins->overloads);
+        free(builtins->parameters);
+        free(builtins);
+    }
+}
+
+size_t builtins_count(const Builtins *builtins) {
+    return builtins->function_count;
+}
+
+const Builtin *builtins_at(const Builtins *builtins, size_t index) {
+    return &builtins->functions[index];
+}
+
+const Builtin *builtins_find(const Builtins *builtins, Str name) {
+    uint16_t slot = builtins->slots[find_slot(builtins, name)];
+    return slot ? &builtins->functions[slot - 1] : NULL;
+}
+
+bool builtin_instantiate(const BuiltinOverload *overload, const Bindings *bindings,
+                         BuiltinSignature *instance) {
+    const Signature *signature = &overload->signature;
+    if (signature->scalars && !((signature->scalars >> bindings->scalar) & 1U)) {
+        return false;
+    }
+    *instance = (BuiltinSignature){.parameter_count = signature->parameter_count,
+                                   .required_count = signature->required_count,
+                                   .result_count = signature->result_count};
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        instance->parameters[i] = pattern_resolve(signature->parameters[i].pattern, bindings);
+    }
+    for (size_t i = 0; i < signature->result_count; i++) {
+        instance->results[i] = pattern_resolve(signature->results[i], bindings);
+    }
+    return true;
+}
+
+size_t builtins_signatures(const Builtins *builtins, const char *name, Scalar scalar, int size,
+                           BuiltinSignature *signatures, size_t capacity) {
+    const Builtin *builtin = builtins_find(builtins, str_from(name));
+    Bindings bindings = {true, scalar, {size, size, size}, type_scalar(scalar)};
+    size_t count = 0;
+    for (size_t i = 0; builtin && i < builtin->overload_count && count < capacity; i++) {
+        count += builtin_instantiate(&builtin->overloads[i], &bindings, &signatures[count]);
+    }
+    return count;
+}
