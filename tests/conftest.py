@@ -39,7 +39,10 @@ def faulty_farm(pytestconfig):
 @pytest.fixture(scope="session")
 def warps():
     """Each pinned Warp, by version."""
-    return {version: RealWarp(version) for version in WARP_VERSIONS}
+    by_version = {version: RealWarp(version) for version in WARP_VERSIONS}
+    yield by_version
+    for real_warp in by_version.values():
+        real_warp.close()
 
 
 @pytest.fixture(scope="session", params=WARP_VERSIONS)

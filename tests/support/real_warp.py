@@ -1,6 +1,8 @@
 """The pinned releases of real Warp, each in the virtual environment that `make test` creates."""
 
+import json
 import os
+import subprocess
 from pathlib import Path
 
 from support.program import ROOT
@@ -9,6 +11,12 @@ VENVS = Path(os.environ.get("FARM_VENVS", ROOT / "build/venvs"))
 WARP_VERSIONS = sorted(
     path.stem.removeprefix("warp-") for path in ROOT.glob("deploy/setup/requirements/warp-*.txt")
 )
+# For a script that imports the Python half of `farm verify`.
+WARP_CHECK_ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "coordinator/verify")}
+
+
+class Rejected(Exception):
+    """Warp raised an error. The text is its type and message."""
 
 
 class RealWarp:
@@ -16,3 +24,24 @@ class RealWarp:
         self.version = version
         self.python = VENVS / f"warp-{version}/bin/python"
         assert self.python.exists(), f"{self.python} is missing: `make test` creates it"
+        self._server = None
+
+    def module_text(self, path, device="cuda", backward=False):
+        """What `farm compile` must print for a file. Warp is started only once."""
+        if self._server is None:
+            self._server = subprocess.Popen(
+                [self.python, ROOT / "tests/support/reference_server.py"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=WARP_CHECK_ENVIRONMENT,
+                text=True,
+            )
+        print(json.dumps([str(path), device, backward]), file=self._server.stdin, flush=True)
+        reply = json.loads(self._server.stdout.readline())
+        if "error" in reply:
+            raise Rejected(reply["error"])
+        return reply["text"]
+
+    def close(self):
+        if self._server is not None:
+            self._server.communicate()

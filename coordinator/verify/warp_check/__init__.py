@@ -1,0 +1,4 @@
+"""The half of `farm verify` that runs in the user's Python, beside real Warp.
+
+These files are embedded in the executable. They need only Warp and its own dependency, NumPy.
+"""
