@@ -6,6 +6,7 @@
 
 #include "common/buffer.h"
 #include "worker/compiler/diagnostic.h"
+#include "worker/compiler/syntax/ast.h"
 #include "worker/language/target.h"
 
 // A record's `python_source` stands after these lines in a file of this name.
@@ -32,6 +33,9 @@ bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic)
 
 // Parses, checks and lowers. After it, code can be emitted for either device, any number of times.
 bool compiler_build(Compiler *compiler, SourceFile file, bool backward, Diagnostic *diagnostic);
+
+// The statements of the module that was last parsed or built.
+const Node *compiler_tree(const Compiler *compiler);
 
 // A fingerprint of the syntax tree without names, literal values, comments and docstrings.
 uint64_t compiler_shape(Compiler *compiler);
