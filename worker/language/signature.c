@@ -140,7 +140,7 @@ bool signature_match(const Signature *signature, size_t parameter, Type type, Bi
     const Pattern *pattern = &signature->parameters[parameter].pattern;
     Type wanted = pattern->type;
     type = type_loaded(type);
-    if (type_is_array(wanted)) {
+    if (type_is_array(wanted) && pattern->kind != PATTERN_DECLARED) {
         if (wanted.dimensions == ANY_DIMENSIONS ? !type_is_array(type)
                                                 : wanted.dimensions != type.dimensions) {
             return false;
@@ -157,6 +157,8 @@ bool signature_match(const Signature *signature, size_t parameter, Type type, Bi
         return match_same(signature, type, bindings);
     case PATTERN_INTEGER:
         return type_is_integer(type);
+    case PATTERN_DECLARED:
+        return type_fits(wanted, type);
     case PATTERN_ANYTHING:
         break;
     }

@@ -18,7 +18,13 @@
 
 enum { BUILTIN_MAX_PARAMETERS = 8, BUILTIN_MAX_RESULTS = 4 };
 
-typedef enum { PATTERN_SHAPED, PATTERN_SAME, PATTERN_INTEGER, PATTERN_ANYTHING } PatternKind;
+typedef enum {
+    PATTERN_SHAPED,
+    PATTERN_SAME,
+    PATTERN_INTEGER,
+    PATTERN_ANYTHING,
+    PATTERN_DECLARED, // the type that a user's annotation names
+} PatternKind;
 
 typedef struct {
     PatternKind kind;
@@ -34,8 +40,8 @@ typedef struct {
 typedef struct {
     Str name;
     uint16_t scalars; // a bit for each Scalar that T may be; 0 admits every type for A
-    uint8_t parameter_count;
-    uint8_t required_count;
+    uint16_t parameter_count;
+    uint16_t required_count;
     uint8_t result_count;
     SignatureParameter *parameters;
     Pattern results[BUILTIN_MAX_RESULTS];

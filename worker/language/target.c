@@ -21,6 +21,7 @@ static const Target TARGETS[] = {
         .python_slices = true,
         .paths_start_at_names = true,
         .atomic_int64 = true,
+        .matrices_refuse_vectors = true,
         .starred_arguments = true,
         .prunes_integer_adjoints = true,
         .curlnoise_adjoint = true,

@@ -9,20 +9,21 @@ typedef struct {
     const char *version;
 
     // What source is accepted, and what it means.
-    bool subscript_annotations; // `wp.array[float]` is accepted
-    bool short_circuits;        // `and` and `or` skip operands that cannot matter
-    bool ternary_loads_in_arms; // an array element in `x if c else y` is read inside its arm
-    bool augmented_runs_once;   // `x += e` evaluates `e` once
-    bool wide_literals;         // `wp.float64(0.1)` does not pass through float32
-    bool merges_after_branches; // the values of `if` and `else` are merged once, after both
-    bool writes_through_slots;  // `a[i].y = e` writes in place and keeps its gradient
-    bool converts_constants;    // `wp.vec3(0, 1, 0)` converts its constants to the vector's type
-    bool constant_components;   // `GRAVITY.y` is a component, not the whole constant
-    bool promotes_counters;     // a dynamic loop may change the counter of an unrolled one
-    bool python_slices;         // a vector's slice bounds are clamped as Python clamps them
-    bool paths_start_at_names;  // `a[i].pi` is never taken for `wp.pi`
-    bool atomic_int64;          // `a[i] += e` is atomic for 64-bit signed integers too
-    bool starred_arguments;     // `f(*v)` passes a vector's components
+    bool subscript_annotations;   // `wp.array[float]` is accepted
+    bool short_circuits;          // `and` and `or` skip operands that cannot matter
+    bool ternary_loads_in_arms;   // an array element in `x if c else y` is read inside its arm
+    bool augmented_runs_once;     // `x += e` evaluates `e` once
+    bool wide_literals;           // `wp.float64(0.1)` does not pass through float32
+    bool merges_after_branches;   // the values of `if` and `else` are merged once, after both
+    bool writes_through_slots;    // `a[i].y = e` writes in place and keeps its gradient
+    bool converts_constants;      // `wp.vec3(0, 1, 0)` converts its constants to the vector's type
+    bool constant_components;     // `GRAVITY.y` is a component, not the whole constant
+    bool promotes_counters;       // a dynamic loop may change the counter of an unrolled one
+    bool python_slices;           // a vector's slice bounds are clamped as Python clamps them
+    bool paths_start_at_names;    // `a[i].pi` is never taken for `wp.pi`
+    bool atomic_int64;            // `a[i] += e` is atomic for 64-bit signed integers too
+    bool matrices_refuse_vectors; // `wp.mat33(a, b, c)` no longer takes columns
+    bool starred_arguments;       // `f(*v)` passes a vector's components
 
     // The built-in functions.
     bool prunes_integer_adjoints; // ranges, shapes and casts to integers have no adjoint

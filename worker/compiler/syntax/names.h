@@ -16,13 +16,11 @@ struct Name {
 
     uint32_t shape_number;      // from 1, in order of appearance
     uint32_t scope_hint;        // where the name last stood in a scope
-    uint32_t marks[3];          // for the digest: the function in which the name was last...
+    const void *parameter_of;   // for the digest: the last function seen to have it as a parameter
+    const void *assigned_in;    // and the last seen to assign it
     const Object *global;       // what the module binds it to, or NULL
     const Object *warp_meaning; // what `wp.<name>` is, once that has been asked
 };
-
-// ...seen as a parameter, seen assigned, and hashed as a constant.
-enum { MARK_PARAMETER, MARK_ASSIGNED, MARK_HASHED };
 
 enum { NAMES_BUCKET_COUNT = 4096, NAMES_KEYWORD_COUNT = 35 };
 

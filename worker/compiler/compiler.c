@@ -1,0 +1,122 @@
+#include "worker/compiler/compiler.h"
+
+#include "common/memory.h"
+#include "worker/compiler/module/load.h"
+#include "worker/compiler/syntax/lexer.h"
+#include "worker/compiler/syntax/parser.h"
+#include "worker/compiler/syntax/shape.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_MAX_UNROLL = 16 };
+
+struct Compiler {
+    const Target *target;
+    Builtins *builtins;
+    Arena arena;
+    Names names;
+    Buffer tokens;
+    Buffer scratch;
+    Buffer structs;
+    Buffer tuples;
+    Buffer functions;
+
+    Source source;
+    const Node *tree;
+    Module module;
+};
+
+Compiler *compiler_create(const Target *target) {
+    Compiler *compiler = memory_allocate(1, sizeof *compiler);
+    compiler->target = target;
+    compiler->builtins = builtins_create(target);
+    names_init(&compiler->names, &compiler->arena);
+    return compiler;
+}
+
+void compiler_destroy(Compiler *compiler) {
+    if (!compiler) {
+        return;
+    }
+    builtins_destroy(compiler->builtins);
+    arena_free(&compiler->arena);
+    buffer_free(&compiler->tokens);
+    buffer_free(&compiler->scratch);
+    buffer_free(&compiler->structs);
+    buffer_free(&compiler->tuples);
+    buffer_free(&compiler->functions);
+    free(compiler);
+}
+
+static void parse(Compiler *compiler, Str text) {
+    names_reset(&compiler->names);
+    arena_reset(&compiler->arena);
+    source_load(&compiler->source, text, &compiler->arena);
+    const Token *tokens = lexer_run(&compiler->source, &compiler->names, &compiler->tokens);
+    compiler->tree = parser_run(&compiler->source, tokens, &compiler->arena);
+}
+
+static void build(Compiler *compiler, bool backward) {
+    buffer_clear(&compiler->structs);
+    buffer_clear(&compiler->tuples);
+    buffer_clear(&compiler->functions);
+    compiler->module = (Module){
+        .target = compiler->target,
+        .builtins = compiler->builtins,
+        .source = &compiler->source,
+        .names = &compiler->names,
+        .arena = &compiler->arena,
+        .scratch = &compiler->scratch,
+        .structs = &compiler->structs,
+        .tuples = &compiler->tuples,
+        .functions = &compiler->functions,
+        .backward = backward,
+        .max_unroll = DEFAULT_MAX_UNROLL,
+    };
+    load_module(&compiler->module, compiler->tree);
+    source_unsupported(&compiler->source, 0, "generating code");
+}
+
+typedef enum { STAGES_PARSE, STAGES_FORWARD, STAGES_BACKWARD } Stages;
+
+// Every refusal jumps back to here.
+static bool run(Compiler *compiler, SourceFile file, Stages stages, Diagnostic *diagnostic) {
+    jmp_buf refused;
+    compiler->source = (Source){.name = file.name, .diagnostic = diagnostic, .refused = &refused};
+    if (setjmp(refused)) {
+        return false;
+    }
+    parse(compiler, file.text);
+    if (stages != STAGES_PARSE) {
+        build(compiler, stages == STAGES_BACKWARD);
+    }
+    return true;
+}
+
+bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic) {
+    return run(compiler, file, STAGES_PARSE, diagnostic);
+}
+
+bool compiler_build(Compiler *compiler, SourceFile file, bool backward, Diagnostic *diagnostic) {
+    return run(compiler, file, backward ? STAGES_BACKWARD : STAGES_FORWARD, diagnostic);
+}
+
+const Node *compiler_tree(const Compiler *compiler) {
+    return compiler->tree;
+}
+
+uint64_t compiler_shape(Compiler *compiler) {
+    return shape_of(compiler->tree, &compiler->scratch);
+}
+
+size_t compiler_kernel_count(const Compiler *compiler) {
+    return compiler->module.kernel_count;
+}
+
+void compiler_emit_module(Compiler *compiler, Device device, Buffer *out) {
+    (void)compiler, (void)device, (void)out;
+}
+
+void compiler_emit_part(Compiler *compiler, Device device, CodePart part, Buffer *out) {
+    (void)compiler, (void)device, (void)part, (void)out;
+}

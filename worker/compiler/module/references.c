@@ -1,0 +1,191 @@
+#include "worker/compiler/module/references.h"
+
+#include "worker/compiler/module/path.h"
+
+typedef struct Waiting Waiting;
+
+struct Waiting {
+    const Node *node;
+    Waiting *next;
+};
+
+typedef struct {
+    Module *module;
+    Function *function;
+    Waiting **queue_end;
+    Reference *found;
+    size_t found_count;
+} Search;
+
+static bool is_same(const Reference *a, const Reference *b) {
+    if (a->object->kind != b->object->kind) {
+        return false;
+    }
+    switch (a->object->kind) {
+    case OBJECT_CONSTANT:
+        return str_equal(a->path, b->path);
+    case OBJECT_TYPE:
+        return type_equal(a->object->type, b->object->type) &&
+               a->object->spelling == b->object->spelling;
+    default:
+        return a->object->function == b->object->function;
+    }
+}
+
+static void note(Search *search, const Node *node, Reference reference) {
+    Reference **end = &search->found;
+    for (; *end; end = &(*end)->next) {
+        if (is_same(*end, &reference)) {
+            return;
+        }
+    }
+    if (++search->found_count > MODULE_MAX_DEFINITIONS) {
+        source_unsupported(search->module->source, node->offset,
+                           "more than %d constants in one function", MODULE_MAX_DEFINITIONS);
+    }
+    *end = ARENA_NEW(search->module->arena, Reference);
+    **end = reference;
+}
+
+static void note_if_constant(Search *search, const Node *node, const Object *object) {
+    Module *module = search->module;
+    if (object_is(object, OBJECT_UNKNOWN)) {
+        module_reject_object(module, node, object, "");
+    }
+    if (object_is(object, OBJECT_CONSTANT)) {
+        buffer_clear(module->scratch);
+        path_append(module->scratch, node);
+        note(search, node,
+             (Reference){.object = object,
+                         .path = arena_copy(module->arena, buffer_text(module->scratch))});
+    }
+}
+
+static const Object *resolve(Search *search, const Node *node) {
+    const Name *root = path_root(search->module, node);
+    return root && root->parameter_of != search->function ? path_resolve(search->module, node)
+                                                          : NULL;
+}
+
+static void visit_call(Search *search, const Node *call) {
+    const Node *callee = call->child;
+    if (search->module->target->hashes_whole_scope && callee->kind == NODE_NAME &&
+        callee->name->assigned_in == search->function) {
+        return;
+    }
+    const Object *object = resolve(search, callee);
+    if (object_is(object, OBJECT_FUNCTION) ||
+        (object_is(object, OBJECT_TYPE) && !type_is_array(object->type) &&
+         object->type.kind != TYPE_TUPLE)) {
+        note(search, call, (Reference){.object = object});
+    }
+}
+
+static void mark_assigned(Search *search, const Node *target) {
+    if (target->kind == NODE_NAME) {
+        target->name->assigned_in = search->function;
+    } else if (target->kind == NODE_TUPLE) {
+        FOR_EACH_CHILD(element, target) {
+            mark_assigned(search, element);
+        }
+    }
+}
+
+static void visit_assignment(Search *search, const Node *assignment) {
+    const Node *target = assignment->child;
+    const Node *value = target->next;
+    mark_assigned(search, target);
+    if (value->kind == NODE_CALL && value->child->kind == NODE_ATTRIBUTE &&
+        target->kind == NODE_TUPLE && str_equal(value->child->name->text, STR("tid"))) {
+        size_t rank = node_child_count(target);
+        search->function->launch_rank =
+            rank > search->function->launch_rank ? rank : search->function->launch_rank;
+    }
+}
+
+static void mark_all_assigned(Search *search, const Node *statement) {
+    if (statement->kind == NODE_ASSIGN) {
+        mark_assigned(search, statement->child);
+    }
+    FOR_EACH_CHILD(child, statement) {
+        if (child->kind < NODE_NAME) {
+            mark_all_assigned(search, child);
+        }
+    }
+}
+
+// Python's tree has no nodes for blocks or for parts that are left out.
+static void enqueue(Search *search, const Node *node) {
+    if (node->kind == NODE_BLOCK) {
+        FOR_EACH_CHILD(statement, node) {
+            enqueue(search, statement);
+        }
+    } else if (node->kind == NODE_NAME ? node->name->global != NULL
+                                       : node->kind != NODE_ABSENT && !node_is_literal(node)) {
+        Waiting *waiting = arena_take(search->module->arena, sizeof *waiting);
+        *waiting = (Waiting){node, NULL};
+        *search->queue_end = waiting;
+        search->queue_end = &waiting->next;
+    }
+}
+
+// In Python's tree a default value hangs beside its parameter, not below it.
+static void enqueue_children(Search *search, const Node *node) {
+    if (node->kind == NODE_PARAMETER) {
+        enqueue(search, node->child);
+        return;
+    }
+    FOR_EACH_CHILD(child, node) {
+        enqueue(search, child);
+    }
+    for (const Node *parameter = node->kind == NODE_PARAMETERS ? node->child : NULL; parameter;
+         parameter = parameter->next) {
+        enqueue(search, parameter->child->next);
+    }
+}
+
+static void visit(Search *search, const Node *node) {
+    switch (node->kind) {
+    case NODE_NAME:
+        if (node->name->assigned_in != search->function) {
+            note_if_constant(search, node, node->name->global);
+        }
+        break;
+    case NODE_ATTRIBUTE:
+        note_if_constant(search, node, resolve(search, node));
+        break;
+    case NODE_CALL:
+        visit_call(search, node);
+        break;
+    case NODE_ASSIGN:
+        visit_assignment(search, node);
+        break;
+    case NODE_FUNCTION:
+    case NODE_CLASS:
+    case NODE_DICTIONARY:
+    case NODE_COMPREHENSION:
+    case NODE_OTHER_STATEMENT:
+    case NODE_OTHER_EXPRESSION:
+        module_reject_construct(search->module, node);
+    default:
+        break;
+    }
+    enqueue_children(search, node);
+}
+
+const Reference *references_find(Module *module, Function *function) {
+    Waiting *queue = NULL;
+    Search search = {.module = module, .function = function, .queue_end = &queue};
+    function->launch_rank = 1;
+    FOR_EACH_CHILD(parameter, function->node->child) {
+        parameter->name->parameter_of = function;
+    }
+    if (module->target->hashes_whole_scope) {
+        mark_all_assigned(&search, node_child(function->node, 1));
+    }
+    enqueue_children(&search, function->node);
+    for (; queue; queue = queue->next) {
+        visit(&search, queue->node);
+    }
+    return search.found;
+}
