@@ -1,0 +1,194 @@
+#include "coordinator/dataset/card.h"
+
+#include "common/human.h"
+#include "common/memory.h"
+#include "coordinator/dataset/layout.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const char *key;
+    Devices absent_with;
+    bool is_backward;
+    const char *meaning;
+} CodeField;
+
+static const CodeField CODE_FIELDS[] = {
+    {"cuda_forward", DEVICES_CPU, false, "The CUDA kernel"},
+    {"cuda_support", DEVICES_CPU, false,
+     "The CUDA structs and functions that it uses; may be empty"},
+    {"cuda_backward", DEVICES_CPU, true, "The CUDA kernel that computes its gradients"},
+    {"cpp_forward", DEVICES_CUDA, false, "The CPU kernel, in C++"},
+    {"cpp_support", DEVICES_CUDA, false,
+     "The C++ structs and functions that it uses; may be empty"},
+    {"cpp_backward", DEVICES_CUDA, true, "The CPU kernel that computes its gradients"},
+};
+
+static const struct {
+    const char *key;
+    const char *type;
+} METADATA_FIELDS[] = {
+    {"kernel_name", "string"}, {"category", "string"},     {"description", "string"},
+    {"device", "string"},      {"seed", "int64"},          {"index", "int64"},
+    {"shape", "string"},       {"warp_version", "string"},
+};
+
+// Hugging Face's classes: the first has fewer than 1,000 records, and each next ten times as many.
+static const char *const SIZE_CLASSES[] = {"n<1K",     "1K<n<10K",   "10K<n<100K", "100K<n<1M",
+                                           "1M<n<10M", "10M<n<100M", "100M<n<1B",  "1B<n<10B"};
+
+static const char *const LANGUAGES[] = {
+    [DEVICES_CUDA] = "CUDA C++", [DEVICES_CPU] = "CPU C++", [DEVICES_BOTH] = "CUDA and CPU C++"};
+
+static bool has_field(const Settings *settings, const CodeField *field) {
+    return settings->devices != field->absent_with && (settings->backward || !field->is_backward);
+}
+
+static const char *size_class(uint64_t records) {
+    size_t rank = 0;
+    for (records /= 1000; records > 0 && rank + 1 < COUNT_OF(SIZE_CLASSES); records /= 10) {
+        rank++;
+    }
+    return SIZE_CLASSES[rank];
+}
+
+// The header
+
+// The loader keys its cache on the folder's name and this section. The digest in the description
+// keeps it from handing back the rows of a shorter dataset, or of another of the same name.
+static void append_configs(const Tally *tally, Buffer *out) {
+    buffer_printf(out,
+                  "configs:\n"
+                  "- config_name: default\n"
+                  "  description: content digest x%016" PRIx64 "\n"
+                  "  data_files:\n",
+                  tally_total(tally).digest);
+    for (Split split = 0; split < SPLIT_COUNT; split++) {
+        if (tally->splits[split].records > 0) {
+            buffer_printf(out, "  - split: %s\n    path: %s\n", SPLIT_NAMES[split],
+                          layout_split_file("batch_*", split).text);
+        }
+    }
+}
+
+// With these the loader guesses no types, and refuses a copy that lacks rows.
+static void append_dataset_info(const Stats *stats, Buffer *out) {
+    BUFFER_LITERAL(out, "dataset_info:\n  features:\n  - name: python_source\n    dtype: string\n");
+    for (size_t i = 0; i < COUNT_OF(CODE_FIELDS); i++) {
+        if (has_field(&stats->plan.settings, &CODE_FIELDS[i])) {
+            buffer_printf(out, "  - name: %s\n    dtype: string\n", CODE_FIELDS[i].key);
+        }
+    }
+    BUFFER_LITERAL(out, "  - name: metadata\n    struct:\n");
+    for (size_t i = 0; i < COUNT_OF(METADATA_FIELDS); i++) {
+        buffer_printf(out, "    - name: %s\n      dtype: %s\n", METADATA_FIELDS[i].key,
+                      METADATA_FIELDS[i].type);
+    }
+    BUFFER_LITERAL(out, "  splits:\n");
+    for (Split split = 0; split < SPLIT_COUNT; split++) {
+        if (stats->tally.splits[split].records > 0) {
+            buffer_printf(out, "  - name: %s\n    num_examples: %" PRIu64 "\n", SPLIT_NAMES[split],
+                          stats->tally.splits[split].records);
+        }
+    }
+}
+
+static void append_header(const Stats *stats, Buffer *out) {
+    buffer_printf(out,
+                  "---\n"
+                  "pretty_name: Warp Python kernels and their %s\n"
+                  "language: [code]\n"
+                  "task_categories: [text-generation]\n"
+                  "tags: [code, synthetic, nvidia-warp]\n"
+                  "size_categories: [%s]\n",
+                  LANGUAGES[stats->plan.settings.devices],
+                  size_class(tally_total(&stats->tally).records));
+    append_configs(&stats->tally, out);
+    append_dataset_info(stats, out);
+    BUFFER_LITERAL(out, "---\n");
+}
+
+// The page
+
+static void append_introduction(const Stats *stats, Buffer *out) {
+    const Settings *settings = &stats->plan.settings;
+    uint64_t records = tally_total(&stats->tally).records;
+    buffer_printf(out,
+                  "\n# Warp Python kernels and their %s\n\n"
+                  "%s synthetic %s of an NVIDIA Warp kernel and the code that Warp %s generates\n"
+                  "for it, made by farm.\n\n"
+                  "```python\n"
+                  "from datasets import load_dataset\n\n"
+                  "pairs = load_dataset(\"path/to/this/folder\")\n"
+                  "```\n",
+                  LANGUAGES[settings->devices], human_count(records).text,
+                  human_plural(records, "pair", "pairs"), settings->warp_version);
+}
+
+static void append_fields(const Settings *settings, Buffer *out) {
+    BUFFER_LITERAL(out,
+                   "\n## Fields\n\n| Key | Value |\n|---|---|\n"
+                   "| `python_source` | One kernel, after the constants, structs and functions "
+                   "that it uses. It follows `import warp as wp` |\n");
+    for (size_t i = 0; i < COUNT_OF(CODE_FIELDS); i++) {
+        if (has_field(settings, &CODE_FIELDS[i])) {
+            buffer_printf(out, "| `%s` | %s |\n", CODE_FIELDS[i].key, CODE_FIELDS[i].meaning);
+        }
+    }
+    BUFFER_LITERAL(out, "| `metadata` | ");
+    for (size_t i = 0; i < COUNT_OF(METADATA_FIELDS); i++) {
+        buffer_printf(out, "%s`%s`", i > 0 ? ", " : "", METADATA_FIELDS[i].key);
+    }
+    BUFFER_LITERAL(out,
+                   " |\n\n`shape` is a fingerprint of the syntax tree without names, literal "
+                   "values and comments.\nIt decides the split, so no shape is in two splits.\n");
+}
+
+static void append_counts(const Stats *stats, Buffer *out) {
+    BUFFER_LITERAL(out, "\n## Counts\n\n| Split | Pairs | Text |\n|---|--:|--:|\n");
+    for (Split split = 0; split < SPLIT_COUNT; split++) {
+        SplitTally tally = stats->tally.splits[split];
+        if (tally.records > 0) {
+            buffer_printf(out, "| %s | %s | %s |\n", SPLIT_NAMES[split],
+                          human_count(tally.records).text, human_bytes(tally.text_bytes).text);
+        }
+    }
+    BUFFER_LITERAL(out, "\n| Category | Weight | Pairs |\n|---|--:|--:|\n");
+    const CategoryMix *mix = &stats->plan.settings.categories;
+    for (size_t i = 0; i < mix->count; i++) {
+        buffer_printf(out, "| %s | %" PRIu32 " | %s |\n", mix->items[i].name, mix->items[i].weight,
+                      human_count(stats->tally.categories[i]).text);
+    }
+}
+
+static void append_settings(const Stats *stats, Buffer *out) {
+    const Settings *settings = &stats->plan.settings;
+    buffer_printf(out,
+                  "\n## Settings\n\n| Setting | Value |\n|---|---|\n"
+                  "| Warp version | %s |\n"
+                  "| Generator version | %" PRIu32 " |\n"
+                  "| Format version | %d |\n"
+                  "| Seed | %" PRIu32 " |\n"
+                  "| Device | %s |\n"
+                  "| Backward kernels | %s |\n"
+                  "| Kernel size | %s |\n"
+                  "| Train/validation/test | ",
+                  settings->warp_version, settings->generator_version, DATASET_FORMAT_VERSION,
+                  settings->seed, DEVICES_NAMES[settings->devices],
+                  settings->backward ? "yes" : "no", KERNEL_SIZE_NAMES[settings->size]);
+    plan_append_shares(settings, out);
+    BUFFER_LITERAL(out, " |\n\nWith this generator version, this command makes the same records on "
+                        "any machine:\n\n```sh\n");
+    plan_append_command(&stats->plan, out);
+    BUFFER_LITERAL(out,
+                   " -o copy\n```\n\n`farm validate` checks the files, and `farm verify` compares "
+                   "the code with real Warp's.\n");
+}
+
+void card_render(const Stats *stats, Buffer *out) {
+    append_header(stats, out);
+    append_introduction(stats, out);
+    append_fields(&stats->plan.settings, out);
+    append_counts(stats, out);
+    append_settings(stats, out);
+}
