@@ -35,6 +35,8 @@ OUT_fuzz := $(BUILD)/fuzz
 
 SOURCES := $(sort $(shell find $(wildcard common proto worker coordinator) -name '*.[cS]'))
 MAIN := coordinator/main.c
+EMBEDDER := coordinator/verify/scripts.S
+VERIFY_SCRIPTS := $(sort $(wildcard coordinator/verify/*.py coordinator/verify/*/*.py))
 # $(call objects,VARIANT,SOURCES)
 objects = $(patsubst %,$(OUT_$1)/objects/%.o,$(basename $2))
 # $(call unit_tests,VARIANT)
@@ -55,6 +57,11 @@ $(OUT_$1)/objects/%.o: %.c $(OUT_$1)/flags
 	$$(call say,CC,$$<$(if $(filter release,$1),, [$1]))
 	@mkdir -p $$(@D)
 	$(Q)$$(COMPILE_$1) $$(FARM_CPPFLAGS) -MMD -MP -c -o $$@ $$<
+
+$(call objects,$1,$(EMBEDDER)): $(EMBEDDER) $(VERIFY_SCRIPTS) $(OUT_$1)/flags
+	$$(call say,EMBED,$$(<D)/*.py$(if $(filter release,$1),, [$1]))
+	@mkdir -p $$(@D)
+	$(Q)$(CC) -DVERIFY_SCRIPT_PATHS='$(VERIFY_SCRIPTS:coordinator/verify/%="%")' -c -o $$@ $$<
 
 $(OUT_$1)/farm: $(call objects,$1,$(SOURCES)) $(BUILD)/sources
 	$$(call say,LINK,$$@)
