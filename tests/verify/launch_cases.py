@@ -76,6 +76,14 @@ SOUND = [
         "assert wp.abs(wp.length(inners[i].turn * outer.inner.turn) - 1.0) < 0.001",
         before=STRUCTS,
     ),
+    # Atomics are no race, even where the order of the threads shows in the result.
+    kernel(f"{FLOATS}, total: wp.array(dtype=float)", TID, "wp.atomic_add(total, 0, x[i])"),
+    kernel(
+        f"{INTS}, count: wp.array(dtype=int)",
+        TID,
+        "slot = wp.atomic_add(count, 0, 1)",
+        "k[slot % k.shape[0]] = i",
+    ),
     # Built as one module, these two must still each call their own function.
     kernel("", "assert helper(1.0) == 2.0", before=helper("a + 1.0")),
     kernel("", "assert helper(1.0) == 3.0", before=helper("a + 2.0")),
@@ -100,5 +108,7 @@ UNSOUND = [
             before=STRUCTS,
         ),
     ),
+    ("has a race: x[", kernel(FLOATS, TID, "x[i] = x[wp.max(i - 1, 0)]")),
+    ("has a race: k[", kernel(INTS, TID, "k[i // 2] = i")),
     ("Warp rejects the source", kernel(FLOATS, TID, "x[i] = y")),
 ]

@@ -17,13 +17,16 @@ EXCERPT_WIDTH = 120
 
 def generate(record: Record, devices: list[str]) -> dict[str, str]:
     """Warp's module text for each device."""
-    try:
-        with record.saved() as path, reference.fresh_module(record.backward):
+    with record.saved() as path, reference.fresh_module(record.backward):
+        try:
             reference.import_file(path)
             names = list(reference.current_module().kernels)
             texts = {device: reference.generate(path, device) for device in devices}
-    except Exception as error:
-        raise Fault(f"Warp rejects the source: {type(error).__name__}: {error}") from None
+        except Exception as error:
+            # The str() of a KeyError is quoted.
+            text = str(error.args[0] if isinstance(error, KeyError) and error.args else error)
+            cause = f"{type(error).__name__}: {text}".replace(str(path), path.name)
+            raise Fault("Warp rejects the source: " + cause.replace("\n", "\n  ")) from None
     if len(names) != 1:
         raise Fault(f"the source holds {len(names)} kernels instead of one")
     if record.metadata.get("kernel_name", names[0]) != names[0]:

@@ -3,7 +3,7 @@
 import os
 import resource
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import warp as wp
 
-from . import contract, reference
+from . import contract, reference, thread_order
 from .contract import Values
 from .isolation import OUTPUT_READ_BYTES, Child, allow_seconds
 from .record import Check, Fault, Record, Verdict
@@ -20,6 +20,7 @@ from .record import Check, Fault, Record, Verdict
 # For each launch of a kernel, whether it favours the corners of the ranges.
 TRIALS = (False, False, True)
 Results = list[tuple[str, Values]]
+Launcher = Callable[[str, int], Results]  # of a device and a trial
 
 
 def gpu_name() -> str | None:
@@ -32,6 +33,7 @@ def run_records(records: Sequence[Record], gpu: bool, timeout: int) -> list[Verd
     """Builds the kernels as one module, since Warp's headers take longer than a kernel does."""
     wp.config.mode = "debug"
     wp.init()
+    thread_order.make_reversible()
     with reference.fresh_module(backward=False), ExitStack() as files:
         kernels = [_import_kernel(files.enter_context(record.saved())) for record in records]
         for device in ["cpu", "cuda"] if gpu else ["cpu"]:
@@ -51,38 +53,49 @@ def _import_kernel(path: Path) -> Any:
 
 def _run(record: Record, kernel: Any, gpu: bool, timeout: int) -> str | None:
     allow_seconds(0)
+    launch = partial(_launch, record, kernel, timeout)
+    comparable = not contract.depends_on_thread_order(record.source)
     try:
         # A crash must not cost the compiled module.
-        Child(partial(_run_on_cpu, record, kernel, timeout)).result()
+        Child(partial(_run_on_cpu, launch, comparable)).result()
         if gpu:
-            _run_on_gpu(record, kernel, timeout)
+            _run_on_gpu(launch, comparable)
     except Fault as fault:
         return str(fault)
     return None
 
 
-def _run_on_cpu(record: Record, kernel: Any, timeout: int) -> None:
+def _run_on_cpu(launch: Launcher, comparable: bool) -> None:
     # What a kernel prints must neither hide a failed bounds check nor fill the disk.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     resource.setrlimit(resource.RLIMIT_FSIZE, (OUTPUT_READ_BYTES, OUTPUT_READ_BYTES))
-    for trial in range(len(TRIALS)):
-        _launch(record, kernel, trial, "cpu", timeout)
+    in_order = [launch("cpu", trial) for trial in range(len(TRIALS))]
+    with thread_order.last_to_first():
+        difference = _lasting_difference(in_order, partial(launch, "cpu"))
+    if difference and comparable:
+        raise Fault(f"it has a race: {difference} when the threads run last to first")
 
 
-def _run_on_gpu(record: Record, kernel: Any, timeout: int) -> None:
-    differences = [
-        first_difference(
-            _launch(record, kernel, trial, "cpu", timeout),
-            _launch(record, kernel, trial, "cuda", timeout),
-        )
-        for trial in range(len(TRIALS))
-    ]
-    # Rounding can flip a comparison for one set of inputs, but hardly for all.
-    if all(differences) and not contract.depends_on_thread_order(record.source):
-        raise Fault(str(differences[0]))
+def _run_on_gpu(launch: Launcher, comparable: bool) -> None:
+    on_cpu = [launch("cpu", trial) for trial in range(len(TRIALS))]
+    on_gpu = [launch("cuda", trial) for trial in range(len(TRIALS))]
+    difference = _lasting_difference(on_cpu, on_gpu.__getitem__)
+    if difference and comparable:
+        raise Fault(f"the devices disagree: {difference} on the GPU")
 
 
-def _launch(record: Record, kernel: Any, trial: int, device: str, timeout: int) -> Results:
+def _lasting_difference(expected: list[Results], actual: Callable[[int], Results]) -> str | None:
+    """Rounding can flip a comparison for one set of inputs, but hardly for all."""
+    first = None
+    for trial, results in enumerate(expected):
+        difference = _first_difference(results, actual(trial))
+        if difference is None:
+            return None
+        first = first or difference
+    return first
+
+
+def _launch(record: Record, kernel: Any, timeout: int, device: str, trial: int) -> Results:
     allow_seconds(timeout)
     seed = [zlib.crc32(record.source.encode()), trial]
     axes = contract.launch_axes(record.source)
@@ -99,15 +112,15 @@ def _launch(record: Record, kernel: Any, trial: int, device: str, timeout: int) 
     return results
 
 
-def first_difference(on_cpu: Results, on_gpu: Results) -> str | None:
-    for (name, expected), (_, actual) in zip(on_cpu, on_gpu, strict=True):
+def _first_difference(left: Results, right: Results) -> str | None:
+    for (name, expected), (_, actual) in zip(left, right, strict=True):
         if expected.dtype.kind == "f":
             tolerance = 1e-2 if expected.dtype == np.float16 else 1e-3
             differs = ~np.isclose(actual, expected, rtol=tolerance, atol=tolerance)
         else:
             differs = actual != expected
         if (where := _first(differs)) is not None:
-            return f"{name}{list(where)} is {expected[where]} on cpu but {actual[where]} on cuda"
+            return f"{name}{list(where)} is {expected[where]}, but {actual[where]}"
     return None
 
 
