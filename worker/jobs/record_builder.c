@@ -1,0 +1,184 @@
+#include "worker/jobs/record_builder.h"
+
+#include "common/json_text.h"
+#include "common/memory.h"
+#include "worker/compiler/compiler.h"
+#include "worker/synth/synth.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { SHAPE_DIGITS = 16 };
+
+struct RecordBuilder {
+    Settings settings;
+    size_t mix_positions[SYNTH_MAX_CATEGORIES]; // by the generator's category number
+    Synth *synth;
+    Compiler *compiler;
+    Buffer module; // the Python file that the compiler sees
+    Buffer code;
+    Buffer line;
+};
+
+typedef struct {
+    Str lead; // all that stands between the previous value and this one
+    Device device;
+    CodePart part;
+} CodeField;
+
+static const CodeField CODE_FIELDS[] = {
+    {STR_INIT(",\"cuda_forward\":"), DEVICE_CUDA, CODE_FORWARD},
+    {STR_INIT(",\"cuda_support\":"), DEVICE_CUDA, CODE_SUPPORT},
+    {STR_INIT(",\"cuda_backward\":"), DEVICE_CUDA, CODE_BACKWARD},
+    {STR_INIT(",\"cpp_forward\":"), DEVICE_CPU, CODE_FORWARD},
+    {STR_INIT(",\"cpp_support\":"), DEVICE_CPU, CODE_SUPPORT},
+    {STR_INIT(",\"cpp_backward\":"), DEVICE_CPU, CODE_BACKWARD},
+};
+
+static const SynthSize SYNTH_SIZES[] = {
+    [KERNEL_SMALL] = SYNTH_SIZE_SMALL,
+    [KERNEL_MEDIUM] = SYNTH_SIZE_MEDIUM,
+    [KERNEL_LARGE] = SYNTH_SIZE_LARGE,
+    [KERNEL_MIXED] = SYNTH_SIZE_MIXED,
+};
+
+static bool find_category(const char *name, size_t *category, Error *error) {
+    for (*category = 0; *category < synth_category_count(); ++*category) {
+        if (strcmp(synth_category_name(*category), name) == 0) {
+            return true;
+        }
+    }
+    return error_set(error, "this generator has no category '%s'", name);
+}
+
+static bool weigh_categories(RecordBuilder *builder, SynthSettings *synth, Error *error) {
+    const CategoryMix *mix = &builder->settings.categories;
+    for (size_t i = 0; i < mix->count; i++) {
+        size_t category;
+        if (!find_category(mix->items[i].name, &category, error)) {
+            return false;
+        }
+        synth->weights[category] = (uint16_t)mix->items[i].weight;
+        builder->mix_positions[category] = i;
+    }
+    for (size_t i = 0; i < SYNTH_MAX_CATEGORIES; i++) {
+        if (synth->weights[i] > 0) {
+            return true;
+        }
+    }
+    return error_set(error, "no category is chosen");
+}
+
+static bool create_stages(RecordBuilder *builder, Error *error) {
+    const Settings *settings = &builder->settings;
+    if (settings->generator_version != SYNTH_VERSION) {
+        return error_set(error, "this is version %d of the generator, not version %" PRIu32,
+                         SYNTH_VERSION, settings->generator_version);
+    }
+    SynthSettings synth = {.target = target_find(settings->warp_version),
+                           .seed = settings->seed,
+                           .size = SYNTH_SIZES[settings->size]};
+    if (!synth.target) {
+        return error_set(error, "this compiler does not know Warp %s", settings->warp_version);
+    }
+    if (!weigh_categories(builder, &synth, error)) {
+        return false;
+    }
+    builder->synth = synth_create(&synth);
+    builder->compiler = compiler_create(synth.target);
+    return true;
+}
+
+RecordBuilder *record_builder_create(const Settings *settings, Error *error) {
+    RecordBuilder *builder = memory_allocate(1, sizeof *builder);
+    builder->settings = *settings;
+    if (!create_stages(builder, error)) {
+        free(builder);
+        return NULL;
+    }
+    return builder;
+}
+
+void record_builder_destroy(RecordBuilder *builder) {
+    if (!builder) {
+        return;
+    }
+    synth_destroy(builder->synth);
+    compiler_destroy(builder->compiler);
+    buffer_free(&builder->module);
+    buffer_free(&builder->code);
+    buffer_free(&builder->line);
+    free(builder);
+}
+
+static bool compile(RecordBuilder *builder, Str source, uint64_t index, Error *error) {
+    buffer_clear(&builder->module);
+    BUFFER_LITERAL(&builder->module, COMPILER_RECORD_PRELUDE);
+    buffer_append(&builder->module, source);
+    SourceFile file = {COMPILER_RECORD_FILE, buffer_text(&builder->module)};
+    Diagnostic diagnostic;
+    if (compiler_build(builder->compiler, file, builder->settings.backward, &diagnostic)) {
+        return true;
+    }
+    buffer_clear(&builder->code);
+    diagnostic_render(&diagnostic, &builder->code);
+    return error_set(error, "record %" PRIu64 " does not compile, which is a bug in farm:\n%.*s",
+                     index, (int)builder->code.length - 1, builder->code.data);
+}
+
+static bool wants_field(const Settings *settings, const CodeField *field) {
+    Devices only_the_other = field->device == DEVICE_CUDA ? DEVICES_CPU : DEVICES_CUDA;
+    return settings->devices != only_the_other &&
+           (field->part != CODE_BACKWARD || settings->backward);
+}
+
+static void append_code(RecordBuilder *builder, const CodeField *field) {
+    buffer_clear(&builder->code);
+    compiler_emit_part(builder->compiler, field->device, field->part, &builder->code);
+    buffer_append(&builder->line, field->lead);
+    json_append_string(&builder->line, buffer_text(&builder->code));
+}
+
+static void append_metadata(Buffer *line, const Settings *settings, const SynthKernel *kernel,
+                            uint64_t index, uint64_t shape) {
+    BUFFER_LITERAL(line, ",\"metadata\":{\"kernel_name\":");
+    json_append_string(line, kernel->name);
+    BUFFER_LITERAL(line, ",\"category\":");
+    json_append_string(line, str_from(synth_category_name(kernel->category)));
+    BUFFER_LITERAL(line, ",\"description\":");
+    json_append_string(line, kernel->description);
+    BUFFER_LITERAL(line, ",\"device\":");
+    json_append_string(line, str_from(DEVICES_NAMES[settings->devices]));
+    BUFFER_LITERAL(line, ",\"seed\":");
+    buffer_append_unsigned(line, settings->seed);
+    BUFFER_LITERAL(line, ",\"index\":");
+    buffer_append_unsigned(line, index);
+    // A string, because many readers of JSON would round a 64-bit number.
+    BUFFER_LITERAL(line, ",\"shape\":\"");
+    buffer_append_hex(line, shape, SHAPE_DIGITS);
+    BUFFER_LITERAL(line, "\",\"warp_version\":");
+    json_append_string(line, str_from(settings->warp_version));
+    buffer_append_char(line, '}');
+}
+
+bool record_builder_build(RecordBuilder *builder, uint64_t index, BuiltRecord *record,
+                          Error *error) {
+    SynthKernel kernel = synth_generate(builder->synth, index);
+    if (!compile(builder, kernel.source, index, error)) {
+        return false;
+    }
+    uint64_t shape = compiler_shape(builder->compiler);
+    Buffer *line = &builder->line;
+    buffer_clear(line);
+    BUFFER_LITERAL(line, "{\"python_source\":");
+    json_append_string(line, kernel.source);
+    for (size_t i = 0; i < COUNT_OF(CODE_FIELDS); i++) {
+        if (wants_field(&builder->settings, &CODE_FIELDS[i])) {
+            append_code(builder, &CODE_FIELDS[i]);
+        }
+    }
+    append_metadata(line, &builder->settings, &kernel, index, shape);
+    BUFFER_LITERAL(line, "}\n");
+    *record = (BuiltRecord){buffer_text(line), shape, builder->mix_positions[kernel.category]};
+    return true;
+}

@@ -1,0 +1,23 @@
+// Makes records: generates a kernel, compiles it, and writes the pair as one line of JSON.
+#pragma once
+
+#include "common/error.h"
+#include "proto/settings.h"
+
+typedef struct {
+    Str line; // with its newline; valid until the builder's next record
+    uint64_t shape;
+    size_t category; // its position in the settings' mix
+} BuiltRecord;
+
+typedef struct RecordBuilder RecordBuilder;
+
+// NULL if the settings name a generator version, a Warp release or a category that this program
+// does not have.
+RecordBuilder *record_builder_create(const Settings *settings, Error *error);
+void record_builder_destroy(RecordBuilder *builder);
+
+// A pure function of the settings and the index. It fails only if the compiler refuses the
+// generator's kernel, which is a bug in one of them.
+bool record_builder_build(RecordBuilder *builder, uint64_t index, BuiltRecord *record,
+                          Error *error);
