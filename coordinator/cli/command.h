@@ -1,4 +1,4 @@
-// The commands. Each is one file that defines a Command, and one row in command_table.c.
+// The commands. Each is one file that defines a Command, and one row in command_list.h.
 #pragma once
 
 #include "coordinator/cli/options.h"
@@ -18,6 +18,9 @@ typedef struct {
 // Ended by NULL. The first runs when no command is named.
 extern const Command *const COMMANDS[];
 
+// The error names the nearest command.
+bool command_find(const char *name, const Command **command, Error *error);
+
 // Prints the error and returns `status`, so that a command can `return command_fail(...)`.
 int command_fail(int status, const Error *error);
 
@@ -27,3 +30,4 @@ bool command_parse_one(const Option *table, int count, char **words, void *value
 
 // Writes a result to standard output, and returns the exit status.
 int command_print(Str text);
+int command_print_and_free(Buffer *text);

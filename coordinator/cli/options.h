@@ -36,10 +36,23 @@ typedef struct {
 bool options_parse(const Option *table, int count, char **words, void *values, Operands *operands,
                    Error *error);
 
-// Finds a row by name, taking `_` for `-`. Adds the offsets of included tables to `*offset`.
+// Finds a row by name, taking `_` for `-`. Adds the offsets of included tables to `*offset`, so
+// that the field lies at `*offset + option->offset`.
 const Option *options_find(const Option *table, Str name, size_t *offset);
 
 // The closest name in the table, or NULL if none is close.
 const char *options_nearest(const Option *table, Str name);
 
-void options_append_help(const Option *table, Buffer *out);
+// Walks the rows of a table, and of those that it includes. A NULL table is an empty one.
+enum { OPTIONS_MAX_NESTING = 4 };
+typedef struct {
+    const Option *rows[OPTIONS_MAX_NESTING];
+    size_t offsets[OPTIONS_MAX_NESTING];
+    size_t depth;
+} OptionWalk;
+
+#define FOR_EACH_OPTION(option, walk, table)                                                       \
+    for (OptionWalk walk = {.rows = {table}}; ((option) = options_next(&(walk)));)
+
+// NULL after the last row.
+const Option *options_next(OptionWalk *walk);

@@ -5,6 +5,7 @@
 #include "proto/settings.h"
 
 extern const Option POOL_OPTIONS[];     // a PoolOptions: --workers, --timeout
+extern const Option PART_OPTIONS[];     // a Part: --part
 extern const Option SETTINGS_OPTIONS[]; // a Settings: --seed, --device, --categories and so on
 
 // A version that farm knows, into a char[SETTINGS_NAME_BYTES].

@@ -1,0 +1,4 @@
+// One row for each command, in the order of the help. The first runs when none is named.
+X(CATEGORIES_COMMAND)
+X(COMPILE_COMMAND)
+X(HELP_COMMAND)

@@ -1,0 +1,10 @@
+// The text of --help, from the tables of commands and options.
+#pragma once
+
+#include "coordinator/cli/command.h"
+
+#define HELP_TAGLINE                                                                               \
+    "make pairs of NVIDIA Warp kernels and the CUDA C++ that Warp generates for them"
+
+// The help of the default command is also the program's, and lists the other commands.
+void help_append(const Command *command, Buffer *out);

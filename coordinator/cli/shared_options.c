@@ -1,0 +1,130 @@
+#include "coordinator/cli/shared_options.h"
+
+#include "coordinator/cli/mixes.h"
+#include "coordinator/cli/values.h"
+#include "coordinator/dataset/plan.h"
+#include "coordinator/pool/pool.h"
+#include "worker/language/target.h"
+#include "worker/synth/synth.h"
+
+#include <stddef.h>
+#include <stdio.h>
+
+enum { MAX_TIMEOUT_SECONDS = 86400 };
+
+bool parse_warp_version(const Option *option, const char *text, void *field, Error *error) {
+    (void)option;
+    const Target *target = target_find(text + (text[0] == 'v'));
+    if (target) {
+        snprintf(field, SETTINGS_NAME_BYTES, "%s", target->version);
+        return true;
+    }
+    error_set(error, "unknown Warp version '%s'. Choose from", text);
+    for (size_t i = 0; i < target_count(); i++) {
+        error_set(error, "%s%s %s", error->message, i > 0 ? "," : "", target_at(i)->version);
+    }
+    return false;
+}
+
+static bool parse_part(const Option *option, const char *text, void *field, Error *error) {
+    (void)option;
+    const char *slash = strchr(text, '/');
+    uint64_t number = 0;
+    uint64_t of = 0;
+    if (!slash || !decimal_parse(str_between(text, slash), 0, &number) ||
+        !decimal_parse(str_from(slash + 1), 0, &of) || of < 1 || of > PART_MAX) {
+        return error_set(error, "'%s' is not of the form I/K, such as 0/4, with K from 1 to %d",
+                         text, PART_MAX);
+    }
+    if (number >= of) {
+        return error_set(error, "there is no part '%s': parts count from 0, so the last is %d/%d",
+                         text, (int)of - 1, (int)of);
+    }
+    *(Part *)field = (Part){(uint32_t)number, (uint32_t)of};
+    return true;
+}
+
+const Option POOL_OPTIONS[] = {
+    {.name = "workers",
+     .letter = 'w',
+     .value = "N",
+     .help = "worker processes (default: the CPUs available)",
+     .parse = parse_u32,
+     .offset = offsetof(PoolOptions, workers),
+     .minimum = 1,
+     .maximum = POOL_MAX_WORKERS},
+    {.name = "timeout",
+     .value = "SECONDS",
+     .help = "replace a worker that is silent for this long (default 60)",
+     .parse = parse_u32,
+     .offset = offsetof(PoolOptions, timeout_seconds),
+     .minimum = 1,
+     .maximum = MAX_TIMEOUT_SECONDS},
+    {0},
+};
+
+const Option PART_OPTIONS[] = {
+    {.name = "part",
+     .value = "I/K",
+     .help = "make only this host's share of the batches; I counts from 0",
+     .parse = parse_part},
+    {0},
+};
+
+const Option SETTINGS_OPTIONS[] = {
+    {.name = "seed",
+     .letter = 's',
+     .value = "N",
+     .help = "0 to 4294967295 (default 42)",
+     .parse = parse_u32,
+     .offset = offsetof(Settings, seed),
+     .maximum = UINT32_MAX},
+    {.name = "device",
+     .letter = 'd',
+     .value = "cuda|cpu|both",
+     .help = "whose code a record holds (default cuda)",
+     .parse = parse_choice,
+     .offset = offsetof(Settings, devices),
+     .choices = DEVICES_NAMES},
+    {.name = "backward",
+     .help = "add the adjoint kernels",
+     .parse = parse_flag,
+     .offset = offsetof(Settings, backward)},
+    {.name = "categories",
+     .letter = 'c',
+     .value = "NAME...",
+     .help = "kinds of kernel, each NAME or NAME:WEIGHT (default all)",
+     .parse = parse_categories,
+     .offset = offsetof(Settings, categories),
+     .is_list = true},
+    {.name = "size",
+     .value = "SIZE",
+     .help = "of kernels: small, medium, large or mixed (default mixed)",
+     .parse = parse_choice,
+     .offset = offsetof(Settings, size),
+     .choices = KERNEL_SIZE_NAMES},
+    {.name = "warp",
+     .value = "VERSION",
+     .help = "the Warp release to match; --version lists them (default 1.10.1)",
+     .parse = parse_warp_version,
+     .offset = offsetof(Settings, warp_version)},
+    {.name = "split",
+     .value = "98/1/1",
+     .help = "percent for train, validation and test (default: all train)",
+     .parse = parse_shares,
+     .offset = offsetof(Settings, shares),
+     .is_list = true},
+    {0},
+};
+
+Settings settings_defaults(void) {
+    Settings settings = {.generator_version = SYNTH_VERSION,
+                         .seed = 42,
+                         .devices = DEVICES_CUDA,
+                         .size = KERNEL_MIXED,
+                         .shares = {[SPLIT_TRAIN] = SETTINGS_WHOLE_SHARE}};
+    Error unreachable;
+    parse_warp_version(NULL, target_at(0)->version, settings.warp_version, &unreachable);
+    parse_categories(NULL, "all", &settings.categories, &unreachable);
+    return settings;
+}

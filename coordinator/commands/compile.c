@@ -1,0 +1,95 @@
+#include "common/file.h"
+#include "coordinator/cli/command.h"
+#include "coordinator/cli/shared_options.h"
+#include "coordinator/cli/values.h"
+#include "worker/compiler/compiler.h"
+
+#include <stddef.h>
+#include <unistd.h>
+
+typedef struct {
+    Device device;
+    bool backward;
+    char warp_version[SETTINGS_NAME_BYTES];
+} CompileOptions;
+
+static const char *const DEVICE_CHOICES[] = {[DEVICE_CUDA] = "cuda", [DEVICE_CPU] = "cpu", NULL};
+
+static const Option OPTIONS[] = {
+    {.name = "device",
+     .letter = 'd',
+     .value = "cuda|cpu",
+     .help = "whose code to print (default cuda)",
+     .parse = parse_choice,
+     .offset = offsetof(CompileOptions, device),
+     .choices = DEVICE_CHOICES},
+    {.name = "backward",
+     .help = "add the adjoint kernels",
+     .parse = parse_flag,
+     .offset = offsetof(CompileOptions, backward)},
+    {.name = "warp",
+     .value = "VERSION",
+     .help = "the Warp release to match; --version lists them (default 1.10.1)",
+     .parse = parse_warp_version,
+     .offset = offsetof(CompileOptions, warp_version)},
+    {0},
+};
+
+static void report_refusal(const Diagnostic *diagnostic) {
+    Buffer text = {0};
+    diagnostic_render(diagnostic, &text);
+    file_write_all(STDERR_FILENO, buffer_text(&text));
+    buffer_free(&text);
+}
+
+// `shown_path` is what a refusal names, so that an editor can find the place.
+static int compile(SourceFile file, const char *shown_path, const CompileOptions *options) {
+    const Target *target = target_find(options->warp_version);
+    Compiler *compiler = compiler_create(target ? target : target_at(0));
+    Diagnostic diagnostic;
+    int status = STATUS_FAILED;
+    if (compiler_build(compiler, file, options->backward, &diagnostic)) {
+        Buffer code = {0};
+        compiler_emit_module(compiler, options->device, &code);
+        status = command_print_and_free(&code);
+    } else {
+        diagnostic.file_name = shown_path;
+        report_refusal(&diagnostic);
+    }
+    compiler_destroy(compiler);
+    return status;
+}
+
+static int run_compile(int count, char **words) {
+    CompileOptions options = {.device = DEVICE_CUDA};
+    const char *path;
+    Error error;
+    if (!command_parse_one(OPTIONS, count, words, &options, "Python file", &path, &error)) {
+        return command_fail(STATUS_USAGE, &error);
+    }
+    Buffer text = {0};
+    bool is_piped = strcmp(path, "-") == 0;
+    bool is_read = is_piped ? file_read_descriptor(STDIN_FILENO, "standard input",
+                                                   COMPILER_MAX_SOURCE_BYTES, &text, &error)
+                            : file_read(path, COMPILER_MAX_SOURCE_BYTES, &text, &error);
+    SourceFile file = {is_piped ? COMPILER_RECORD_FILE : path_base_name(path), buffer_text(&text)};
+    int status = is_read ? compile(file, is_piped ? "<stdin>" : path, &options)
+                         : command_fail(STATUS_FAILED, &error);
+    buffer_free(&text);
+    return status;
+}
+
+const Command COMPILE_COMMAND = {
+    .name = "compile",
+    .arguments = "FILE.py|- [options]",
+    .summary = "print the module that Warp generates for your own kernels",
+    .details =
+        "The output is Warp's, byte for byte, or the file is refused with the place and the cause.\n"
+        "The file is not run. - reads standard input, as a file named " COMPILER_RECORD_FILE ".\n"
+        "\n"
+        "Examples:\n"
+        "  farm compile kernels.py > kernels.cu\n"
+        "  farm compile kernels.py -d cpu --backward --warp 1.20.1\n",
+    .options = OPTIONS,
+    .run = run_compile,
+};
