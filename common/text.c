@@ -1,0 +1,101 @@
+#include "common/text.h"
+
+static bool is_space(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+static bool is_continuation(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+Str text_trim(Str text) {
+    while (text.length > 0 && is_space(text.data[text.length - 1])) {
+        text.length--;
+    }
+    while (text.length > 0 && is_space(text.data[0])) {
+        text = (Str){text.data + 1, text.length - 1};
+    }
+    return text;
+}
+
+bool text_ends_with(Str text, Str suffix) {
+    return text.length >= suffix.length &&
+           str_equal((Str){text.data + text.length - suffix.length, suffix.length}, suffix);
+}
+
+size_t text_character_length(Str text) {
+    if (text.length == 0 || (unsigned char)text.data[0] < 0x80) {
+        return text.length > 0;
+    }
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)text.data[0];
+    size_t length = 2 + (size_t)(lead >= 0xe0) + (size_t)(lead >= 0xf0);
+    if (lead < 0xc0 || lead >= 0xf8 || length > text.length) {
+        return 0;
+    }
+    uint32_t point = lead & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if (!is_continuation(text.data[i])) {
+            return 0;
+        }
+        point = point << 6 | ((unsigned char)text.data[i] & 0x3f);
+    }
+    bool is_surrogate = point >= 0xd800 && point <= 0xdfff;
+    return point >= smallest[length] && point <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+size_t text_count_characters(Str text) {
+    size_t count = text.length;
+    for (size_t i = 0; i < text.length;) {
+        uint64_t word = UINT64_MAX;
+        if (text.length - i >= sizeof word) {
+            memcpy(&word, text.data + i, sizeof word);
+        }
+        bool all_ascii = (word & UINT64_C(0x8080808080808080)) == 0;
+        count -= !all_ascii && is_continuation(text.data[i]);
+        i += all_ascii ? sizeof word : 1;
+    }
+    return count;
+}
+
+size_t text_count_newlines(Str text) {
+    size_t count = text_ends_with(text, STR("\n")) || text.length == 0;
+    for (Str line; text_next_line(&text, &line);) {
+        count++;
+    }
+    return count - 1;
+}
+
+size_t text_count_nonblank_lines(Str text) {
+    size_t count = 0;
+    for (Str line; text_next_line(&text, &line);) {
+        // From the end, since code is indented.
+        while (line.length > 0 && is_space(line.data[line.length - 1])) {
+            line.length--;
+        }
+        count += line.length > 0;
+    }
+    return count;
+}
+
+Str text_prefix(Str text, size_t bytes) {
+    if (text.length <= bytes) {
+        return text;
+    }
+    while (bytes > 0 && is_continuation(text.data[bytes])) {
+        bytes--;
+    }
+    return (Str){text.data, bytes};
+}
+
+void text_append_printable(Buffer *out, Str text) {
+    while (text.length > 0) {
+        size_t length = text_character_length(text);
+        unsigned char lead = (unsigned char)text.data[0];
+        bool is_control = lead < ' ' || lead == 0x7f ||
+                          (length == 2 && lead == 0xc2 && (unsigned char)text.data[1] < 0xa0);
+        buffer_append(out, length == 0 || is_control ? STR("?") : (Str){text.data, length});
+        length += length == 0;
+        text = (Str){text.data + length, text.length - length};
+    }
+}
