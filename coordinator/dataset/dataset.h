@@ -13,7 +13,7 @@ typedef struct {
     const char *directory;
     DatasetKind kind;
     Listing listing;
-    Plan plan;         // if one was found
+    Plan plan;         // if one was found; its count covers every batch that is there
     bool plan_is_lost; // run.json is missing or garbled, so the plan comes from the manifests
 } Dataset;
 
@@ -23,4 +23,8 @@ bool dataset_inspect(const char *directory, Dataset *dataset, Error *error);
 
 // Like dataset_inspect, but also fails unless the kind is DATASET_FOUND.
 bool dataset_open(const char *directory, Dataset *dataset, Error *error);
+
+// Says what a directory that is not a dataset holds instead. Returns false.
+bool dataset_explain_absence(const Dataset *dataset, Error *error);
+
 void dataset_close(Dataset *dataset);

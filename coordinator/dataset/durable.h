@@ -29,10 +29,6 @@ void durable_discard(DurableFile *file);
 // Open, append and commit in one, and then syncs the directory.
 bool durable_write_file(const char *directory, const char *name, Str bytes, Error *error);
 
-// Like durable_write_file, but of several writers only the first sets `*created`.
-bool durable_create_file(const char *directory, const char *name, Str bytes, bool *created,
-                         Error *error);
-
 // Makes missing parents too. It is no error if the directory exists.
 bool durable_make_directory(const char *path, Error *error);
 bool durable_sync_directory(const char *path, Error *error);
@@ -43,3 +39,6 @@ bool durable_remove(const char *path, Error *error);
 
 // Whether durable_open could have made this name.
 bool durable_is_temporary(const char *name);
+
+// Whether this errno from reading a file says that the file is lost, rather than out of reach.
+bool durable_is_damage(int cause);

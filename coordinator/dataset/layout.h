@@ -26,13 +26,17 @@ typedef struct {
 
 typedef struct {
     bool exists;
+    bool has_lock_file;
     BatchNumbers batches;
     BatchNumbers staged; // unfinished
-    Part *parts;         // that were started in this directory
+    Part *parts;         // that were started in this directory, and have not been merged
     size_t part_count;
-    char stranger[NAME_MAX + 1]; // an entry that farm did not make, or ""
+    char stranger[NAME_MAX + 1]; // the first entry of any other kind, or ""
 } Listing;
 
 // A directory that does not exist is listed as empty. Free the listing even after a failure.
 bool listing_read(const char *directory, Listing *listing, Error *error);
 void listing_free(Listing *listing);
+
+// Removes the files that were being written at the top of the directory when a run was killed.
+bool layout_remove_temporaries(const char *directory, Error *error);

@@ -4,8 +4,6 @@
 #include "coordinator/dataset/plan.h"
 #include "proto/shard.h"
 
-enum { MANIFEST_MAX_BYTES = 64 << 10 };
-
 typedef struct {
     Plan plan; // as it stood when the batch was made
     uint64_t first;
@@ -20,5 +18,6 @@ void manifest_render(const Manifest *manifest, Buffer *out);
 // Refuses a manifest of which any value was changed: it carries a checksum.
 bool manifest_parse(Str text, Manifest *manifest, Error *error);
 
-// Also checks that it is the manifest of that batch.
+// Also checks that it is the manifest of that batch. If the file could not be read, errno has the
+// cause; if it was read and is wrong, errno is 0.
 bool manifest_read(const char *directory, uint32_t batch, Manifest *manifest, Error *error);

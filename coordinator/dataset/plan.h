@@ -31,15 +31,28 @@ static inline bool part_has(Part part, uint32_t batch) {
     return batch % part.of == part.number;
 }
 
+// The batches of several parts together.
+typedef struct {
+    const Part *parts;
+    size_t count; // 0 stands for the whole
+} Share;
+
+#define SHARE_WHOLE ((Share){0})
+
+bool share_has(Share share, uint32_t batch);
+
 uint32_t plan_batch_count(const Plan *plan);
 
 // How many of the plan's `count` records fall in a batch.
 uint64_t plan_batch_records(const Plan *plan, uint32_t batch);
 
+// Raises the count and the target size to those of `other`, where they are lower.
+void plan_cover(Plan *plan, const Plan *other);
+
 bool plan_check_limits(const Plan *plan, Error *error);
 
 // Whether batches of both plans can stand in one dataset. If not, the error lists the differences,
-// such as "--seed 7, not 42", with the value of `found` first.
+// such as "--seed 7, not 42", with the value of `found` first. Size and level may differ.
 bool plan_matches(const Plan *found, const Plan *wanted, Error *error);
 
 // Appends the command that makes this data, without -o. Its words need no quoting.

@@ -1,0 +1,71 @@
+#include "coordinator/dataset/dataset.h"
+
+#include "coordinator/dataset/manifest.h"
+#include "coordinator/dataset/plan_file.h"
+
+// The manifest of the highest batch that has one. With a `plan`, it must be of that plan.
+static bool find_last_manifest(const Dataset *dataset, const Plan *plan, Manifest *manifest) {
+    const BatchNumbers *batches = &dataset->listing.batches;
+    Error ignored;
+    for (size_t i = batches->count; i-- > 0;) {
+        if (manifest_read(dataset->directory, batches->items[i], manifest, &ignored) &&
+            (!plan || plan_matches(&manifest->plan, plan, &ignored))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool dataset_inspect(const char *directory, Dataset *dataset, Error *error) {
+    *dataset = (Dataset){.directory = directory};
+    if (!listing_read(directory, &dataset->listing, error)) {
+        return false;
+    }
+    PlanFileState state = plan_file_read(directory, &dataset->plan, error);
+    if (state == PLAN_FILE_UNUSABLE) {
+        return false;
+    }
+    bool has_plan = state == PLAN_FILE_SOUND;
+    Manifest last;
+    if (find_last_manifest(dataset, has_plan ? &dataset->plan : NULL, &last)) {
+        if (!has_plan) {
+            dataset->plan = last.plan;
+            dataset->plan_is_lost = has_plan = true;
+        }
+        plan_cover(&dataset->plan, &(Plan){.count = last.first + last.count});
+    }
+    if (has_plan) {
+        dataset->kind = DATASET_FOUND;
+    } else if (dataset->listing.stranger[0] || dataset->listing.batches.count > 0) {
+        dataset->kind = DATASET_FOREIGN;
+    }
+    return true;
+}
+
+bool dataset_explain_absence(const Dataset *dataset, Error *error) {
+    const Listing *listing = &dataset->listing;
+    const char *directory = dataset->directory;
+    if (dataset->kind == DATASET_NONE) {
+        return error_set(error, "there is no dataset in %s: %s", directory,
+                         listing->exists ? "it is empty" : "no such directory");
+    }
+    if (listing->has_lock_file) {
+        return error_set(error,
+                         "the settings of %s are unknown: neither " DATASET_PLAN_FILE
+                         " nor any manifest can be read",
+                         directory);
+    }
+    Path entry = listing->stranger[0] ? path_join(directory, listing->stranger)
+                                      : layout_batch(directory, listing->batches.items[0]);
+    return error_set(error, "%s is not a farm dataset: it holds %s", directory,
+                     path_base_name(entry.text));
+}
+
+bool dataset_open(const char *directory, Dataset *dataset, Error *error) {
+    return dataset_inspect(directory, dataset, error) &&
+           (dataset->kind == DATASET_FOUND || dataset_explain_absence(dataset, error));
+}
+
+void dataset_close(Dataset *dataset) {
+    listing_free(&dataset->listing);
+}

@@ -1,0 +1,110 @@
+#include "coordinator/dataset/stats.h"
+
+#include "coordinator/dataset/durable.h"
+#include "coordinator/dataset/layout.h"
+#include "coordinator/dataset/plan_file.h"
+
+#include <errno.h>
+#include <math.h>
+
+void stats_add(Stats *stats, const Manifest *manifest) {
+    tally_add(&stats->tally, &manifest->tally);
+    stats->batches++;
+    stats->microseconds += manifest->microseconds;
+}
+
+bool stats_collect(const char *directory, const Plan *plan, Stats *stats, Error *error) {
+    *stats = (Stats){.plan = *plan};
+    for (uint32_t batch = 0; batch < plan_batch_count(plan); batch++) {
+        Manifest manifest;
+        if (!manifest_read(directory, batch, &manifest, error)) {
+            return false;
+        }
+        if (!plan_matches(&manifest.plan, plan, error) ||
+            manifest.count != plan_batch_records(plan, batch)) {
+            return error_set(error, "%s does not fit the dataset's plan",
+                             layout_batch(directory, batch).text);
+        }
+        stats_add(stats, &manifest);
+    }
+    return true;
+}
+
+static void put_counts(const Stats *stats, cJSON *document) {
+    const CategoryMix *mix = &stats->plan.settings.categories;
+    cJSON *categories = cJSON_AddObjectToObject(document, "categories");
+    for (size_t i = 0; i < mix->count; i++) {
+        document_put_number(categories, mix->items[i].name, stats->tally.categories[i]);
+    }
+    cJSON *splits = cJSON_AddObjectToObject(document, "splits");
+    for (Split split = 0; split < SPLIT_COUNT; split++) {
+        document_put_number(splits, SPLIT_NAMES[split], stats->tally.splits[split].records);
+    }
+}
+
+static cJSON *stats_to_json(const Stats *stats) {
+    const Settings *settings = &stats->plan.settings;
+    SplitTally total = tally_total(&stats->tally);
+    double seconds = (double)(stats->microseconds ? stats->microseconds : 1) / 1e6;
+    cJSON *document = document_create();
+    document_put_number(document, "total_pairs", total.records);
+    cJSON_AddNumberToObject(document, "generation_time_seconds", seconds);
+    cJSON_AddNumberToObject(document, "pairs_per_second",
+                            round((double)total.records / seconds * 10) / 10);
+    put_counts(stats, document);
+    cJSON_AddStringToObject(document, "device", DEVICES_NAMES[settings->devices]);
+    document_put_number(document, "seed", settings->seed);
+    cJSON_AddBoolToObject(document, "backward", settings->backward);
+    cJSON_AddStringToObject(document, "size", KERNEL_SIZE_NAMES[settings->size]);
+    cJSON_AddStringToObject(document, "warp_version", settings->warp_version);
+    document_put_number(document, "generator_version", settings->generator_version);
+    document_put_number(document, "batches", stats->batches);
+    document_put_number(document, "batch_size", stats->plan.batch_size);
+    document_put_number(document, "text_bytes", total.text_bytes);
+    document_put_number(document, "stored_bytes", total.stored_bytes);
+    document_put_hash(document, "digest", total.digest);
+    return document;
+}
+
+bool stats_publish(const char *directory, const Stats *stats, Error *error) {
+    Buffer text = {0};
+    document_render(stats_to_json(stats), &text);
+    bool ok = durable_write_file(directory, DATASET_STATS_FILE, buffer_text(&text), error);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool agrees(const cJSON *document, const Stats *stats, Error *error) {
+    cJSON *expected = stats_to_json(stats);
+    Fields fields = {0};
+    for (const cJSON *item = expected->child; item; item = item->next) {
+        const cJSON *found = cJSON_GetObjectItemCaseSensitive(document, item->string);
+        fields_require(&fields, cJSON_Compare(item, found, true), item->string);
+    }
+    bool ok = fields_are_sound(&fields, error);
+    cJSON_Delete(expected);
+    return ok;
+}
+
+static bool read_published(const char *path, Buffer *text, Error *error) {
+    return file_read(path, DOCUMENT_MAX_BYTES, text, error) ||
+           (errno == ENOENT && error_set(error, "%s is missing", path));
+}
+
+static bool check_stats_file(const char *directory, const Stats *stats, Error *error) {
+    Path path = path_join(directory, DATASET_STATS_FILE);
+    Buffer text = {0};
+    bool ok = read_published(path.text, &text, error);
+    if (ok) {
+        cJSON *document = document_parse(buffer_text(&text), error);
+        ok = (document && agrees(document, stats, error)) ||
+             error_set(error, "%s does not describe the batches: %s", path.text, error->message);
+        cJSON_Delete(document);
+    }
+    buffer_free(&text);
+    return ok;
+}
+
+bool stats_check_published(const char *directory, const Stats *stats, Error *error) {
+    return check_stats_file(directory, stats, error);
+}
