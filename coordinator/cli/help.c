@@ -4,6 +4,11 @@
 
 enum { HELP_COLUMNS = 92, OPTION_COLUMNS = 30, COMMAND_COLUMNS = 14 };
 
+const Option HELP_OPTION = {.name = "help", .letter = 'h', .help = "show the help"};
+const Option VERSION_OPTION = {.name = "version",
+                               .letter = 'V',
+                               .help = "show the version, and the Warp releases that it can match"};
+
 // Ends the row that began at `row_start`, with `text` wrapped in a column that starts at `indent`.
 static void finish_row(size_t row_start, size_t indent, const char *text, Buffer *out) {
     size_t column = out->length - row_start;
@@ -72,9 +77,9 @@ void help_append(const Command *command, Buffer *out) {
             append_option(option, out);
         }
     }
-    append_option(&(Option){.name = "help", .letter = 'h', .help = "show this help"}, out);
+    append_option(&HELP_OPTION, out);
     if (is_default) {
-        append_option(&(Option){.name = "version", .letter = 'V', .help = "show the version"}, out);
+        append_option(&VERSION_OPTION, out);
     }
     if (command->details) {
         buffer_printf(out, "\n%s", command->details);

@@ -29,7 +29,7 @@ static const Option OPTIONS[] = {
      .offset = offsetof(CompileOptions, backward)},
     {.name = "warp",
      .value = "VERSION",
-     .help = "the Warp release to match; --version lists them (default 1.10.1)",
+     .help = "the Warp release to match (default 1.10.1)",
      .parse = parse_warp_version,
      .offset = offsetof(CompileOptions, warp_version)},
     {0},
