@@ -5,6 +5,7 @@ make              build build/farm, optimised
 make run          build, then make a dataset in data/production (ARGS="-n 100k" passes options)
 make test         run every test (TESTS="tests/verify -k run" chooses some)
 make sanitize     run the tests under ASan and UBSan
+make bench        measure farm against real Warp and zstd (ARGS="--count 20000 --rounds 1" is quick)
 make lint         clang-format, clang-tidy, ruff, mypy and shellcheck (FILES="..." chooses files)
 make format       rewrite the sources in the project's style (FILES too)
 make fuzz         run each fuzzer for FUZZ_SECONDS (FUZZERS="name ..." chooses some)

@@ -1,6 +1,6 @@
-# Tests, fuzzers and linters.
+# Tests, benchmarks, fuzzers and linters.
 
-.PHONY: test sanitize fuzz lint format
+.PHONY: test sanitize bench fuzz lint format
 
 TEST_NEEDS := $(VENVS) $(call packages,test)
 TEST_JOBS ?= auto
@@ -11,6 +11,9 @@ test: $(OUT_release)/farm $(OUT_debug)/farm $(call unit_tests,debug) $(TEST_NEED
 
 sanitize: $(OUT_sanitize)/farm $(call unit_tests,sanitize) $(TEST_NEEDS)
 	$(Q)$(PYTEST) --farm=$(OUT_sanitize)/farm --debug-build=$(OUT_sanitize) -m 'not release_only'
+
+bench: $(OUT_release)/farm $(WARP_VERSIONS:%=venv-warp-%) $(call packages,test)
+	$(Q)python3 tests/bench/bench.py --farm=$< --venvs=$(FARM_VENVS) --warps $(WARP_VERSIONS) $(ARGS)
 
 # tests/fuzz/fuzz_NAME.c starts from the files in tests/fuzz/seeds/NAME/ and in FUZZ_SEEDS_NAME, and
 # uses the dictionary tests/fuzz/NAME.dict, where these exist.

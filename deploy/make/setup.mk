@@ -3,11 +3,13 @@
 WARP_VERSIONS := $(patsubst warp-%.txt,%,$(notdir $(wildcard deploy/setup/requirements/warp-*.txt)))
 TOOLS := $(FARM_VENVS)/tools/bin
 
-# $(call packages,GROUP) stands for a group of deploy/setup/packages.txt.
-packages = $(BUILD)/setup/$1
-$(call packages,%): deploy/setup/packages.txt
+# $(call packages,GROUP) stands for a group of deploy/setup/packages.txt. It is checked on each run,
+# since a build folder can outlive the system that made it. A file's rule lists it as order-only.
+packages = packages-$1
+PACKAGE_GROUPS := $(addprefix packages-,$(sort $(shell grep -o '^[a-z]*' deploy/setup/packages.txt)))
+.PHONY: $(PACKAGE_GROUPS)
+$(PACKAGE_GROUPS): packages-%:
 	$(Q)deploy/setup/packages.sh $*
-	@mkdir -p $(@D) && touch $@
 
 # venv-NAME is the virtual environment of deploy/setup/requirements/NAME.txt.
 VENVS := venv-tools $(WARP_VERSIONS:%=venv-warp-%)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: packages.sh GROUP
 # Installs those packages of a group in packages.txt that are missing, on Debian or Ubuntu.
+# With INSTALL_PACKAGES=no it only names them, and fails.
 set -euo pipefail
 
 table=$(dirname "$0")/packages.txt
@@ -36,6 +37,7 @@ flock 9
 mapfile -t missing < <(missing_packages)
 ((${#missing[@]} > 0)) || exit 0
 
+[[ ${INSTALL_PACKAGES:-yes} != no ]] || give_up "Packages are missing."
 command -v apt-get >/dev/null || give_up "Packages are missing, and this system has no apt-get."
 apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
 if ((EUID != 0)); then
