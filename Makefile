@@ -9,6 +9,8 @@ make bench        measure farm against real Warp and zstd (ARGS="--count 20000 -
 make lint         clang-format, clang-tidy, ruff, mypy and shellcheck (FILES="..." chooses files)
 make format       rewrite the sources in the project's style (FILES too)
 make fuzz         run each fuzzer for FUZZ_SECONDS (FUZZERS="name ..." chooses some)
+make install      install under PREFIX (default /usr/local) and DESTDIR; make uninstall undoes it
+make deb          build a Debian package in build/
 make clean        remove what was built, but keep the virtual environments
 endef
 
@@ -30,7 +32,7 @@ say = $(if $(V),,@printf '  %-6s %s\n' '$1' '$2')
 .SECONDARY:
 .PHONY: all run help clean
 
-include deploy/make/setup.mk deploy/make/compile.mk deploy/make/check.mk
+include deploy/make/setup.mk deploy/make/compile.mk deploy/make/check.mk deploy/make/install.mk
 
 all: $(OUT_$(VARIANT))/farm
 

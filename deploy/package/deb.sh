@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Usage: deb.sh EXECUTABLE FOLDER
+# Writes FOLDER/farm_VERSION_ARCHITECTURE.deb, which depends on this system's libraries.
+set -euo pipefail
+umask 022
+
+here=$(dirname "$0")
+read -r _ version _ < <("$1" --version)
+architecture=$(dpkg --print-architecture)
+package=$2/farm_${version}_$architecture.deb
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+tree=$work/debian/farm
+
+INSTALL_DESTDIR=$tree INSTALL_PREFIX=/usr "$here/install.sh" install "$1"
+strip --remove-section=.comment "$tree/usr/bin/farm"
+gzip -9n "$tree/usr/share/man/man1/farm.1"
+mv "$tree"/usr/share/doc/farm/{LICENSE,copyright}
+
+# dpkg-shlibdeps runs only in what looks like a source package.
+mkdir "$tree/DEBIAN"
+touch "$work/debian/control"
+depends=$(cd "$work" && dpkg-shlibdeps -O debian/farm/usr/bin/farm)
+
+cat >"$tree/DEBIAN/control" <<CONTROL
+Package: farm
+Version: $version
+Architecture: $architecture
+Maintainer: ${DEBFULLNAME:-the farm authors}${DEBEMAIL:+ <$DEBEMAIL>}
+Installed-Size: $(du -sk --apparent-size "$tree/usr" | cut -f1)
+Depends: ${depends#shlibs:Depends=}
+Suggests: jq, python3-venv, zstd
+Section: devel
+Priority: optional
+Description: generator of NVIDIA Warp and CUDA training pairs
+ farm makes training data for code models: Warp kernels in Python, each with
+ the CUDA C++ that Warp generates for it, byte for byte. Generating needs
+ neither Python nor Warp.
+CONTROL
+(cd "$tree" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
+
+dpkg-deb --root-owner-group --build "$tree" "$package" >/dev/null
+echo "Wrote $package"
