@@ -3,6 +3,7 @@
 #include "common/digest.h"
 #include "common/memory.h"
 #include "proto/shard.h"
+#include "worker/jobs/mischief.h"
 #include "worker/jobs/packer.h"
 #include "worker/jobs/record_builder.h"
 
@@ -75,6 +76,7 @@ static bool wants_more(const Shard *shard) {
 static bool make_records(Shard *shard, Error *error) {
     while (wants_more(shard)) {
         uint64_t index = shard->request.first + shard->records;
+        mischief_at_record(index);
         BuiltRecord record;
         if (!record_builder_build(shard->tools->builder, index, &record, error) ||
             !add_record(shard, &record, error)) {
