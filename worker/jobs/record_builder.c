@@ -153,8 +153,8 @@ static void append_metadata(Buffer *line, const Settings *settings, const SynthK
     buffer_append_unsigned(line, settings->seed);
     BUFFER_LITERAL(line, ",\"index\":");
     buffer_append_unsigned(line, index);
-    // A string, because many readers of JSON would round a 64-bit number.
-    BUFFER_LITERAL(line, ",\"shape\":\"");
+    // The letter keeps pandas and its kin from taking digits such as 12e45 for a number.
+    BUFFER_LITERAL(line, ",\"shape\":\"s");
     buffer_append_hex(line, shape, SHAPE_DIGITS);
     BUFFER_LITERAL(line, "\",\"warp_version\":");
     json_append_string(line, str_from(settings->warp_version));
