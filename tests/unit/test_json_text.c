@@ -4,10 +4,10 @@
 #include "common/random.h"
 
 #include <cJSON.h>
-#include <stdlib.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 

@@ -40,9 +40,17 @@ static void numbers_of_every_width_come_back(void **state) {
 static void fields_of_other_types_are_refused(void **state) {
     (void)state;
     const Str fields[] = {
-        STR(""),     STR("\xff"),     STR("\xc0"),          STR("\xc1"),
-        STR("\xa1x"), STR("\x91\x01"), STR("\xcd\x01"),      STR("\xc4\x05x"),
-        STR("\xdd\xff\xff\xff\xff"),  STR("\xdf\xff\xff\xff\xff"), STR("\xc6\xff\xff\xff\xff"),
+        STR(""),
+        STR("\xff"),
+        STR("\xc0"),
+        STR("\xc1"),
+        STR("\xa1x"),
+        STR("\x91\x01"),
+        STR("\xcd\x01"),
+        STR("\xc4\x05x"),
+        STR("\xdd\xff\xff\xff\xff"),
+        STR("\xdf\xff\xff\xff\xff"),
+        STR("\xc6\xff\xff\xff\xff"),
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         MessageReader as_number = reader_of(fields[i]);
