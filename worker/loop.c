@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "worker/jobs/generate_job.h"
 #include "worker/link.h"
+#include "worker/records/jobs.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
@@ -10,6 +11,9 @@
 
 static const JobType *const JOB_TYPES[] = {
     &GENERATE_JOB_TYPE,
+    &VALIDATE_JOB_TYPE,
+    &ANALYZE_JOB_TYPE,
+    &EXPORT_JOB_TYPE,
 };
 
 enum { JOB_TYPE_COUNT = COUNT_OF(JOB_TYPES) };

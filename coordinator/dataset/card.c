@@ -2,6 +2,7 @@
 
 #include "common/human.h"
 #include "common/memory.h"
+#include "common/version.h"
 #include "coordinator/dataset/layout.h"
 
 #include <inttypes.h>
@@ -116,7 +117,7 @@ static void append_introduction(const Stats *stats, Buffer *out) {
     buffer_printf(out,
                   "\n# Warp Python kernels and their %s\n\n"
                   "%s synthetic %s of an NVIDIA Warp kernel and the code that Warp %s generates\n"
-                  "for it, made by farm.\n\n"
+                  "for it, made by farm " FARM_VERSION ".\n\n"
                   "```python\n"
                   "from datasets import load_dataset\n\n"
                   "pairs = load_dataset(\"path/to/this/folder\")\n"

@@ -1,0 +1,100 @@
+#include "coordinator/export/export.h"
+
+#include "common/counter.h"
+#include "common/human.h"
+#include "coordinator/cli/command.h"
+#include "coordinator/cli/values.h"
+#include "coordinator/export/file_sink.h"
+#include "coordinator/export/folder_sink.h"
+
+#include <signal.h>
+
+typedef struct {
+    Input *input;
+    const ExportSpec *spec;
+    ExportCounts *counts;
+    FileSink file;
+    FolderSink folder;
+    NumberMap shapes;   // of the records written
+    Counter categories; // of the records read
+} Export;
+
+static bool take_row(void *context, const ScanRow *row, MessageReader *fields, Error *error) {
+    Export *job = context;
+    scan_report_row(job->input, row, NULL);
+    if (!row->is_record) {
+        return true;
+    }
+    Str text = message_take_bytes(fields);
+    job->counts->read++;
+    counter_add(&job->categories, row->category, 1);
+    if (text.length == 0 ||
+        (job->spec->unique_shapes && ++*number_map_at(&job->shapes, row->shape) > 1)) {
+        return true;
+    }
+    job->counts->written++;
+    job->counts->bytes += text.length;
+    job->counts->splits[job->input->files[row->place.file].split]++;
+    return export_makes_folder(job->spec->format) ? folder_sink_write(&job->folder, text, error)
+                                                  : file_sink_write(&job->file, text, error);
+}
+
+static bool has_met_category(const Export *job, Str name) {
+    for (size_t i = 0; i < job->categories.length; i++) {
+        if (export_wants_category(name, job->categories.entries[i].name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Only a dataset names its categories ahead, so elsewhere a misspelt one shows at the end.
+static bool check_outcome(const Export *job, Error *error) {
+    const char *list = job->input->is_dataset ? "" : job->spec->categories.data;
+    for (Str name; list_next(&list, &name);) {
+        if (!has_met_category(job, name)) {
+            return error_set(error, "%s has no record of the category '%.*s'", job->input->path,
+                             STR_ARGS(name));
+        }
+    }
+    return job->counts->written > 0 ||
+           error_set(error, "the filters leave none of the %s %s",
+                     human_count(job->counts->read).text,
+                     human_plural(job->counts->read, "record", "records"));
+}
+
+static int fill_and_commit(Export *job, PoolOptions options, Error *error) {
+    Buffer spec = {0};
+    export_spec_encode(job->spec, &spec);
+    ScanClient client = {.job = EXPORT_JOB,
+                         .options = buffer_text(&spec),
+                         .answers_are_large = true,
+                         .stops_at_problem = true,
+                         .context = job,
+                         .row = take_row};
+    int status = scan_run(job->input, options, &client, error);
+    buffer_free(&spec);
+    if (status != STATUS_DONE) {
+        return status;
+    }
+    bool committed = check_outcome(job, error) && (export_makes_folder(job->spec->format)
+                                                       ? folder_sink_commit(&job->folder, error)
+                                                       : file_sink_commit(&job->file, error));
+    return committed ? STATUS_DONE : STATUS_FAILED;
+}
+
+int export_run(Input *input, const ExportSpec *spec, const char *output, PoolOptions options,
+               ExportCounts *counts, Error *error) {
+    *counts = (ExportCounts){0};
+    Export job = {.input = input, .spec = spec, .counts = counts};
+    bool opened = export_makes_folder(spec->format)
+                      ? folder_sink_open(&job.folder, output, spec->format, error)
+                      : file_sink_open(&job.file, output, error);
+    int status = opened ? fill_and_commit(&job, options, error) : STATUS_FAILED;
+    status = job.file.reader_left ? STATUS_SIGNAL + SIGPIPE : status;
+    folder_sink_close(&job.folder);
+    file_sink_close(&job.file);
+    number_map_free(&job.shapes);
+    counter_free(&job.categories);
+    return status;
+}

@@ -1,0 +1,21 @@
+// Writes the records of an input, as the workers rewrite them, to a file or a folder.
+#pragma once
+
+#include "coordinator/scan/scan.h"
+#include "proto/export.h"
+
+typedef struct {
+    uint64_t read;
+    uint64_t written;
+    uint64_t bytes;                     // before compression
+    uint64_t splits[SPLIT_UNKNOWN + 1]; // of the records written
+} ExportCounts;
+
+static inline bool export_makes_folder(ExportFormat format) {
+    return format == FORMAT_JSON || format == FORMAT_FLAT;
+}
+
+// Returns an exit status, as scan_run does. Any problem of the input fails it, and leaves no
+// output.
+int export_run(Input *input, const ExportSpec *spec, const char *output, PoolOptions options,
+               ExportCounts *counts, Error *error);

@@ -1,0 +1,24 @@
+// A folder with a numbered JSON file for each record, in the layout of FORMAT_JSON or FORMAT_FLAT.
+//
+// A new folder is filled under another name and then renamed. An empty one that exists, which may
+// be a mount point or someone's working directory, is filled in place.
+#pragma once
+
+#include "common/file.h"
+#include "proto/export.h"
+
+// A zeroed FolderSink is closed.
+typedef struct {
+    ExportFormat format;
+    Path path;
+    Path filling; // where the files go; "" once there is nothing to undo
+    uint64_t count;
+} FolderSink;
+
+// Refuses a folder that holds anything. Close the sink even after a failure.
+bool folder_sink_open(FolderSink *sink, const char *path, ExportFormat format, Error *error);
+bool folder_sink_write(FolderSink *sink, Str record, Error *error);
+bool folder_sink_commit(FolderSink *sink, Error *error);
+
+// Deletes what was written, unless it was committed.
+void folder_sink_close(FolderSink *sink);

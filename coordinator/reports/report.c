@@ -1,0 +1,98 @@
+#include "coordinator/reports/report.h"
+
+#include "coordinator/cli/command.h"
+#include "coordinator/cli/shared_options.h"
+#include "coordinator/cli/values.h"
+#include "coordinator/console.h"
+#include "coordinator/dataset/durable.h"
+
+#include <float.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+const Option REPORT_OPTIONS[] = {
+    {.name = "json",
+     .help = "print the report as JSON instead of a table",
+     .parse = parse_flag,
+     .offset = offsetof(ReportOptions, json)},
+    {.include = POOL_OPTIONS, .offset = offsetof(ReportOptions, pool)},
+    {0},
+};
+
+void report_add_real(cJSON *object, const char *key, double value) {
+    char text[32];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value) {
+            break;
+        }
+    }
+    cJSON_AddRawToObject(object, key, text);
+}
+
+void report_add_count(cJSON *object, const char *key, uint64_t count) {
+    cJSON_AddNumberToObject(object, key, (double)count);
+}
+
+void report_add_counter(cJSON *object, const char *key, const Counter *counter) {
+    cJSON *counts = cJSON_AddObjectToObject(object, key);
+    CounterEntry *ranked = counter_ranked(counter);
+    for (size_t i = 0; i < counter->length; i++) {
+        report_add_count(counts, ranked[i].name.data, ranked[i].count);
+    }
+    free(ranked);
+}
+
+void report_add_splits(cJSON *object, const uint64_t *records) {
+    cJSON *splits = cJSON_AddObjectToObject(object, "splits");
+    for (Split split = 0; split < SPLIT_COUNT; split++) {
+        if (records[split] > 0) {
+            report_add_count(splits, SPLIT_NAMES[split], records[split]);
+        }
+    }
+}
+
+void report_finish_json(cJSON *json, Buffer *out) {
+    char *text = cJSON_Print(json);
+    if (!text) {
+        abort(); // out of memory
+    }
+    buffer_append_cstring(out, text);
+    buffer_append_char(out, '\n');
+    cJSON_free(text);
+    cJSON_Delete(json);
+}
+
+void report_append_row(Buffer *out, const char *label, const char *format, ...) {
+    char value[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    buffer_printf(out, "%-18s %s\n", label, value);
+}
+
+bool report_save(const Input *input, const char *name, Str text, Error *error) {
+    if (!input->is_dataset) {
+        return true;
+    }
+    if (access(input->path, W_OK) != 0) {
+        console_say("%s is read-only, so %s was not written.", input->path, name);
+        return true;
+    }
+    if (!durable_write_file(input->path, name, text, error)) {
+        return false;
+    }
+    console_say("Wrote %s", path_join(input->path, name).text);
+    return true;
+}
+
+int report_conclude(const Input *input, int status) {
+    if (input->findings.total == 0) {
+        return status;
+    }
+    input_advise_repair(input);
+    return STATUS_FAILED;
+}

@@ -1,0 +1,63 @@
+#include "proto/export.h"
+
+#include <ctype.h>
+
+const char *const FORMAT_NAMES[] = {"json", "flat", "jsonl", "chat", NULL};
+const char *const TASK_NAMES[] = {"python-to-cuda", "python-to-cpu", "cpu-to-cuda",
+                                  "forward-to-backward", NULL};
+
+Devices export_answer_devices(const ExportSpec *spec) {
+    if (spec->task == TASK_PYTHON_TO_CPU) {
+        return DEVICES_CPU;
+    }
+    bool needs_cuda = spec->task == TASK_PYTHON_TO_CUDA || spec->task == TASK_CPU_TO_CUDA ||
+                      spec->format == FORMAT_JSON;
+    return needs_cuda ? DEVICES_CUDA : spec->devices;
+}
+
+static int folded(char letter) {
+    return letter == '-' ? '_' : tolower((unsigned char)letter);
+}
+
+static bool same_name(Str a, Str b) {
+    size_t same = 0;
+    while (same < a.length && same < b.length && folded(a.data[same]) == folded(b.data[same])) {
+        same++;
+    }
+    return same == a.length && same == b.length;
+}
+
+bool export_wants_category(Str categories, Str category) {
+    size_t start = 0;
+    for (size_t end = 0; end <= categories.length; end++) {
+        if (end < categories.length && categories.data[end] != ',') {
+            continue;
+        }
+        if (same_name((Str){categories.data + start, end - start}, category)) {
+            return true;
+        }
+        start = end + 1;
+    }
+    return categories.length == 0;
+}
+
+void export_spec_encode(const ExportSpec *spec, Buffer *message) {
+    message_put_number(message, spec->format);
+    message_put_number(message, spec->task);
+    message_put_number(message, spec->devices);
+    message_put_number(message, spec->clean);
+    message_put_number(message, spec->unique_shapes);
+    message_put_number(message, spec->max_length);
+    message_put_bytes(message, spec->categories);
+}
+
+ExportSpec export_spec_decode(MessageReader *reader) {
+    ExportSpec spec = {.format = (ExportFormat)message_take_at_most(reader, FORMAT_CHAT)};
+    spec.task = (ExportTask)message_take_at_most(reader, TASK_UNSET);
+    spec.devices = (Devices)message_take_at_most(reader, DEVICES_BOTH);
+    spec.clean = message_take_at_most(reader, 1);
+    spec.unique_shapes = message_take_at_most(reader, 1);
+    spec.max_length = message_take_number(reader);
+    spec.categories = message_take_bytes(reader);
+    return spec;
+}

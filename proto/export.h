@@ -1,0 +1,41 @@
+// The scan job that rewrites records. Its options are an ExportSpec. Each record's row is followed
+// by its new text, which is empty if a filter leaves the record out.
+#pragma once
+
+#include "proto/scan.h"
+
+#define EXPORT_JOB "export"
+
+typedef enum { FORMAT_JSON, FORMAT_FLAT, FORMAT_JSONL, FORMAT_CHAT, FORMAT_UNSET } ExportFormat;
+
+typedef enum {
+    TASK_PYTHON_TO_CUDA,
+    TASK_PYTHON_TO_CPU,
+    TASK_CPU_TO_CUDA,
+    TASK_FORWARD_TO_BACKWARD,
+    TASK_UNSET, // whole records; in a chat, Python to the device's code
+} ExportTask;
+
+// In the order of the enums above, and ended by NULL.
+extern const char *const FORMAT_NAMES[];
+extern const char *const TASK_NAMES[];
+
+typedef struct {
+    ExportFormat format;
+    ExportTask task;
+    Devices devices; // with DEVICES_BOTH, CUDA is preferred where only one fits
+    bool clean;
+    bool unique_shapes;
+    uint64_t max_length; // in characters; 0 for any
+    Str categories;      // parted by commas; empty for all
+} ExportSpec;
+
+// The device whose code answers a prompt. DEVICES_BOTH leaves that to each record.
+Devices export_answer_devices(const ExportSpec *spec);
+
+// Whether `category` is in a list like that of an ExportSpec, in any letter case and taking `-` for
+// `_`.
+bool export_wants_category(Str categories, Str category);
+
+void export_spec_encode(const ExportSpec *spec, Buffer *message);
+ExportSpec export_spec_decode(MessageReader *reader);

@@ -1,0 +1,21 @@
+// The checks that validate makes of a record by itself. Each returns false after giving the visit's
+// row a problem. The records of a dataset are held to its settings; others to what they must mean.
+#pragma once
+
+#include "proto/validate.h"
+#include "worker/records/scan_job.h"
+
+bool check_fields(Visit *visit);
+
+// What every kernel of the device has, whatever its source.
+bool check_patterns(Visit *visit);
+
+// Compiles the source, puts its shape in the row, and compares the code. `spare` is working space.
+CodeMatch check_code(Visit *visit, Buffer *spare);
+
+// That the metadata's name and shape are those of the source. It needs the row's shape.
+bool check_labels(Visit *visit);
+
+// Whether the record is of a dataset that this version of the generator made. Another may
+// fingerprint shapes in another way.
+bool check_shares_generator(const Visit *visit);

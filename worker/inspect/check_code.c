@@ -1,0 +1,183 @@
+#include "worker/inspect/check.h"
+
+#include "common/text.h"
+#include "worker/records/clean.h"
+
+enum { MAX_QUOTED_BYTES = 120, MAX_PATTERNS = 7 };
+
+static const char *const REQUIRED_PATTERNS[RECORD_DEVICES][MAX_PATTERNS] = {
+    [DEVICE_CUDA] = {"_cuda_kernel_forward(", "wp::launch_bounds_t", "blockDim.x", "blockIdx.x",
+                     "threadIdx.x", "gridDim.x"},
+    [DEVICE_CPU] = {"_cpu_kernel_forward(", "wp::launch_bounds_t", "task_index"},
+};
+
+static const Str GLOBAL_QUALIFIERS = STR_INIT("extern \"C\" __global__ ");
+
+static bool require_pattern(Visit *visit, Device device, Str pattern) {
+    if (!str_contains(visit->record->code[device][CODE_FORWARD], pattern)) {
+        error_set(&visit->reason, "the %s kernel lacks `%.*s`",
+                  device == DEVICE_CUDA ? "CUDA" : "CPU", STR_ARGS(text_trim(pattern)));
+        return visit_fail(visit, PROBLEM_PATTERN);
+    }
+    return true;
+}
+
+bool check_patterns(Visit *visit) {
+    for (Device device = 0; device <= DEVICE_CPU; device++) {
+        if (!record_has(visit->record, device, CODE_FORWARD)) {
+            continue;
+        }
+        // Older data cut kernels out of their files from `void` on.
+        if (device == DEVICE_CUDA && visit->request->is_dataset &&
+            !require_pattern(visit, device, GLOBAL_QUALIFIERS)) {
+            return false;
+        }
+        for (const char *const *pattern = REQUIRED_PATTERNS[device]; *pattern; pattern++) {
+            if (!require_pattern(visit, device, str_from(*pattern))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Comparing texts
+
+typedef struct {
+    size_t line; // from 1
+    Str found;
+    Str expected;
+} Difference;
+
+static Str without_place(Str line) {
+    line.length -= text_ends_with(line, STR("\r"));
+    clean_find_place_comment(line, &line);
+    return line;
+}
+
+// With `anywhere`, the code may come from any place in any file, with either kind of line end.
+static bool find_difference(Str found, Str expected, bool anywhere, Difference *difference) {
+    for (size_t line = 1; found.length > 0 || expected.length > 0; line++) {
+        *difference = (Difference){line, STR("(the end)"), STR("(the end)")};
+        bool has_found = text_next_line(&found, &difference->found);
+        bool has_expected = text_next_line(&expected, &difference->expected);
+        Str left = anywhere ? without_place(difference->found) : difference->found;
+        Str right = anywhere ? without_place(difference->expected) : difference->expected;
+        if (has_found != has_expected || !str_equal(left, right)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool same_anywhere(Str found, Str expected, Difference *difference) {
+    found = text_trim(found);
+    const char *result_type = memmem(expected.data, expected.length, "void ", strlen("void "));
+    if (result_type && str_starts_with(found, STR("void "))) {
+        expected = str_between(result_type, expected.data + expected.length);
+    }
+    return !find_difference(found, expected, true, difference);
+}
+
+static void describe_difference(Visit *visit, const char *key, const Difference *difference) {
+    Str found = text_prefix(text_trim(difference->found), MAX_QUOTED_BYTES);
+    Str expected = text_prefix(text_trim(difference->expected), MAX_QUOTED_BYTES);
+    if (str_equal(text_trim(difference->found), text_trim(difference->expected))) {
+        error_set(&visit->reason,
+                  "%s differs from the compiler's in the white space of its line %zu", key,
+                  difference->line);
+    } else {
+        error_set(&visit->reason, "line %zu of %s is `%.*s`, but the compiler gives `%.*s`",
+                  difference->line, key, STR_ARGS(found), STR_ARGS(expected));
+    }
+    visit_fail(visit, PROBLEM_CODE);
+}
+
+// Comparing a record
+
+// `emitted` holds each part of the device's code.
+static CodeMatch compare_part(Visit *visit, Device device, CodePart part, const Str *emitted,
+                              Buffer *spare) {
+    Str found = visit->record->code[device][part];
+    if (!found.data || str_equal(found, emitted[part])) {
+        return MATCH_IDENTICAL;
+    }
+    Difference difference = {1, STR(""), STR("")};
+    if (visit->request->is_dataset) {
+        find_difference(found, emitted[part], false, &difference);
+    } else if (same_anywhere(found, emitted[part], &difference)) {
+        return MATCH_RELOCATED;
+    } else if (!str_contains(found, STR("<L "))) {
+        buffer_clear(spare);
+        clean_append(spare, emitted[part],
+                     (CleanContext){emitted[CODE_SUPPORT], emitted[CODE_FORWARD]});
+        if (same_anywhere(found, buffer_text(spare), &difference)) {
+            return MATCH_CLEANED;
+        }
+    }
+    describe_difference(visit, RECORD_CODE_KEYS[device][part], &difference);
+    return MATCH_DIFFERENT;
+}
+
+static CodeMatch compare_device(Visit *visit, Compiler *compiler, Device device, Buffer *spare) {
+    CodePart last = record_has(visit->record, device, CODE_BACKWARD) ? CODE_BACKWARD : CODE_FORWARD;
+    size_t bounds[RECORD_PARTS + 1] = {0};
+    buffer_clear(visit->scratch);
+    for (CodePart part = 0; part <= last; part++) {
+        compiler_emit_part(compiler, device, part, visit->scratch);
+        bounds[part + 1] = visit->scratch->length;
+    }
+    Str emitted[RECORD_PARTS] = {0};
+    for (CodePart part = 0; part <= last; part++) {
+        emitted[part] = (Str){visit->scratch->data + bounds[part], bounds[part + 1] - bounds[part]};
+    }
+    CodeMatch worst = MATCH_IDENTICAL;
+    for (CodePart part = 0; part <= last && worst != MATCH_DIFFERENT; part++) {
+        CodeMatch match = compare_part(visit, device, part, emitted, spare);
+        worst = match > worst ? match : worst;
+    }
+    return worst;
+}
+
+static CodeMatch judge_refusal(Visit *visit, const Diagnostic *diagnostic) {
+    visit_parse(visit);
+    if (diagnostic->kind == DIAGNOSTIC_UNSUPPORTED && !visit->request->is_dataset) {
+        return MATCH_UNCHECKED;
+    }
+    size_t prelude = text_count_newlines(STR(COMPILER_RECORD_PRELUDE));
+    error_set(&visit->reason, "line %zu of python_source does not compile: %s",
+              diagnostic->line > prelude ? diagnostic->line - prelude : 1, diagnostic->message);
+    visit_fail(visit, PROBLEM_SOURCE);
+    return MATCH_UNCHECKED;
+}
+
+CodeMatch check_code(Visit *visit, Buffer *spare) {
+    const Record *record = visit->record;
+    Compiler *compiler = visit_compiler(visit);
+    if (!compiler) {
+        visit_parse(visit);
+        return MATCH_UNCHECKED;
+    }
+    bool backward = record_has(record, DEVICE_CUDA, CODE_BACKWARD) ||
+                    record_has(record, DEVICE_CPU, CODE_BACKWARD);
+    Diagnostic diagnostic;
+    if (!compiler_build(compiler, visit_module(visit), backward, &diagnostic)) {
+        return judge_refusal(visit, &diagnostic);
+    }
+    visit->row.has_shape = true;
+    visit->row.shape = compiler_shape(compiler);
+    if (compiler_kernel_count(compiler) != 1) {
+        error_set(&visit->reason, "python_source has %zu kernels instead of one",
+                  compiler_kernel_count(compiler));
+        visit_fail(visit, PROBLEM_SOURCE);
+        return MATCH_UNCHECKED;
+    }
+    CodeMatch worst = MATCH_IDENTICAL;
+    for (Device device = 0; device <= DEVICE_CPU && worst != MATCH_DIFFERENT; device++) {
+        if (record_has(record, device, CODE_FORWARD)) {
+            CodeMatch match = compare_device(visit, compiler, device, spare);
+            worst = match > worst ? match : worst;
+        }
+    }
+    return worst;
+}

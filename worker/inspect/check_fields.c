@@ -1,0 +1,134 @@
+#include "worker/inspect/check.h"
+
+#include "common/memory.h"
+#include "worker/synth/synth.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { COMMON_KEYS = 2 }; // python_source and metadata
+
+static const char *const DATASET_TEXTS[] = {"kernel_name", "category", "description",
+                                            "device",      "shape",    "warp_version"};
+static const char *const DATASET_NUMBERS[] = {"seed", "index"};
+static const char *const FOREIGN_TEXTS[] = {"kernel_name", "category"};
+
+static bool require_texts(const Record *record, const char *const *keys, size_t count,
+                          Error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (record_metadata_text(record, keys[i]).length == 0) {
+            return error_set(error, "metadata.%s is missing, empty or not a string", keys[i]);
+        }
+    }
+    return true;
+}
+
+static bool is_expected(const Settings *settings, Device device, CodePart part) {
+    Devices other = device == DEVICE_CUDA ? DEVICES_CPU : DEVICES_CUDA;
+    return settings->devices != other && (part != CODE_BACKWARD || settings->backward);
+}
+
+static bool require_code_keys(const Record *record, const Settings *settings, Error *error) {
+    size_t expected_keys = COMMON_KEYS;
+    for (Device device = 0; device <= DEVICE_CPU; device++) {
+        for (CodePart part = 0; part <= CODE_BACKWARD; part++) {
+            const char *key = RECORD_CODE_KEYS[device][part];
+            bool expected = is_expected(settings, device, part);
+            if (expected &&
+                !(record_has(record, device, part) && record_find(&record->members, key))) {
+                return error_set(error, "%s is missing", key);
+            }
+            expected_keys += expected;
+        }
+    }
+    return record->members.count == expected_keys ||
+           error_set(error, "the record has %zu keys, where those of this dataset have %zu",
+                     record->members.count, expected_keys);
+}
+
+static bool require_setting(const Record *record, const char *key, const char *value,
+                            Error *error) {
+    return str_is(record_metadata_text(record, key), value) ||
+           error_set(error, "metadata.%s is not \"%s\", as the dataset's settings say", key, value);
+}
+
+static bool require_dataset_metadata(const Record *record, const Settings *settings, Error *error) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < COUNT_OF(DATASET_NUMBERS); i++) {
+        if (!record_metadata_number(record, DATASET_NUMBERS[i], &number)) {
+            return error_set(error, "metadata.%s is missing or not a whole number",
+                             DATASET_NUMBERS[i]);
+        }
+    }
+    if (!require_texts(record, DATASET_TEXTS, COUNT_OF(DATASET_TEXTS), error)) {
+        return false;
+    }
+    if (record->metadata.count != COUNT_OF(DATASET_TEXTS) + COUNT_OF(DATASET_NUMBERS)) {
+        return error_set(error, "the metadata has keys that farm does not write");
+    }
+    if (record_metadata_number(record, "seed", &number) && number != settings->seed) {
+        return error_set(error, "metadata.seed is not the dataset's, %" PRIu32, settings->seed);
+    }
+    if (category_mix_find(&settings->categories, record_metadata_text(record, "category")) < 0) {
+        return error_set(error, "metadata.category is not one of the dataset's");
+    }
+    return require_setting(record, "device", DEVICES_NAMES[settings->devices], error) &&
+           require_setting(record, "warp_version", settings->warp_version, error);
+}
+
+static bool require_stated_device(const Record *record, Error *error) {
+    Str stated = record_metadata_text(record, "device");
+    bool lacks_cuda = str_is(stated, "cuda") && !record_has(record, DEVICE_CUDA, CODE_FORWARD);
+    bool lacks_cpu = str_is(stated, "cpu") && !record_has(record, DEVICE_CPU, CODE_FORWARD);
+    return (!lacks_cuda && !lacks_cpu) ||
+           error_set(error, "metadata.device is \"%.*s\", but the code is for the other device",
+                     STR_ARGS(stated));
+}
+
+bool check_fields(Visit *visit) {
+    const Record *record = visit->record;
+    const Settings *settings = &visit->request->settings;
+    Error *reason = &visit->reason;
+    bool sound = visit->request->is_dataset
+                     ? require_dataset_metadata(record, settings, reason) &&
+                           require_code_keys(record, settings, reason)
+                     : require_texts(record, FOREIGN_TEXTS, COUNT_OF(FOREIGN_TEXTS), reason) &&
+                           require_stated_device(record, reason);
+    return sound || visit_fail(visit, PROBLEM_FIELD);
+}
+
+static bool defines(Str source, Str name) {
+    const char *end = source.data + source.length;
+    for (const char *at = source.data;
+         (at = memmem(at, (size_t)(end - at), name.data, name.length)); at++) {
+        const char *after = at + name.length;
+        if (at - source.data >= 4 && memcmp(at - 4, "def ", 4) == 0 && after < end &&
+            (*after == '(' || *after == ' ')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool check_shares_generator(const Visit *visit) {
+    return visit->request->is_dataset &&
+           visit->request->settings.generator_version == SYNTH_VERSION;
+}
+
+bool check_labels(Visit *visit) {
+    const Record *record = visit->record;
+    if (!defines(record->source, record_metadata_text(record, "kernel_name"))) {
+        error_set(&visit->reason, "python_source does not define metadata.kernel_name");
+        return visit_fail(visit, PROBLEM_FIELD);
+    }
+    if (!check_shares_generator(visit) || !visit->row.has_shape) {
+        return true;
+    }
+    char shape[24];
+    snprintf(shape, sizeof shape, "s%016" PRIx64, visit->row.shape);
+    if (!str_is(record_metadata_text(record, "shape"), shape)) {
+        error_set(&visit->reason, "metadata.shape is not that of the source, %s", shape);
+        return visit_fail(visit, PROBLEM_FIELD);
+    }
+    return true;
+}

@@ -1,0 +1,149 @@
+#include "worker/records/record.h"
+
+#include "common/json_scan.h"
+#include "common/text.h"
+
+enum { MAX_NUMBER_DIGITS = 18, MAX_QUOTED_KEY_BYTES = 60 };
+
+const char *const RECORD_CODE_KEYS[RECORD_DEVICES][RECORD_PARTS] = {
+    [DEVICE_CUDA] = {"cuda_support", "cuda_forward", "cuda_backward"},
+    [DEVICE_CPU] = {"cpp_support", "cpp_forward", "cpp_backward"},
+};
+
+const RecordMember *record_find(const RecordMembers *members, const char *key) {
+    Str wanted = str_from(key);
+    for (size_t i = 0; i < members->count; i++) {
+        if (str_equal(members->items[i].key, wanted)) {
+            return &members->items[i];
+        }
+    }
+    return NULL;
+}
+
+Str record_metadata_text(const Record *record, const char *key) {
+    const RecordMember *member = record_find(&record->metadata, key);
+    return member ? member->text : (Str){0};
+}
+
+bool record_metadata_number(const Record *record, const char *key, uint64_t *number) {
+    const RecordMember *member = record_find(&record->metadata, key);
+    if (!member || member->json.length > MAX_NUMBER_DIGITS) {
+        return false;
+    }
+    *number = 0;
+    for (size_t i = 0; i < member->json.length; i++) {
+        char digit = member->json.data[i];
+        if (digit < '0' || digit > '9') {
+            return false;
+        }
+        *number = *number * 10 + (uint64_t)(digit - '0');
+    }
+    return true;
+}
+
+static bool add_member(RecordMembers *members, RecordMember member, Error *error) {
+    for (size_t i = 0; i < members->count; i++) {
+        if (str_equal(members->items[i].key, member.key)) {
+            Str key = text_prefix(member.key, MAX_QUOTED_KEY_BYTES);
+            return error_set(error, "the key \"%.*s\" appears twice", STR_ARGS(key));
+        }
+    }
+    if (members->count == RECORD_MAX_KEYS) {
+        return error_set(error, "an object has more than %d keys", RECORD_MAX_KEYS);
+    }
+    members->items[members->count++] = member;
+    return true;
+}
+
+// With `metadata`, the members of an object of that name go there. A fault of syntax is left in the
+// scanner.
+static bool read_object(JsonScanner *scanner, RecordMembers *members, RecordMembers *metadata,
+                        Error *error) {
+    Str key;
+    for (size_t n = 0; json_scan_member(scanner, n, &key); n++) {
+        RecordMember member = {.key = key};
+        char first = json_scan_peek(scanner);
+        const char *start = scanner->next;
+        if (first == '"') {
+            json_scan_string(scanner, &member.text);
+        } else if (first != '{' || !metadata || !str_is(key, "metadata")) {
+            json_scan_value(scanner, &member.json);
+        } else if (!read_object(scanner, metadata, NULL, error)) {
+            return false;
+        }
+        member.json = str_between(start, scanner->next);
+        if (!add_member(members, member, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A null stands for a missing key, as tables write it.
+static bool take_text(const Record *record, const char *key, Str *text, Error *error) {
+    const RecordMember *member = record_find(&record->members, key);
+    *text = member ? member->text : (Str){0};
+    return !member || text->data || str_is(member->json, "null") ||
+           error_set(error, "%s is not a string", key);
+}
+
+static void move_misplaced_cuda(Record *record) {
+    Str forward = record->code[DEVICE_CPU][CODE_FORWARD];
+    if (record_has(record, DEVICE_CUDA, CODE_FORWARD) ||
+        str_contains(forward, STR("_cpu_kernel_forward("))) {
+        return;
+    }
+    if (str_contains(forward, STR("_cuda_kernel_forward(")) ||
+        str_is(record_metadata_text(record, "device"), "cuda")) {
+        for (int part = 0; part < RECORD_PARTS; part++) {
+            record->code[DEVICE_CUDA][part] = record->code[DEVICE_CPU][part];
+            record->code[DEVICE_CPU][part] = (Str){0};
+        }
+    }
+}
+
+static bool take_fields(Record *record, Error *error) {
+    if (!take_text(record, "python_source", &record->source, error)) {
+        return false;
+    }
+    if (!record->source.data) {
+        return error_set(error, "python_source is missing");
+    }
+    for (int device = 0; device < RECORD_DEVICES; device++) {
+        for (int part = 0; part < RECORD_PARTS; part++) {
+            if (!take_text(record, RECORD_CODE_KEYS[device][part], &record->code[device][part],
+                           error)) {
+                return false;
+            }
+        }
+    }
+    move_misplaced_cuda(record);
+    return record_has(record, record_main_device(record), CODE_FORWARD) ||
+           error_set(error, "cuda_forward or cpp_forward is missing");
+}
+
+static RecordStatus report_syntax(const JsonScanner *scanner, size_t *lines_before, Error *error) {
+    Str before = str_between(scanner->start, scanner->next);
+    const char *newline = memrchr(before.data, '\n', before.length);
+    Str in_line = str_between(newline ? newline + 1 : before.data, scanner->next);
+    *lines_before = text_count_newlines(before);
+    error_set(error, "not valid JSON at character %zu: %s", text_count_characters(in_line) + 1,
+              scanner->problem);
+    return RECORD_BAD_JSON;
+}
+
+RecordStatus record_read(Record *record, Str json, size_t *lines_before, Error *error) {
+    record->members.count = record->metadata.count = 0;
+    JsonScanner scanner = json_scan_start(json, &record->strings);
+    if (!read_object(&scanner, &record->members, &record->metadata, error)) {
+        return RECORD_BAD_FIELDS;
+    }
+    if (!json_scan_finish(&scanner)) {
+        return report_syntax(&scanner, lines_before, error);
+    }
+    return take_fields(record, error) ? RECORD_READ : RECORD_BAD_FIELDS;
+}
+
+void record_free(Record *record) {
+    buffer_free(&record->strings);
+}
