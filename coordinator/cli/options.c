@@ -184,7 +184,10 @@ static bool take_words(Parser *parser, Operands *operands, Error *error) {
         } else if (operands) {
             operands->items[operands->count++] = word;
         } else {
-            return error_set(error, "unexpected argument '%s'; --help shows the usage", word);
+            return error_set(
+                error,
+                "unexpected argument '%s'; a command comes first, and a value after its option",
+                word);
         }
     }
     return true;

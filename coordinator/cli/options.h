@@ -13,6 +13,8 @@ typedef bool OptionParser(const Option *option, const char *text, void *field, E
 struct Option {
     const char *name; // without the dashes
     char letter;
+    // The words up to the next option, and those of repeats, reach `parse` joined by commas.
+    bool is_list;
     const char *value; // as help shows it; NULL for a flag, which also has a --no- form
     const char *help;
     OptionParser *parse;
@@ -20,8 +22,6 @@ struct Option {
     uint64_t minimum;
     uint64_t maximum;
     const char *const *choices; // ended by NULL
-    // The words up to the next option, and those of repeats, reach `parse` joined by commas.
-    bool is_list;
     // Instead of all the above: the rows of another table, whose struct lies at `offset`.
     const Option *include;
 };
