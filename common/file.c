@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { READ_BYTES = 16 << 10 };
+enum { READ_BYTES = 16 << 10, PIECE_BYTES = 64 << 10 };
 
 Path path_format(const char *format, ...) {
     Path path;
@@ -65,6 +65,23 @@ bool file_read(const char *path, size_t limit, Buffer *out, Error *error) {
     int cause = errno;
     close(descriptor);
     errno = cause;
+    return ok;
+}
+
+bool file_read_pieces(const char *path, bool (*take)(void *context, Str piece, Error *error),
+                      void *context, Error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    bool ok = descriptor >= 0 || cannot_read(path, error);
+    char piece[PIECE_BYTES];
+    for (ssize_t got; ok && (got = read(descriptor, piece, sizeof piece)) != 0;) {
+        ok = got > 0 ? take(context, (Str){piece, (size_t)got}, error)
+                     : errno == EINTR || cannot_read(path, error);
+    }
+    if (descriptor >= 0) {
+        int cause = errno;
+        close(descriptor);
+        errno = cause;
+    }
     return ok;
 }
 

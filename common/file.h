@@ -23,5 +23,9 @@ bool file_read_descriptor(int descriptor, const char *name, size_t limit, Buffer
 // On failure errno still holds the cause; past the limit it is EFBIG.
 bool file_read(const char *path, size_t limit, Buffer *out, Error *error);
 
+// Hands a file of any size to `take`, piece by piece. If reading fails, errno holds the cause.
+bool file_read_pieces(const char *path, bool (*take)(void *context, Str piece, Error *error),
+                      void *context, Error *error);
+
 // Carries on after short writes. On failure errno holds the cause.
 bool file_write_all(int descriptor, Str bytes);

@@ -55,15 +55,42 @@ bool dataset_explain_absence(const Dataset *dataset, Error *error) {
                          " nor any manifest can be read",
                          directory);
     }
-    Path entry = listing->stranger[0] ? path_join(directory, listing->stranger)
-                                      : layout_batch(directory, listing->batches.items[0]);
     return error_set(error, "%s is not a farm dataset: it holds %s", directory,
-                     path_base_name(entry.text));
+                     listing->stranger[0] ? listing->stranger
+                                          : layout_batch_name(listing->batches.items[0]).text);
 }
 
 bool dataset_open(const char *directory, Dataset *dataset, Error *error) {
     return dataset_inspect(directory, dataset, error) &&
            (dataset->kind == DATASET_FOUND || dataset_explain_absence(dataset, error));
+}
+
+uint64_t dataset_records_begun(const Dataset *dataset) {
+    const BatchNumbers *batches = &dataset->listing.batches;
+    if (batches->count == 0) {
+        return 0;
+    }
+    uint32_t last = batches->items[batches->count - 1];
+    Manifest manifest;
+    Error ignored;
+    uint64_t end = manifest_read(dataset->directory, last, &manifest, &ignored)
+                       ? manifest.first + manifest.count
+                       : (uint64_t)(last + 1) * dataset->plan.batch_size;
+    return end < dataset->plan.count ? end : dataset->plan.count;
+}
+
+uint32_t dataset_division(const Dataset *dataset) {
+    const Listing *listing = &dataset->listing;
+    return listing->part_count > 0 ? listing->parts[listing->part_count - 1].of : 1;
+}
+
+bool dataset_check_no_strays(const Dataset *dataset, const Plan *plan, Error *error) {
+    const BatchNumbers *batches = &dataset->listing.batches;
+    if (batches->count == 0 || batches->items[batches->count - 1] < plan_batch_count(plan)) {
+        return true;
+    }
+    return error_set(error, "%s does not belong to the dataset; move it away to carry on",
+                     layout_batch(dataset->directory, batches->items[batches->count - 1]).text);
 }
 
 void dataset_close(Dataset *dataset) {

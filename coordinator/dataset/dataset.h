@@ -27,4 +27,13 @@ bool dataset_open(const char *directory, Dataset *dataset, Error *error);
 // Says what a directory that is not a dataset holds instead. Returns false.
 bool dataset_explain_absence(const Dataset *dataset, Error *error);
 
+// The number of records up to the end of the highest batch that is there, intact or not.
+uint64_t dataset_records_begun(const Dataset *dataset);
+
+// The number of parts into which the run was divided here, or 1.
+uint32_t dataset_division(const Dataset *dataset);
+
+// Fails if a folder is named like a batch beyond the plan's end, since readers would take it in.
+bool dataset_check_no_strays(const Dataset *dataset, const Plan *plan, Error *error);
+
 void dataset_close(Dataset *dataset);

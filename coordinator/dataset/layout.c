@@ -15,23 +15,27 @@
 
 enum { NUMBER_DIGITS = 5 };
 
-static Path numbered(const char *directory, const char *prefix, uint32_t number) {
-    char name[32];
-    snprintf(name, sizeof name, "%s%0*u", prefix, NUMBER_DIGITS, number);
-    return path_join(directory, name);
+static BatchName numbered(const char *prefix, uint32_t number) {
+    BatchName name;
+    snprintf(name.text, sizeof name.text, "%s%0*u", prefix, NUMBER_DIGITS, number);
+    return name;
+}
+
+BatchName layout_batch_name(uint32_t batch) {
+    return numbered(BATCH_PREFIX, batch);
 }
 
 Path layout_batch(const char *directory, uint32_t batch) {
-    return numbered(directory, BATCH_PREFIX, batch);
+    return path_join(directory, layout_batch_name(batch).text);
 }
 
 Path layout_staging(const char *directory, uint32_t batch) {
-    return numbered(directory, STAGING_PREFIX, batch);
+    return path_join(directory, numbered(STAGING_PREFIX, batch).text);
 }
 
 Path layout_part_marker(const char *directory, Part part) {
-    return path_format("%s" PART_INFIX "%0*u", numbered(directory, PART_PREFIX, part.number).text,
-                       NUMBER_DIGITS, part.of);
+    Path start = path_join(directory, numbered(PART_PREFIX, part.number).text);
+    return path_format("%s%s", start.text, numbered(PART_INFIX, part.of).text);
 }
 
 Path layout_split_file(const char *folder, Split split) {

@@ -12,6 +12,11 @@ enum { DATASET_FORMAT_VERSION = 1 };
 #define DATASET_LOCK_FILE ".farm-lock"
 #define DATASET_MANIFEST_FILE "manifest.json"
 
+typedef struct {
+    char text[32];
+} BatchName;
+
+BatchName layout_batch_name(uint32_t batch);
 Path layout_batch(const char *directory, uint32_t batch);
 Path layout_staging(const char *directory, uint32_t batch);
 Path layout_part_marker(const char *directory, Part part);

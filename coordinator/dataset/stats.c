@@ -1,11 +1,15 @@
 #include "coordinator/dataset/stats.h"
 
+#include "coordinator/dataset/card.h"
 #include "coordinator/dataset/durable.h"
 #include "coordinator/dataset/layout.h"
 #include "coordinator/dataset/plan_file.h"
 
 #include <errno.h>
 #include <math.h>
+#include <unistd.h>
+
+enum { CARD_MAX_BYTES = 16 << 20 };
 
 void stats_add(Stats *stats, const Manifest *manifest) {
     tally_add(&stats->tally, &manifest->tally);
@@ -66,14 +70,6 @@ static cJSON *stats_to_json(const Stats *stats) {
     return document;
 }
 
-bool stats_publish(const char *directory, const Stats *stats, Error *error) {
-    Buffer text = {0};
-    document_render(stats_to_json(stats), &text);
-    bool ok = durable_write_file(directory, DATASET_STATS_FILE, buffer_text(&text), error);
-    buffer_free(&text);
-    return ok;
-}
-
 static bool agrees(const cJSON *document, const Stats *stats, Error *error) {
     cJSON *expected = stats_to_json(stats);
     Fields fields = {0};
@@ -86,15 +82,15 @@ static bool agrees(const cJSON *document, const Stats *stats, Error *error) {
     return ok;
 }
 
-static bool read_published(const char *path, Buffer *text, Error *error) {
-    return file_read(path, DOCUMENT_MAX_BYTES, text, error) ||
+static bool read_published(const char *path, size_t limit, Buffer *text, Error *error) {
+    return file_read(path, limit, text, error) ||
            (errno == ENOENT && error_set(error, "%s is missing", path));
 }
 
 static bool check_stats_file(const char *directory, const Stats *stats, Error *error) {
     Path path = path_join(directory, DATASET_STATS_FILE);
     Buffer text = {0};
-    bool ok = read_published(path.text, &text, error);
+    bool ok = read_published(path.text, DOCUMENT_MAX_BYTES, &text, error);
     if (ok) {
         cJSON *document = document_parse(buffer_text(&text), error);
         ok = (document && agrees(document, stats, error)) ||
@@ -105,6 +101,54 @@ static bool check_stats_file(const char *directory, const Stats *stats, Error *e
     return ok;
 }
 
+// People add to a card before they share it, so any will do that names this data and is not cut.
+static bool card_describes(Str card, const Stats *stats) {
+    Buffer digest = {0};
+    Buffer fresh = {0};
+    buffer_append_hex(&digest, tally_total(&stats->tally).digest, 16);
+    card_render(stats, &fresh);
+    bool is_cut = card.length < fresh.length && str_starts_with(buffer_text(&fresh), card);
+    bool describes = !is_cut && str_contains(card, buffer_text(&digest));
+    buffer_free(&digest);
+    buffer_free(&fresh);
+    return describes;
+}
+
+static bool check_card(const char *directory, const Stats *stats, Error *error) {
+    Path path = path_join(directory, DATASET_CARD_FILE);
+    Buffer text = {0};
+    bool ok = read_published(path.text, CARD_MAX_BYTES, &text, error) &&
+              (card_describes(buffer_text(&text), stats) ||
+               error_set(error, "%s does not describe the batches", path.text));
+    buffer_free(&text);
+    return ok;
+}
+
 bool stats_check_published(const char *directory, const Stats *stats, Error *error) {
-    return check_stats_file(directory, stats, error);
+    return check_stats_file(directory, stats, error) && check_card(directory, stats, error);
+}
+
+bool stats_publish(const char *directory, const Stats *stats, Error *error) {
+    Buffer text = {0};
+    bool ok = true;
+    if (!check_card(directory, stats, error)) {
+        card_render(stats, &text);
+        ok = durable_write_file(directory, DATASET_CARD_FILE, buffer_text(&text), error);
+    }
+    // The stats come last, because they show that the dataset is finished.
+    if (ok && !check_stats_file(directory, stats, error)) {
+        buffer_clear(&text);
+        document_render(stats_to_json(stats), &text);
+        ok = durable_write_file(directory, DATASET_STATS_FILE, buffer_text(&text), error);
+    }
+    buffer_free(&text);
+    return ok;
+}
+
+bool stats_exist(const char *directory) {
+    return access(path_join(directory, DATASET_STATS_FILE).text, F_OK) == 0;
+}
+
+bool stats_withdraw(const char *directory, Error *error) {
+    return durable_remove(path_join(directory, DATASET_STATS_FILE).text, error);
 }

@@ -16,8 +16,12 @@ void stats_add(Stats *stats, const Manifest *manifest);
 // Merges the manifests of all the plan's batches.
 bool stats_collect(const char *directory, const Plan *plan, Stats *stats, Error *error);
 
-// Writes generation_stats.json and the dataset card. Every finished run and merge ends here.
+// Writes generation_stats.json and the dataset card, unless they are right already.
 bool stats_publish(const char *directory, const Stats *stats, Error *error);
 
 // Fails, saying why, unless those files are there and the stats agree with `stats`.
 bool stats_check_published(const char *directory, const Stats *stats, Error *error);
+
+// generation_stats.json is there only if the dataset was finished, and is withdrawn when it grows.
+bool stats_exist(const char *directory);
+bool stats_withdraw(const char *directory, Error *error);

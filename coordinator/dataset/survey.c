@@ -1,0 +1,157 @@
+#include "coordinator/dataset/survey.h"
+
+#include "common/human.h"
+#include "common/memory.h"
+#include "coordinator/dataset/durable.h"
+#include "coordinator/dataset/fingerprint.h"
+#include "coordinator/dataset/layout.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// Lists in messages stop here, and say how much more there is.
+enum { MOST_LISTED = 20 };
+
+// All but the first come with an error.
+typedef enum { FOUND_SOUND, FOUND_DAMAGED, FOUND_UNUSABLE } Finding;
+
+static Finding finding_of(int cause) {
+    return cause == 0 || durable_is_damage(cause) ? FOUND_DAMAGED : FOUND_UNUSABLE;
+}
+
+static bool is_absent(const char *path) {
+    return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
+static bool take_piece(void *fingerprint, Str piece, Error *error) {
+    (void)error;
+    fingerprint_add(fingerprint, piece);
+    return true;
+}
+
+static Finding check_file(const char *path, const Manifest *manifest, Split split, Error *error) {
+    bool is_listed = manifest->tally.splits[split].records > 0;
+    if (is_listed == is_absent(path)) {
+        error_set(error, is_listed ? "%s is missing" : "%s is not in its batch's manifest", path);
+        return FOUND_DAMAGED;
+    }
+    Fingerprint fingerprint = {0};
+    Finding finding = FOUND_SOUND;
+    if (is_listed && !file_read_pieces(path, take_piece, &fingerprint, error)) {
+        finding = finding_of(errno);
+    } else if (!fingerprint_matches(&fingerprint, manifest, split, error)) {
+        finding = FOUND_DAMAGED;
+        error_set(error, "%s %s", path, error->message);
+    }
+    fingerprint_free(&fingerprint);
+    return finding;
+}
+
+static Finding check_batch(const char *directory, const Plan *plan, uint32_t batch,
+                           Manifest *manifest, Error *error) {
+    if (!manifest_read(directory, batch, manifest, error)) {
+        return finding_of(errno);
+    }
+    Path folder = layout_batch(directory, batch);
+    if (!plan_matches(&manifest->plan, plan, error)) {
+        error_set(error, "%s is from another run (%s); move it away to carry on", folder.text,
+                  error->message);
+        return FOUND_UNUSABLE;
+    }
+    Finding finding = FOUND_SOUND;
+    for (Split split = 0; split < SPLIT_COUNT && finding == FOUND_SOUND; split++) {
+        finding = check_file(layout_split_file(folder.text, split).text, manifest, split, error);
+    }
+    return finding;
+}
+
+static bool survey_batch(const char *directory, uint32_t batch, Survey *survey, Error *error) {
+    const Plan *plan = &survey->intact.plan;
+    if (is_absent(layout_batch(directory, batch).text)) {
+        survey->states[batch] = BATCH_MISSING;
+        return true;
+    }
+    Manifest manifest;
+    Finding finding = check_batch(directory, plan, batch, &manifest, error);
+    if (finding != FOUND_SOUND) {
+        survey->states[batch] = BATCH_DAMAGED;
+        if (survey->in_state[BATCH_DAMAGED] < MOST_LISTED) {
+            buffer_printf(&survey->damage, "  %s\n", error->message);
+        }
+    } else if (manifest.count < plan_batch_records(plan, batch)) {
+        survey->states[batch] = BATCH_SHORT;
+        survey->short_records += manifest.count;
+    } else {
+        survey->states[batch] = BATCH_INTACT;
+        stats_add(&survey->intact, &manifest);
+    }
+    return finding != FOUND_UNUSABLE;
+}
+
+bool survey_take(const char *directory, const Plan *plan, Share share, Survey *survey,
+                 Error *error) {
+    *survey = (Survey){.batch_count = plan_batch_count(plan), .intact.plan = *plan};
+    survey->states = memory_allocate(survey->batch_count + 1, sizeof *survey->states);
+    for (uint32_t batch = 0; batch < survey->batch_count; batch++) {
+        if (share_has(share, batch) && !survey_batch(directory, batch, survey, error)) {
+            return false;
+        }
+        survey->in_state[survey->states[batch]]++;
+    }
+    if (survey->in_state[BATCH_DAMAGED] > MOST_LISTED) {
+        buffer_printf(&survey->damage, "  and %s more\n",
+                      human_count(survey->in_state[BATCH_DAMAGED] - MOST_LISTED).text);
+    }
+    return true;
+}
+
+void survey_free(Survey *survey) {
+    free(survey->states);
+    buffer_free(&survey->damage);
+    *survey = (Survey){0};
+}
+
+uint32_t survey_lack_count(const Survey *survey) {
+    return survey->batch_count - survey->in_state[BATCH_UNSEEN] - survey->in_state[BATCH_INTACT];
+}
+
+void survey_append_lacking(const Survey *survey, Buffer *out) {
+    uint32_t ranges = 0;
+    uint32_t left = survey_lack_count(survey);
+    for (uint32_t batch = 0; left > 0 && ranges < MOST_LISTED; batch++) {
+        if (!survey_lacks(survey, batch)) {
+            continue;
+        }
+        uint32_t first = batch;
+        while (batch + 1 < survey->batch_count && survey_lacks(survey, batch + 1)) {
+            batch++;
+        }
+        buffer_printf(out, "%s%s", ranges++ ? ", " : "", layout_batch_name(first).text);
+        if (batch > first) {
+            buffer_printf(out, " to %s", layout_batch_name(batch).text);
+        }
+        left -= batch - first + 1;
+    }
+    if (left > 0) {
+        buffer_printf(out, " and %s more", human_count(left).text);
+    }
+}
+
+static bool lacks_any_of(const Survey *survey, Part part) {
+    for (uint32_t batch = part.number; batch < survey->batch_count; batch += part.of) {
+        if (survey_lacks(survey, batch)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void survey_append_lacking_parts(const Survey *survey, uint32_t of, Buffer *out) {
+    uint32_t count = 0;
+    for (Part part = {0, of}; part.number < of; part.number++) {
+        if (lacks_any_of(survey, part)) {
+            buffer_printf(out, "%s%u/%u", count++ ? ", " : "", part.number, of);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+// Finds out which batches of a plan are on disk and intact, by reading every stored byte.
+#pragma once
+
+#include "coordinator/dataset/stats.h"
+
+typedef enum {
+    BATCH_UNSEEN, // outside the share that was surveyed
+    BATCH_INTACT,
+    BATCH_MISSING,
+    BATCH_SHORT, // intact, but the plan has grown since
+    BATCH_DAMAGED,
+    BATCH_STATE_COUNT,
+} BatchState;
+
+typedef struct {
+    uint8_t *states; // a BatchState for each batch of the plan
+    uint32_t batch_count;
+    uint32_t in_state[BATCH_STATE_COUNT];
+    Stats intact;
+    uint64_t short_records;
+    Buffer damage; // a line for each of the first damaged batches
+} Survey;
+
+// Fails if a file may not be read or a batch is from another run, since neither may be replaced.
+// Free the survey even then.
+bool survey_take(const char *directory, const Plan *plan, Share share, Survey *survey,
+                 Error *error);
+void survey_free(Survey *survey);
+
+static inline bool survey_lacks(const Survey *survey, uint32_t batch) {
+    return survey->states[batch] > BATCH_INTACT;
+}
+
+// How many batches of the share are still to be made.
+uint32_t survey_lack_count(const Survey *survey);
+
+// Appends their names, such as "batch_00003, batch_00007 to batch_00009".
+void survey_append_lacking(const Survey *survey, Buffer *out);
+
+// Appends the parts to which they belong, such as "1/4, 3/4".
+void survey_append_lacking_parts(const Survey *survey, uint32_t of, Buffer *out);

@@ -1,0 +1,33 @@
+// A command's hold on the dataset that it changes: the checks before, and the finish after.
+#pragma once
+
+#include "coordinator/dataset/dataset.h"
+#include "coordinator/dataset/lock.h"
+#include "coordinator/dataset/survey.h"
+
+typedef struct {
+    const char *directory;
+    Part part; // what is locked
+    Lock lock;
+    Dataset dataset; // as it was found
+    Plan plan;       // what it is to become
+    Survey survey;   // the command takes it
+} Session;
+
+// Locks the directory for a run of `wanted`, and makes it if need be. Where it holds anything but
+// a dataset of the same settings, fails and writes nothing. The plan covers both what is wanted and
+// what was planned before. Close the session even after a failure.
+bool session_open(Session *session, const char *directory, const Plan *wanted, Part part,
+                  Error *error);
+
+// Writes the plan down, and sweeps up after runs that were killed.
+bool session_begin(Session *session, Error *error);
+
+// Leaves a note that this part is made here, for resume, status and merge.
+bool session_mark_part(const Session *session, Part part, Error *error);
+bool session_unmark_parts(const Session *session, Error *error);
+
+// Once all batches are there: writes the stats and the card.
+bool session_finish(Session *session, Stats *stats, Error *error);
+
+void session_close(Session *session);
