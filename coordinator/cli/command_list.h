@@ -1,4 +1,8 @@
 // One row for each command, in the order of the help. The first runs when none is named.
+X(GENERATE_COMMAND)
+X(RESUME_COMMAND)
+X(STATUS_COMMAND)
+X(MERGE_COMMAND)
 X(VALIDATE_COMMAND)
 X(ANALYZE_COMMAND)
 X(EXPORT_COMMAND)

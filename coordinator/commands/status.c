@@ -7,9 +7,9 @@
 
 static const Option OPTIONS[] = {{0}};
 
-static void append_problems(const Dataset *dataset, const Survey *survey, Buffer *out) {
+static void append_problems(const Dataset *dataset, const Inventory *inventory, Buffer *out) {
     const char *directory = dataset->directory;
-    advice_append_lacks(survey, dataset_division(dataset), out);
+    advice_append_lacks(inventory, dataset_division(dataset), out);
     if (dataset->plan_is_lost) {
         buffer_printf(out, "  %s is missing or garbled\n",
                       path_join(directory, DATASET_PLAN_FILE).text);
@@ -17,21 +17,21 @@ static void append_problems(const Dataset *dataset, const Survey *survey, Buffer
     Error problem;
     if (dataset->plan.target_bytes > 0) {
         buffer_printf(out, "  the text has %s of its target of %s\n",
-                      human_bytes(tally_total(&survey->intact.tally).text_bytes).text,
+                      human_bytes(tally_total(&inventory->intact.tally).text_bytes).text,
                       human_bytes(dataset->plan.target_bytes).text);
     } else if (!dataset_check_no_strays(dataset, &dataset->plan, &problem) ||
-               (survey_lack_count(survey) == 0 &&
-                !stats_check_published(directory, &survey->intact, &problem))) {
+               (inventory_lack_count(inventory) == 0 &&
+                !stats_check_published(directory, &inventory->intact, &problem))) {
         buffer_printf(out, "  %s\n", problem.message);
     }
 }
 
-static void append_headline(const Dataset *dataset, const Survey *survey, bool is_running,
+static void append_headline(const Dataset *dataset, const Inventory *inventory, bool is_running,
                             Buffer *out) {
     // A dataset that has stats was whole once.
-    bool is_damaged = survey->in_state[BATCH_DAMAGED] > 0 || stats_exist(dataset->directory);
+    bool is_damaged = inventory->in_state[BATCH_DAMAGED] > 0 || stats_exist(dataset->directory);
     const char *state = is_running ? "being written" : is_damaged ? "damaged" : "unfinished";
-    uint64_t intact = tally_total(&survey->intact.tally).records + survey->short_records;
+    uint64_t intact = tally_total(&inventory->intact.tally).records + inventory->short_records;
     buffer_printf(out, "%s is %s: %s", dataset->directory, state, human_count(intact).text);
     if (dataset->plan.target_bytes == 0) {
         buffer_printf(out, " of %s", human_count(dataset->plan.count).text);
@@ -39,8 +39,8 @@ static void append_headline(const Dataset *dataset, const Survey *survey, bool i
     BUFFER_LITERAL(out, " pairs are intact\n");
 }
 
-static void append_remedy(const Dataset *dataset, const Survey *survey, Buffer *out) {
-    bool needs_records = survey_lack_count(survey) > 0 || dataset->plan.target_bytes > 0;
+static void append_remedy(const Dataset *dataset, const Inventory *inventory, Buffer *out) {
+    bool needs_records = inventory_lack_count(inventory) > 0 || dataset->plan.target_bytes > 0;
     if (needs_records && dataset->plan.settings.generator_version != SYNTH_VERSION) {
         buffer_printf(out, "Only a farm with generator version %u can finish it.\n",
                       dataset->plan.settings.generator_version);
@@ -52,15 +52,15 @@ static void append_remedy(const Dataset *dataset, const Survey *survey, Buffer *
     }
 }
 
-static int report(const Dataset *dataset, const Survey *survey, bool is_running) {
+static int report(const Dataset *dataset, const Inventory *inventory, bool is_running) {
     Buffer problems = {0};
     Buffer text = {0};
-    append_problems(dataset, survey, &problems);
+    append_problems(dataset, inventory, &problems);
     bool is_complete = problems.length == 0;
     if (is_complete) {
-        advice_append_summary(dataset->directory, &survey->intact, &text);
+        advice_append_summary(dataset->directory, &inventory->intact, &text);
     } else {
-        append_headline(dataset, survey, is_running, &text);
+        append_headline(dataset, inventory, is_running, &text);
         buffer_append(&text, buffer_text(&problems));
     }
     buffer_printf(&text,
@@ -68,7 +68,7 @@ static int report(const Dataset *dataset, const Survey *survey, bool is_running)
     plan_append_command(&dataset->plan, &text);
     buffer_append_char(&text, '\n');
     if (!is_complete && !is_running) {
-        append_remedy(dataset, survey, &text);
+        append_remedy(dataset, inventory, &text);
     }
     buffer_free(&problems);
     return command_print_and_free(&text) == STATUS_DONE && is_complete ? STATUS_DONE
@@ -83,11 +83,12 @@ static int run(int count, char **words) {
     }
     bool is_running = lock_is_held(directory);
     Dataset dataset;
-    Survey survey = {0};
+    Inventory inventory = {0};
     bool ok = dataset_open(directory, &dataset, &error) &&
-              survey_take(directory, &dataset.plan, SHARE_WHOLE, &survey, &error);
-    int status = ok ? report(&dataset, &survey, is_running) : command_fail(STATUS_FAILED, &error);
-    survey_free(&survey);
+              inventory_take(directory, &dataset.plan, SHARE_WHOLE, &inventory, &error);
+    int status =
+        ok ? report(&dataset, &inventory, is_running) : command_fail(STATUS_FAILED, &error);
+    inventory_free(&inventory);
     dataset_close(&dataset);
     return status;
 }

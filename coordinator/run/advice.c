@@ -72,16 +72,16 @@ void advice_append_summary(const char *directory, const Stats *stats, Buffer *ou
                   total.digest);
 }
 
-void advice_append_lacks(const Survey *survey, uint32_t of, Buffer *out) {
-    buffer_append(out, buffer_text(&survey->damage));
-    if (survey_lack_count(survey) == 0) {
+void advice_append_lacks(const Inventory *inventory, uint32_t of, Buffer *out) {
+    buffer_append(out, buffer_text(&inventory->damage));
+    if (inventory_lack_count(inventory) == 0) {
         return;
     }
     BUFFER_LITERAL(out, "  batches to make: ");
-    survey_append_lacking(survey, out);
+    inventory_append_lacking(inventory, out);
     if (of > 1) {
         BUFFER_LITERAL(out, "\n  parts missing or unfinished: ");
-        survey_append_lacking_parts(survey, of, out);
+        inventory_append_lacking_parts(inventory, of, out);
     }
     buffer_append_char(out, '\n');
 }

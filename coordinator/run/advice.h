@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/file.h"
-#include "coordinator/dataset/survey.h"
+#include "coordinator/dataset/inventory.h"
 
 // "farm COMMAND DIRECTORY", quoted so that it can be pasted into a shell.
 Path advice_command(const char *command, const char *directory);
@@ -14,4 +14,4 @@ bool advice_on_versions(const char *directory, const Plan *found, uint32_t versi
 void advice_append_summary(const char *directory, const Stats *stats, Buffer *out);
 
 // Appends a line for each kind of thing that is lacking. `of` is the number of parts, or 1.
-void advice_append_lacks(const Survey *survey, uint32_t of, Buffer *out);
+void advice_append_lacks(const Inventory *inventory, uint32_t of, Buffer *out);

@@ -77,20 +77,20 @@ static bool copy_batch(const char *from, const char *to, uint32_t batch, Error *
 
 static bool copy_lacking_batches(Merge *merge, const char *from, Error *error) {
     Session *session = &merge->session;
-    Survey offer;
-    bool ok = survey_take(from, &session->plan, SHARE_WHOLE, &offer, error);
+    Inventory offer;
+    bool ok = inventory_take(from, &session->plan, SHARE_WHOLE, &offer, error);
     if (ok && offer.damage.length > 0) {
         console_say("farm: warning: passing over damaged batches:\n%.*s",
                     (int)offer.damage.length - 1, offer.damage.data);
     }
     for (uint32_t batch = 0; ok && batch < offer.batch_count; batch++) {
-        if (survey_lacks(&session->survey, batch) && offer.states[batch] == BATCH_INTACT) {
+        if (inventory_lacks(&session->inventory, batch) && offer.states[batch] == BATCH_INTACT) {
             ok = copy_batch(from, session->directory, batch, error);
-            session->survey.states[batch] = BATCH_INTACT;
+            session->inventory.states[batch] = BATCH_INTACT;
             merge->batches_copied++;
         }
     }
-    survey_free(&offer);
+    inventory_free(&offer);
     return ok;
 }
 
@@ -106,10 +106,11 @@ static bool copy_markers(const Session *session, const char *from, Error *error)
 }
 
 static bool take_stock(Session *session, Error *error) {
-    survey_free(&session->survey);
+    inventory_free(&session->inventory);
     dataset_close(&session->dataset);
     return dataset_inspect(session->directory, &session->dataset, error) &&
-           survey_take(session->directory, &session->plan, SHARE_WHOLE, &session->survey, error);
+           inventory_take(session->directory, &session->plan, SHARE_WHOLE, &session->inventory,
+                          error);
 }
 
 static bool gather(Merge *merge, Error *error) {
@@ -130,11 +131,11 @@ static bool gather(Merge *merge, Error *error) {
 static int report_lacks(const Session *session) {
     uint32_t of = dataset_division(&session->dataset);
     Buffer lacks = {0};
-    advice_append_lacks(&session->survey, of, &lacks);
+    advice_append_lacks(&session->inventory, of, &lacks);
     console_say("farm: %s still lacks %s of its %s batches\n%sMake them with %s%s, or name the "
                 "directories that hold them, and merge again.",
-                session->directory, human_count(survey_lack_count(&session->survey)).text,
-                human_count(session->survey.batch_count).text, buffer_cstring(&lacks),
+                session->directory, human_count(inventory_lack_count(&session->inventory)).text,
+                human_count(session->inventory.batch_count).text, buffer_cstring(&lacks),
                 advice_command("resume", session->directory).text, of > 1 ? " --part I/K" : "");
     buffer_free(&lacks);
     return STATUS_FAILED;
@@ -147,7 +148,7 @@ static int conclude(Merge *merge) {
     if (!gather(merge, &error)) {
         return command_fail(STATUS_FAILED, &error);
     }
-    if (survey_lack_count(&session->survey) > 0) {
+    if (inventory_lack_count(&session->inventory) > 0) {
         return report_lacks(session);
     }
     if (!session_finish(session, &stats, &error)) {

@@ -48,16 +48,16 @@ static bool settle_size(Run *run, Error *error) {
 static bool take_stock(Run *run, Error *error) {
     Session *session = &run->session;
     Plan *plan = &session->plan;
-    if (!survey_take(session->directory, plan, run->share, &session->survey, error)) {
+    if (!inventory_take(session->directory, plan, run->share, &session->inventory, error)) {
         return false;
     }
-    if (session->survey.in_state[BATCH_UNSEEN] == 0 && run->request->part.of <= 1) {
+    if (session->inventory.in_state[BATCH_UNSEEN] == 0 && run->request->part.of <= 1) {
         run->share = SHARE_WHOLE;
     }
-    if (tally_total(&session->survey.intact.tally).text_bytes >= plan->target_bytes) {
+    if (tally_total(&session->inventory.intact.tally).text_bytes >= plan->target_bytes) {
         plan->target_bytes = 0;
     }
-    bool has_work = survey_lack_count(&session->survey) > 0 || plan->target_bytes > 0;
+    bool has_work = inventory_lack_count(&session->inventory) > 0 || plan->target_bytes > 0;
     return !has_work || plan->settings.generator_version == SYNTH_VERSION ||
            advice_on_versions(session->directory, plan, SYNTH_VERSION, error);
 }
@@ -83,15 +83,15 @@ static bool prepare(Run *run, Error *error) {
 }
 
 static void announce(const Session *session) {
-    const Survey *survey = &session->survey;
-    uint32_t damaged = survey->in_state[BATCH_DAMAGED];
+    const Inventory *inventory = &session->inventory;
+    uint32_t damaged = inventory->in_state[BATCH_DAMAGED];
     if (damaged > 0) {
         console_say("Rebuilding %s damaged %s:\n%.*s", human_count(damaged).text,
-                    human_plural(damaged, "batch", "batches"), (int)survey->damage.length - 1,
-                    survey->damage.data);
+                    human_plural(damaged, "batch", "batches"), (int)inventory->damage.length - 1,
+                    inventory->damage.data);
     }
-    uint64_t present = tally_total(&survey->intact.tally).records + survey->short_records;
-    if (present > 0 && (survey_lack_count(survey) > 0 || session->plan.target_bytes > 0)) {
+    uint64_t present = tally_total(&inventory->intact.tally).records + inventory->short_records;
+    if (present > 0 && (inventory_lack_count(inventory) > 0 || session->plan.target_bytes > 0)) {
         console_say("Resuming %s, which has %s %s.", session->directory, human_count(present).text,
                     human_plural(present, "pair", "pairs"));
     }
@@ -101,7 +101,7 @@ static int produce(Run *run, Error *error) {
     Session *session = &run->session;
     run->producer = (Producer){
         .directory = session->directory, .plan = &session->plan, .pool = run->request->pool};
-    int status = fill_gaps(&run->producer, &session->survey, error);
+    int status = fill_gaps(&run->producer, &session->inventory, error);
     if (status == STATUS_DONE && session->plan.target_bytes > 0) {
         status = grow_to_size(&run->producer, error);
     }

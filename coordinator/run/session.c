@@ -122,7 +122,7 @@ bool session_finish(Session *session, Stats *stats, Error *error) {
 }
 
 void session_close(Session *session) {
-    survey_free(&session->survey);
+    inventory_free(&session->inventory);
     dataset_close(&session->dataset);
     lock_release(&session->lock);
 }

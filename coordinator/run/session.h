@@ -2,16 +2,16 @@
 #pragma once
 
 #include "coordinator/dataset/dataset.h"
+#include "coordinator/dataset/inventory.h"
 #include "coordinator/dataset/lock.h"
-#include "coordinator/dataset/survey.h"
 
 typedef struct {
     const char *directory;
     Part part; // what is locked
     Lock lock;
-    Dataset dataset; // as it was found
-    Plan plan;       // what it is to become
-    Survey survey;   // the command takes it
+    Dataset dataset;     // as it was found
+    Plan plan;           // what it is to become
+    Inventory inventory; // the command takes it
 } Session;
 
 // Locks the directory for a run of `wanted`, and makes it if need be. Where it holds anything but

@@ -1,4 +1,4 @@
-#include "coordinator/dataset/survey.h"
+#include "coordinator/dataset/inventory.h"
 
 #include "common/human.h"
 #include "common/memory.h"
@@ -66,65 +66,67 @@ static Finding check_batch(const char *directory, const Plan *plan, uint32_t bat
     return finding;
 }
 
-static bool survey_batch(const char *directory, uint32_t batch, Survey *survey, Error *error) {
-    const Plan *plan = &survey->intact.plan;
+static bool inventory_batch(const char *directory, uint32_t batch, Inventory *inventory,
+                            Error *error) {
+    const Plan *plan = &inventory->intact.plan;
     if (is_absent(layout_batch(directory, batch).text)) {
-        survey->states[batch] = BATCH_MISSING;
+        inventory->states[batch] = BATCH_MISSING;
         return true;
     }
     Manifest manifest;
     Finding finding = check_batch(directory, plan, batch, &manifest, error);
     if (finding != FOUND_SOUND) {
-        survey->states[batch] = BATCH_DAMAGED;
-        if (survey->in_state[BATCH_DAMAGED] < MOST_LISTED) {
-            buffer_printf(&survey->damage, "  %s\n", error->message);
+        inventory->states[batch] = BATCH_DAMAGED;
+        if (inventory->in_state[BATCH_DAMAGED] < MOST_LISTED) {
+            buffer_printf(&inventory->damage, "  %s\n", error->message);
         }
     } else if (manifest.count < plan_batch_records(plan, batch)) {
-        survey->states[batch] = BATCH_SHORT;
-        survey->short_records += manifest.count;
+        inventory->states[batch] = BATCH_SHORT;
+        inventory->short_records += manifest.count;
     } else {
-        survey->states[batch] = BATCH_INTACT;
-        stats_add(&survey->intact, &manifest);
+        inventory->states[batch] = BATCH_INTACT;
+        stats_add(&inventory->intact, &manifest);
     }
     return finding != FOUND_UNUSABLE;
 }
 
-bool survey_take(const char *directory, const Plan *plan, Share share, Survey *survey,
-                 Error *error) {
-    *survey = (Survey){.batch_count = plan_batch_count(plan), .intact.plan = *plan};
-    survey->states = memory_allocate(survey->batch_count + 1, sizeof *survey->states);
-    for (uint32_t batch = 0; batch < survey->batch_count; batch++) {
-        if (share_has(share, batch) && !survey_batch(directory, batch, survey, error)) {
+bool inventory_take(const char *directory, const Plan *plan, Share share, Inventory *inventory,
+                    Error *error) {
+    *inventory = (Inventory){.batch_count = plan_batch_count(plan), .intact.plan = *plan};
+    inventory->states = memory_allocate(inventory->batch_count + 1, sizeof *inventory->states);
+    for (uint32_t batch = 0; batch < inventory->batch_count; batch++) {
+        if (share_has(share, batch) && !inventory_batch(directory, batch, inventory, error)) {
             return false;
         }
-        survey->in_state[survey->states[batch]]++;
+        inventory->in_state[inventory->states[batch]]++;
     }
-    if (survey->in_state[BATCH_DAMAGED] > MOST_LISTED) {
-        buffer_printf(&survey->damage, "  and %s more\n",
-                      human_count(survey->in_state[BATCH_DAMAGED] - MOST_LISTED).text);
+    if (inventory->in_state[BATCH_DAMAGED] > MOST_LISTED) {
+        buffer_printf(&inventory->damage, "  and %s more\n",
+                      human_count(inventory->in_state[BATCH_DAMAGED] - MOST_LISTED).text);
     }
     return true;
 }
 
-void survey_free(Survey *survey) {
-    free(survey->states);
-    buffer_free(&survey->damage);
-    *survey = (Survey){0};
+void inventory_free(Inventory *inventory) {
+    free(inventory->states);
+    buffer_free(&inventory->damage);
+    *inventory = (Inventory){0};
 }
 
-uint32_t survey_lack_count(const Survey *survey) {
-    return survey->batch_count - survey->in_state[BATCH_UNSEEN] - survey->in_state[BATCH_INTACT];
+uint32_t inventory_lack_count(const Inventory *inventory) {
+    return inventory->batch_count - inventory->in_state[BATCH_UNSEEN] -
+           inventory->in_state[BATCH_INTACT];
 }
 
-void survey_append_lacking(const Survey *survey, Buffer *out) {
+void inventory_append_lacking(const Inventory *inventory, Buffer *out) {
     uint32_t ranges = 0;
-    uint32_t left = survey_lack_count(survey);
+    uint32_t left = inventory_lack_count(inventory);
     for (uint32_t batch = 0; left > 0 && ranges < MOST_LISTED; batch++) {
-        if (!survey_lacks(survey, batch)) {
+        if (!inventory_lacks(inventory, batch)) {
             continue;
         }
         uint32_t first = batch;
-        while (batch + 1 < survey->batch_count && survey_lacks(survey, batch + 1)) {
+        while (batch + 1 < inventory->batch_count && inventory_lacks(inventory, batch + 1)) {
             batch++;
         }
         buffer_printf(out, "%s%s", ranges++ ? ", " : "", layout_batch_name(first).text);
@@ -138,19 +140,19 @@ void survey_append_lacking(const Survey *survey, Buffer *out) {
     }
 }
 
-static bool lacks_any_of(const Survey *survey, Part part) {
-    for (uint32_t batch = part.number; batch < survey->batch_count; batch += part.of) {
-        if (survey_lacks(survey, batch)) {
+static bool lacks_any_of(const Inventory *inventory, Part part) {
+    for (uint32_t batch = part.number; batch < inventory->batch_count; batch += part.of) {
+        if (inventory_lacks(inventory, batch)) {
             return true;
         }
     }
     return false;
 }
 
-void survey_append_lacking_parts(const Survey *survey, uint32_t of, Buffer *out) {
+void inventory_append_lacking_parts(const Inventory *inventory, uint32_t of, Buffer *out) {
     uint32_t count = 0;
     for (Part part = {0, of}; part.number < of; part.number++) {
-        if (lacks_any_of(survey, part)) {
+        if (lacks_any_of(inventory, part)) {
             buffer_printf(out, "%s%u/%u", count++ ? ", " : "", part.number, of);
         }
     }

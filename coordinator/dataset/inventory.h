@@ -4,7 +4,7 @@
 #include "coordinator/dataset/stats.h"
 
 typedef enum {
-    BATCH_UNSEEN, // outside the share that was surveyed
+    BATCH_UNSEEN, // outside the share that was looked at
     BATCH_INTACT,
     BATCH_MISSING,
     BATCH_SHORT, // intact, but the plan has grown since
@@ -19,23 +19,23 @@ typedef struct {
     Stats intact;
     uint64_t short_records;
     Buffer damage; // a line for each of the first damaged batches
-} Survey;
+} Inventory;
 
 // Fails if a file may not be read or a batch is from another run, since neither may be replaced.
-// Free the survey even then.
-bool survey_take(const char *directory, const Plan *plan, Share share, Survey *survey,
-                 Error *error);
-void survey_free(Survey *survey);
+// Free the inventory even then.
+bool inventory_take(const char *directory, const Plan *plan, Share share, Inventory *inventory,
+                    Error *error);
+void inventory_free(Inventory *inventory);
 
-static inline bool survey_lacks(const Survey *survey, uint32_t batch) {
-    return survey->states[batch] > BATCH_INTACT;
+static inline bool inventory_lacks(const Inventory *inventory, uint32_t batch) {
+    return inventory->states[batch] > BATCH_INTACT;
 }
 
 // How many batches of the share are still to be made.
-uint32_t survey_lack_count(const Survey *survey);
+uint32_t inventory_lack_count(const Inventory *inventory);
 
 // Appends their names, such as "batch_00003, batch_00007 to batch_00009".
-void survey_append_lacking(const Survey *survey, Buffer *out);
+void inventory_append_lacking(const Inventory *inventory, Buffer *out);
 
 // Appends the parts to which they belong, such as "1/4, 3/4".
-void survey_append_lacking_parts(const Survey *survey, uint32_t of, Buffer *out);
+void inventory_append_lacking_parts(const Inventory *inventory, uint32_t of, Buffer *out);
