@@ -5,6 +5,8 @@ make              build build/farm, optimised
 make run          build, then make a dataset in data/production (ARGS="-n 100k" passes options)
 make test         run every test (TESTS="tests/verify -k run" chooses some)
 make sanitize     run the tests under ASan and UBSan
+make test-kills   kill -9 workers and coordinators 200 times, and compare the data
+make pin          record the digest of a seeded run, after raising the generator's version
 make test-slurm   test deploy/slurm on a private one-node Slurm (needs root)
 make bench        measure farm against real Warp and zstd (ARGS="--count 20000 --rounds 1" is quick)
 make lint         clang-format, clang-tidy, ruff, mypy and shellcheck (FILES="..." chooses files)
@@ -34,6 +36,7 @@ say = $(if $(V),,@printf '  %-6s %s\n' '$1' '$2')
 .PHONY: all run help clean
 
 include deploy/make/setup.mk deploy/make/compile.mk deploy/make/check.mk deploy/make/install.mk deploy/make/slurm.mk
+include deploy/make/dataset.mk
 
 all: $(OUT_$(VARIANT))/farm
 

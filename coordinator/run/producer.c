@@ -1,6 +1,7 @@
 #include "coordinator/run/producer.h"
 
 #include "common/memory.h"
+#include "coordinator/run/session.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -122,6 +123,7 @@ int producer_run(Producer *producer, Schedule schedule, Error *error) {
     producer->progress = progress_start("pairs", producer->records_done);
     producer->time_booked = console_clock();
     int status = pool_run(producer->pool, &client, error);
+    session_watch_signals();
     progress_end(&producer->progress);
     return status;
 }

@@ -1,11 +1,28 @@
 #include "coordinator/run/session.h"
 
+#include "coordinator/cli/command.h"
 #include "coordinator/console.h"
 #include "coordinator/dataset/durable.h"
 #include "coordinator/dataset/plan_file.h"
 #include "coordinator/run/advice.h"
 
 #include <signal.h>
+#include <unistd.h>
+
+// The dataset is sound at every moment, so there is nothing to tidy first.
+static void stop_at_once(int number) {
+    static const char NOTE[] = "Stopped. To resume, run the same command again.\n";
+    ssize_t written = write(STDERR_FILENO, NOTE, sizeof NOTE - 1);
+    (void)written;
+    _exit(STATUS_SIGNAL + number);
+}
+
+void session_watch_signals(void) {
+    signal(SIGINT, stop_at_once);
+    signal(SIGTERM, stop_at_once);
+    // A limit on file sizes is then an error with a message, like a full disk.
+    signal(SIGXFSZ, SIG_IGN);
+}
 
 static bool check_fit(const char *directory, const Plan *found, const Plan *wanted, Error *error) {
     if (found->settings.generator_version != wanted->settings.generator_version) {
@@ -43,8 +60,7 @@ static bool make_directory(const Session *session, Error *error) {
 bool session_open(Session *session, const char *directory, const Plan *wanted, Part part,
                   Error *error) {
     *session = (Session){.directory = directory, .part = part, .lock = LOCK_NONE, .plan = *wanted};
-    // A limit on file sizes is then an error with a message, like a full disk.
-    signal(SIGXFSZ, SIG_IGN);
+    session_watch_signals();
     // The first look keeps the lock file out of other people's directories. The second one counts.
     if (!inspect(session, wanted, error) || !make_directory(session, error) ||
         !lock_acquire(&session->lock, directory, part, error) || !inspect(session, wanted, error)) {

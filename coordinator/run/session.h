@@ -20,6 +20,9 @@ typedef struct {
 bool session_open(Session *session, const char *directory, const Plan *wanted, Part part,
                   Error *error);
 
+// Answers Ctrl-C while no pool runs. Opening a session calls it; call it again after a pool.
+void session_watch_signals(void);
+
 // Writes the plan down, and sweeps up after runs that were killed.
 bool session_begin(Session *session, Error *error);
 

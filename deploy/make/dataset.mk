@@ -1,0 +1,12 @@
+# The long test of the dataset's safety, and the pinned output.
+
+.PHONY: test-kills pin
+
+test-kills: $(OUT_release)/farm venv-tools
+	$(Q)FARM_KILLS=200 $(TOOLS)/python -m pytest -s tests/dataset/test_kills.py --farm=$<
+
+# UNRELEASED=1 replaces the digests and the fixture although no version number has been raised.
+pin: $(OUT_release)/farm venv-tools
+	$(Q)PYTHONPATH=tests $(TOOLS)/python -m dataset.pin $< $(if $(UNRELEASED),--unreleased)
+
+FUZZ_SEEDS_manifest := tests/dataset/fixtures
