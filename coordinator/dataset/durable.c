@@ -22,7 +22,8 @@ bool durable_open(DurableFile *file, const char *path, Error *error) {
     int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC;
     int descriptor = fault_strikes("create", path) ? -1 : open(temporary.text, flags, 0666);
     if (descriptor < 0) {
-        return error_from_errno(error, "cannot create %s", path);
+        error_from_errno(error, "cannot create %s", path);
+        return false;
     }
     size_t size = strlen(temporary.text) + 1;
     *file = (DurableFile){memcpy(memory_allocate(size, 1), temporary.text, size), descriptor};
