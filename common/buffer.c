@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 256, MAX_DECIMAL_DIGITS = 20 };
+enum { FIRST_CAPACITY = 256 };
 
 void buffer_grow(Buffer *buffer, size_t extra) {
     size_t capacity = buffer->capacity ? buffer->capacity : FIRST_CAPACITY;
@@ -22,16 +22,19 @@ void buffer_append_repeated(Buffer *buffer, char byte, size_t count) {
     buffer->length += count;
 }
 
-void buffer_append_unsigned(Buffer *buffer, uint64_t value) {
-    size_t digits = 1;
+size_t decimal_write(char *out, uint64_t value) {
+    size_t count = 1;
     for (uint64_t rest = value; rest >= 10; rest /= 10) {
-        digits++;
+        count++;
     }
-    char *out = buffer_reserve(buffer, MAX_DECIMAL_DIGITS);
-    buffer->length += digits;
-    for (; digits > 0; value /= 10) {
-        out[--digits] = (char)('0' + value % 10);
+    for (size_t i = count; i > 0; value /= 10) {
+        out[--i] = (char)('0' + value % 10);
     }
+    return count;
+}
+
+void buffer_append_unsigned(Buffer *buffer, uint64_t value) {
+    buffer->length += decimal_write(buffer_reserve(buffer, DECIMAL_MAX_DIGITS), value);
 }
 
 void buffer_append_signed(Buffer *buffer, int64_t value) {

@@ -47,6 +47,11 @@ static inline void buffer_clear(Buffer *buffer) {
     buffer->length = 0;
 }
 
+enum { DECIMAL_MAX_DIGITS = 20 };
+
+// Writes the digits, and returns how many there are.
+size_t decimal_write(char *out, uint64_t value);
+
 void buffer_append_repeated(Buffer *buffer, char byte, size_t count);
 void buffer_append_unsigned(Buffer *buffer, uint64_t value);
 void buffer_append_signed(Buffer *buffer, int64_t value);

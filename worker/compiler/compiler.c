@@ -1,11 +1,14 @@
 #include "worker/compiler/compiler.h"
 
 #include "common/memory.h"
+#include "worker/compiler/emit/module.h"
+#include "worker/compiler/lower/function.h"
 #include "worker/compiler/module/load.h"
 #include "worker/compiler/syntax/lexer.h"
 #include "worker/compiler/syntax/parser.h"
 #include "worker/compiler/syntax/shape.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { DEFAULT_MAX_UNROLL = 16 };
@@ -74,7 +77,7 @@ static void build(Compiler *compiler, bool backward) {
         .max_unroll = DEFAULT_MAX_UNROLL,
     };
     load_module(&compiler->module, compiler->tree);
-    source_unsupported(&compiler->source, 0, "generating code");
+    function_lower_kernels(&compiler->module);
 }
 
 typedef enum { STAGES_PARSE, STAGES_FORWARD, STAGES_BACKWARD } Stages;
@@ -97,8 +100,29 @@ bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic)
     return run(compiler, file, STAGES_PARSE, diagnostic);
 }
 
+static void suggest_target(const Target *refusing, SourceFile file, Stages stages,
+                           Diagnostic *diagnostic) {
+    char *message = diagnostic->message;
+    for (size_t i = 0; i < target_count() && !strstr(message, "--warp"); i++) {
+        Compiler *other = target_at(i) == refusing ? NULL : compiler_create(target_at(i));
+        Diagnostic ignored;
+        if (other && run(other, file, stages, &ignored)) {
+            size_t length = strlen(message);
+            snprintf(message + length, sizeof diagnostic->message - length,
+                     " (Warp %s accepts this file: add --warp %s)", other->target->version,
+                     other->target->version);
+        }
+        compiler_destroy(other);
+    }
+}
+
 bool compiler_build(Compiler *compiler, SourceFile file, bool backward, Diagnostic *diagnostic) {
-    return run(compiler, file, backward ? STAGES_BACKWARD : STAGES_FORWARD, diagnostic);
+    Stages stages = backward ? STAGES_BACKWARD : STAGES_FORWARD;
+    if (run(compiler, file, stages, diagnostic)) {
+        return true;
+    }
+    suggest_target(compiler->target, file, stages, diagnostic);
+    return false;
 }
 
 const Node *compiler_tree(const Compiler *compiler) {
@@ -114,9 +138,9 @@ size_t compiler_kernel_count(const Compiler *compiler) {
 }
 
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out) {
-    (void)compiler, (void)device, (void)out;
+    emit_module(&(Emitter){&compiler->module, compiler->target, device, out});
 }
 
 void compiler_emit_part(Compiler *compiler, Device device, CodePart part, Buffer *out) {
-    (void)compiler, (void)device, (void)part, (void)out;
+    emit_part(&(Emitter){&compiler->module, compiler->target, device, out}, part);
 }

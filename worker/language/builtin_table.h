@@ -11,8 +11,9 @@ enum {
     CALL_ADJOINT_TAKES_RESULT = 1 << 1,
     CALL_NOT_REPLAYED = 1 << 2, // its side effect must not happen twice
     CALL_NO_NAMESPACE = 1 << 3,
-    CALL_BRACED = 1 << 4,       // the arguments form an initialiser list
-    CALL_INTEGER_WORK = 1 << 5, // has an adjoint unless the target prunes such ones
+    CALL_BRACED = 1 << 4,        // the arguments form an initialiser list
+    CALL_TAKES_ADDRESS = 1 << 5, // its first argument is not loaded
+    CALL_INTEGER_WORK = 1 << 6,  // has an adjoint unless the target prunes such ones
 };
 
 // Most calls follow their signature. The others take types, or any number of values, and the

@@ -23,7 +23,6 @@ typedef struct {
     bool paths_start_at_names;    // `a[i].pi` is never taken for `wp.pi`
     bool atomic_int64;            // `a[i] += e` is atomic for 64-bit signed integers too
     bool matrices_refuse_vectors; // `wp.mat33(a, b, c)` no longer takes columns
-    bool starred_arguments;       // `f(*v)` passes a vector's components
 
     // The built-in functions.
     bool prunes_integer_adjoints; // ranges, shapes and casts to integers have no adjoint
@@ -34,17 +33,18 @@ typedef struct {
     bool rigid_body_library;     // `quat_twist`, `velocity_at_point` and their kin exist
 
     // How a body is lowered.
-    bool negates_in_place;    // `-1.5` is one constant, not two
-    bool loads_name_array;    // an element's load names its array, and indices are loaded first
-    bool views_take_integers; // a row view builds no slices
-    bool field_paths;         // a field's address is spelled from its root variable
-    bool stores_fields;       // a local struct's field is assigned directly
-    bool copies_before_store; // a stored element is copied before the place is computed
-    bool emits_else;          // `else`, not a second test
-    bool counted_loops;       // a long constant range is a plain counter
-    bool unrolls_continue;    // `continue` does not prevent unrolling
-    bool clears_nested_loops; // a loop's reverse pass also clears the adjoints of inner `for`s
-    bool replays_while_tests; // a `while` test is indented, and replayed like other code
+    bool negates_in_place;      // `-1.5` is one constant, not two
+    bool loads_name_array;      // an element's load names its array, and indices are loaded first
+    bool views_take_integers;   // a row view builds no slices
+    bool field_paths;           // a field's address is spelled from its root variable
+    bool stores_fields;         // a local struct's field is assigned directly
+    bool copies_before_store;   // a stored element is copied before the place is computed
+    bool skips_statement_calls; // a call that is a whole statement does not quote its own line
+    bool emits_else;            // `else`, not a second test
+    bool counted_loops;         // a long constant range is a plain counter
+    bool unrolls_continue;      // `continue` does not prevent unrolling
+    bool clears_nested_loops;   // a loop's reverse pass also clears the adjoints of inner `for`s
+    bool replays_while_tests;   // a `while` test is indented, and replayed like other code
 
     // Names and hashes.
     bool hashes_options;        // decorator options are part of a kernel's hash

@@ -18,11 +18,14 @@ typedef struct {
 #define UNSUPPORTED(what)                                                                          \
     { .kind = OBJECT_UNSUPPORTED, .feature = (what) }
 #define PYTHON_TYPE(which)                                                                         \
-    { .kind = OBJECT_TYPE, .type = {TYPE_SCALAR, SCALAR_##which}, .spelling = SPELLED_IN_PYTHON }
+    {                                                                                              \
+        .kind = OBJECT_TYPE, .type = {.kind = TYPE_SCALAR, .scalar = SCALAR_##which},              \
+        .spelling = SPELLED_IN_PYTHON                                                              \
+    }
 #define REAL(value)                                                                                \
     {                                                                                              \
         .kind = OBJECT_CONSTANT, .constant = {                                                     \
-            .type = {TYPE_SCALAR, SCALAR_FLOAT32},                                                 \
+            .type = {.kind = TYPE_SCALAR, .scalar = SCALAR_FLOAT32},                               \
             .is_plain = true,                                                                      \
             .number = {.kind = NUMBER_FLOAT, .real = (value)}                                      \
         }                                                                                          \

@@ -11,6 +11,7 @@ enum {
     MODULE_MAX_PARAMETERS = 512,   // or fields
     MODULE_MAX_LENGTH = 240,       // of a vector, or of a side of a matrix
     MODULE_MAX_CALL_DEPTH = 100,   // or depth of structs in structs
+    MODULE_MAX_RANK = 4,           // of a launch
     DIGEST_SIZE = 32,
 };
 
@@ -60,6 +61,8 @@ struct Function {
     enum { DIGEST_NOT_BEGUN, DIGEST_BEGUN, DIGEST_DONE } digest_state;
 
     Body *body; // once it is lowered
+    bool has_adjoint;
+    Function *next_used;
 };
 
 typedef struct {
@@ -149,9 +152,17 @@ typedef struct {
     unsigned max_unroll;
     bool shadows_builtins; // some global has the name of a built-in function
     size_t definition_count;
+    size_t effort;  // spent on lowering so far
+    unsigned depth; // to which lowering has descended, through calls too
     Function *kernels;
     size_t kernel_count;
     Buffer *functions; // Function *: every overload, in order of definition
+
+    // What the kernels need, each after whatever it needs itself.
+    Struct *used_structs;
+    Struct *last_used_struct;
+    Function *used_functions;
+    Function *last_used_function;
 } Module;
 
 static inline Struct *module_struct(const Module *module, Type type) {

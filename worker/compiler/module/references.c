@@ -98,6 +98,10 @@ static void visit_assignment(Search *search, const Node *assignment) {
     if (value->kind == NODE_CALL && value->child->kind == NODE_ATTRIBUTE &&
         target->kind == NODE_TUPLE && str_equal(value->child->name->text, STR("tid"))) {
         size_t rank = node_child_count(target);
+        if (rank > MODULE_MAX_RANK) {
+            source_reject(search->module->source, target->offset,
+                          "wp.tid() gives no more than %d indices", MODULE_MAX_RANK);
+        }
         search->function->launch_rank =
             rank > search->function->launch_rank ? rank : search->function->launch_rank;
     }

@@ -1,5 +1,7 @@
 #include "worker/compiler/module/spelling.h"
 
+#include <math.h>
+
 static void append_cpp_scalar(Buffer *out, Scalar scalar) {
     if (scalar != SCALAR_BOOL) {
         BUFFER_LITERAL(out, "wp::");
@@ -56,6 +58,57 @@ void spelling_append_cpp(Buffer *out, const Module *module, Type type) {
     if (type.is_reference) {
         buffer_append_char(out, '*');
     }
+}
+
+static void append_literal(Buffer *out, Number number) {
+    if (number.kind == NUMBER_BOOL) {
+        buffer_append(out, number.magnitude ? STR("true") : STR("false"));
+    } else {
+        number_append(out, number);
+    }
+}
+
+// The older Warp names only some of the floats that have no digits.
+static void append_scalar_constant(Buffer *out, const Target *target, const Constant *constant) {
+    static const Str SUFFIXES[SCALAR_COUNT] = {[SCALAR_UINT32] = STR_INIT("u"),
+                                               [SCALAR_INT64] = STR_INIT("ll"),
+                                               [SCALAR_UINT64] = STR_INIT("ull")};
+    Number number = constant->number;
+    bool has_name = number.kind == NUMBER_FLOAT && !isfinite(number.real) &&
+                    (target->integer_suffixes || (constant->is_plain && number.real != -INFINITY));
+    if (has_name) {
+        buffer_append(out, isnan(number.real) ? STR("NAN")
+                           : number.real < 0  ? STR("-INFINITY")
+                                              : STR("INFINITY"));
+        return;
+    }
+    append_literal(out, number);
+    if (number.kind == NUMBER_INT && target->integer_suffixes) {
+        buffer_append(out, SUFFIXES[constant->type.scalar]);
+    }
+}
+
+void spelling_append_constant(Buffer *out, const Target *target, const Constant *constant) {
+    if (constant->type.kind == TYPE_SCALAR) {
+        append_scalar_constant(out, target, constant);
+        return;
+    }
+    if (constant->type.kind == TYPE_STRING) {
+        buffer_append_char(out, '"');
+        buffer_append(out, constant->escaped);
+        buffer_append_char(out, '"');
+        return;
+    }
+    size_t count = type_component_count(constant->type);
+    BUFFER_LITERAL(out, "wp::initializer_array<");
+    buffer_append_unsigned(out, count);
+    buffer_append_char(out, ',');
+    append_cpp_scalar(out, constant->type.scalar);
+    for (size_t i = 0; i < count; i++) {
+        buffer_append(out, i == 0 ? STR(">{") : STR(", "));
+        append_literal(out, constant->elements[i]);
+    }
+    buffer_append_char(out, '}');
 }
 
 static void append_numeric_code(Buffer *out, Type type) {

@@ -83,8 +83,10 @@ struct Node {
     };
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `node` is being declared
 #define FOR_EACH_CHILD(node, parent)                                                               \
     for (const Node *node = (parent)->child; node; (node) = (node)->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline const Node *node_child(const Node *node, size_t index) {
     for (node = node->child; index > 0; index--) {

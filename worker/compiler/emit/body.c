@@ -1,0 +1,314 @@
+#include "worker/compiler/emit/body.h"
+
+enum { INDENT = 4, COMMENT_WIDTH = 80 };
+
+typedef enum { PASS_FORWARD, PASS_REPLAY, PASS_REVERSE, PASS_COUNT } Pass;
+
+typedef struct {
+    const Emitter *emitter;
+    Buffer *out;
+    size_t margin;       // in levels of indentation
+    bool is_inside_loop; // a CUDA kernel's body is, so it ends a thread's work with `continue`
+} Writer;
+
+// clang-format off
+#define REPLAYED(text) text, text
+#define SKIPPED(text) text, "// " text
+#define ACCESSOR "[&](auto& _e) -> auto& { return _e$2; }"
+
+// What an instruction becomes in each pass.
+static const char *const LINES[][PASS_COUNT] = {
+    [OP_SET]     = {REPLAYED("var_$0 = $1;")},
+    [OP_MOVE]    = {REPLAYED("var_$0 = var_$1;")},
+    [OP_ADVANCE] = {REPLAYED("var_$0 += $1;")},
+    [OP_ASSERT]  = {REPLAYED("assert(($1,var_$0));")},
+
+    [OP_IF]             = {REPLAYED("if (var_$0) {"), "}"},
+    [OP_IF_NOT]         = {REPLAYED("if (!var_$0) {"), "}"},
+    [OP_ELSE]           = {REPLAYED("else {"), "}"},
+    [OP_END]            = {REPLAYED("}")},
+    [OP_REVERSE_IF]     = {[PASS_REVERSE] = "if (var_$0) {"},
+    [OP_REVERSE_IF_NOT] = {[PASS_REVERSE] = "if (!var_$0) {"},
+
+    [OP_START]         = {REPLAYED("start_$0:;")},
+    [OP_EXIT_IF_FALSE] = {REPLAYED("if ((var_$1) == false) goto end_$0;")},
+    [OP_EXIT_IF_EMPTY] = {REPLAYED("if (iter_cmp(var_$1) == 0) goto end_$0;")},
+    [OP_EXIT_IF_PAST]  = {REPLAYED("if (var_$1 $2 $3) goto end_$0;")},
+    [OP_BREAK]         = {REPLAYED("goto end_$0;")},
+    [OP_CONTINUE]      = {REPLAYED("goto start_$0;")},
+
+    [OP_RETURN]       = {"return;", "goto label$0;"},
+    [OP_RETURN_VALUE] = {"return var_$1;", "goto label$0;", "adj_$1 += adj_ret;"},
+    [OP_RETURN_ZERO]  = {"return {};"},
+    [OP_RESULT]       = {REPLAYED("ret_$0 = var_$1;"), "adj_$1 += adj_ret_$0;"},
+    [OP_REVERSE_FROM] = {[PASS_REVERSE] = "label$0:;"},
+
+    [OP_POINT_AT]           = {REPLAYED("var_$0 = &($1);")},
+    [OP_SET_FIELD]          = {REPLAYED("var_$0.$1 = var_$2;"), "adj_$0.$1 = {};"},
+    [OP_ADD_FIELD_ADJOINT]  = {[PASS_REVERSE] = "adj_$0.$1 += adj_$2;"},
+    [OP_SET_FIELD_ADJOINT]  = {[PASS_REVERSE] = "adj_$0.$1 = adj_$2;"},
+    [OP_TAKE_FIELD_ADJOINT] = {[PASS_REVERSE] = "adj_$2 += adj_$0.$1;"},
+    [OP_STORE_SLOT]         = {SKIPPED("wp::store(&(wp::index($0, $1)$2), var_$3);"),
+                               "wp::adj_array_store_slot($0, $4, adj_$3, " ACCESSOR ", $1);"},
+    [OP_UPDATE_SLOT]        = {SKIPPED("wp::array_atomic_$5_slot($0, var_$3, " ACCESSOR ", $1);"),
+                               "wp::adj_array_atomic_$5_slot($0, $4, adj_$3, " ACCESSOR ", $1);"},
+};
+// clang-format on
+
+static void write_block(const Writer *writer, const Block *block, Pass pass);
+
+static void indent(const Writer *writer, size_t depth) {
+    buffer_append_repeated(writer->out, ' ', INDENT * (writer->margin + depth));
+}
+
+static void write_line(const Writer *writer, size_t depth, const char *template, const Str *words) {
+    indent(writer, depth);
+    template_append(writer->out, template, words);
+    buffer_append_char(writer->out, '\n');
+}
+
+static void write_heading(const Writer *writer, Str heading) {
+    indent(writer, 0);
+    BUFFER_LITERAL(writer->out, "//---------\n");
+    indent(writer, 0);
+    buffer_append(writer->out, heading);
+}
+
+static void write_comment(const Writer *writer, const Instruction *instruction, Pass pass) {
+    Buffer *out = writer->out;
+    const Comment *comment = &instruction->comment;
+    size_t width = comment->width + INDENT * instruction->depth;
+    size_t gap = pass == PASS_REVERSE ? 2 : 7;
+    indent(writer, instruction->depth);
+    buffer_append(out, pass == PASS_REVERSE ? STR("// adj: ") : STR("// "));
+    buffer_append(out, comment->text);
+    buffer_append_repeated(out, ' ', gap + (width < COMMENT_WIDTH ? COMMENT_WIDTH - width : 0));
+    BUFFER_LITERAL(out, "<L ");
+    buffer_append_unsigned(out, comment->line);
+    BUFFER_LITERAL(out, ">\n");
+}
+
+static inline void write_label(Buffer *out, const Value *value) {
+    if (value->label.length > VALUE_LABEL_PADDING) {
+        buffer_append(out, value->label);
+        return;
+    }
+    memcpy(buffer_reserve(out, VALUE_LABEL_PADDING), value->label.data, VALUE_LABEL_PADDING);
+    out->length += value->label.length;
+}
+
+// Leaves a comma and a space after each, of which close_list takes back the last.
+static inline void write_list(Buffer *out, Str prefix, Values values) {
+    for (size_t i = 0; i < values.count; i++) {
+        buffer_append(out, prefix);
+        write_label(out, values.items[i]);
+        BUFFER_LITERAL(out, ", ");
+    }
+}
+
+static inline void close_list(Buffer *out, Str closing) {
+    out->length -= out->data[out->length - 1] == ' ' ? 2 : 0;
+    buffer_append(out, closing);
+}
+
+static void write_forward_call(Buffer *out, const Call *call) {
+    const Callee *callee = &call->callee;
+    if (call->results.count == 1) {
+        BUFFER_LITERAL(out, "var_");
+        write_label(out, call->results.items[0]);
+        BUFFER_LITERAL(out, " = ");
+    }
+    if (!(callee->flags & CALL_NO_NAMESPACE)) {
+        BUFFER_LITERAL(out, "wp::");
+    }
+    buffer_append(out, callee->name);
+    buffer_append(out, callee->instance);
+    buffer_append_char(out, '(');
+    if (callee->flags & CALL_BRACED) {
+        buffer_append_char(out, '{');
+        write_list(out, STR("var_"), call->loaded);
+        close_list(out, STR("}"));
+    } else {
+        write_list(out, STR("var_"), call->loaded);
+    }
+    write_list(out, STR("var_"), call->results.count > 1 ? call->results : (Values){0});
+    close_list(out, STR(");\n"));
+}
+
+static void write_reverse_call(Buffer *out, const Call *call) {
+    unsigned flags = call->callee.flags;
+    buffer_append(out, flags & CALL_NO_NAMESPACE ? STR("adj_") : STR("wp::adj_"));
+    buffer_append(out, call->callee.name);
+    if (flags & CALL_BRACED) {
+        BUFFER_LITERAL(out, "({");
+        write_list(out, STR("var_"), call->loaded);
+        close_list(out, STR("}, {"));
+        write_list(out, STR("&adj_"), call->arguments);
+        close_list(out, STR("}, "));
+    } else {
+        buffer_append_char(out, '(');
+        write_list(out, STR("var_"), call->loaded);
+        write_list(out, STR("var_"),
+                   flags & CALL_ADJOINT_TAKES_RESULT || call->results.count > 1 ? call->results
+                                                                                : (Values){0});
+        write_list(out, STR("adj_"), call->arguments);
+    }
+    write_list(out, STR("adj_"), call->results);
+    close_list(out, STR(");\n"));
+}
+
+static void write_call(const Writer *writer, const Instruction *instruction, Pass pass) {
+    const Call *call = instruction->call;
+    if (pass != PASS_REVERSE) {
+        indent(writer, instruction->depth);
+        if (pass == PASS_REPLAY && call->callee.flags & CALL_NOT_REPLAYED) {
+            BUFFER_LITERAL(writer->out, "// ");
+        }
+        write_forward_call(writer->out, call);
+    } else if (!(call->callee.flags & CALL_NO_ADJOINT) && call->arguments.count > 0) {
+        indent(writer, instruction->depth);
+        write_reverse_call(writer->out, call);
+    }
+}
+
+// What follows the body of a `while` stands at the margin.
+static void write_forward_loop(const Writer *writer, const Loop *loop, size_t depth) {
+    bool is_while = loop->kind == LOOP_WHILE;
+    write_block(writer, &loop->head, PASS_FORWARD);
+    write_block(writer, &loop->body, PASS_FORWARD);
+    write_line(writer, is_while ? 0 : depth + 1, "goto start_$0;", &loop->label);
+    write_line(writer, is_while ? 0 : depth, "end_$0:;", &loop->label);
+}
+
+static void write_reverse_head(const Writer *writer, const Loop *loop, size_t depth) {
+    if (loop->kind == LOOP_WHILE) {
+        write_block(writer, &loop->head,
+                    writer->emitter->target->replays_while_tests ? PASS_REPLAY : PASS_FORWARD);
+        return;
+    }
+    if (loop->kind == LOOP_RANGE) {
+        write_line(writer, depth, "var_$0 = wp::iter_reverse(var_$0);", &loop->iterator->label);
+        write_block(writer, &loop->head, PASS_FORWARD);
+        return;
+    }
+    const Str *words =
+        WORDS(loop->label, loop->iterator->label, loop->counted.counter->label, loop->counted.first,
+              loop->counted.last, loop->counted.step, loop->counted.ascends ? STR("<") : STR(">"));
+    write_line(writer, depth, "var_$1 = $4;", words);
+    write_line(writer, depth, "start_$0:;", words);
+    write_line(writer, depth, "\tif (var_$1 $6 $3) goto end_$0;", words);
+    write_line(writer, depth, "\tvar_$2 = var_$1;", words);
+    write_line(writer, depth, "\tvar_$1 -= $5;", words);
+}
+
+static bool is_cleared_by(const Loop *loop, const Value *value) {
+    const Block *block = value->block;
+    while (block && block != &loop->body) {
+        block = block->heir;
+    }
+    return block != NULL;
+}
+
+// Each round clears its adjoints, replays the body, and then goes through it in reverse.
+static void write_reverse_loop(const Writer *writer, const Loop *loop, size_t depth) {
+    write_reverse_head(writer, loop, depth);
+    depth = loop->kind == LOOP_WHILE ? 0 : depth;
+    Str tab = loop->kind == LOOP_WHILE ? STR("") : STR("\t");
+    const Value *value = *loop->first_value;
+    for (size_t i = 0; i < loop->value_count; i++, value = value->next) {
+        if (is_cleared_by(loop, value)) {
+            write_line(writer, depth, "$0adj_$1 = {};", WORDS(tab, value->label));
+        }
+    }
+    write_block(writer, &loop->body, PASS_REPLAY);
+    write_block(writer, &loop->body, PASS_REVERSE);
+    write_line(writer, depth, "$0goto start_$1;", WORDS(tab, loop->label));
+    write_line(writer, depth, "end_$0:;", &loop->label);
+}
+
+static void write_instruction(const Writer *writer, const Instruction *instruction, Pass pass) {
+    Op op = instruction->op;
+    if (op == OP_CALL) {
+        write_call(writer, instruction, pass);
+    } else if (op == OP_COMMENT) {
+        write_comment(writer, instruction, pass);
+    } else if (op == OP_LOOP && pass == PASS_FORWARD) {
+        write_forward_loop(writer, instruction->loop, instruction->depth);
+    } else if (op == OP_LOOP && pass == PASS_REVERSE) {
+        write_reverse_loop(writer, instruction->loop, instruction->depth);
+    } else if (op == OP_RETURN && pass == PASS_FORWARD && writer->is_inside_loop) {
+        write_line(writer, instruction->depth, "continue;", NULL);
+    } else if (LINES[op][pass]) {
+        write_line(writer, instruction->depth, LINES[op][pass], instruction->words);
+    }
+}
+
+static void write_block(const Writer *writer, const Block *block, Pass pass) {
+    const Instruction *instruction = pass == PASS_REVERSE ? block->last : block->first;
+    for (; instruction;
+         instruction = pass == PASS_REVERSE ? instruction->previous : instruction->next) {
+        write_instruction(writer, instruction, pass);
+    }
+}
+
+static void declare_arguments(const Writer *writer, Values parameters, const char *template) {
+    for (size_t i = 0; i < parameters.count; i++) {
+        indent(writer, 0);
+        emit_type(writer->emitter, parameters.items[i]->type);
+        template_append(writer->out, template, &parameters.items[i]->label);
+    }
+}
+
+static void declare_variables(const Writer *writer, const Value *value) {
+    Buffer *out = writer->out;
+    write_heading(writer, STR("// primal vars\n"));
+    for (; value; value = value->next) {
+        indent(writer, 0);
+        if (value->constant) {
+            BUFFER_LITERAL(out, "const ");
+        }
+        emit_type(writer->emitter, value->type);
+        BUFFER_LITERAL(out, " var_");
+        write_label(out, value);
+        if (value->constant) {
+            BUFFER_LITERAL(out, " = ");
+            spelling_append_constant(out, writer->emitter->target, value->constant);
+        }
+        BUFFER_LITERAL(out, ";\n");
+    }
+}
+
+static void declare_adjoints(const Writer *writer, const Value *value) {
+    write_heading(writer, STR("// dual vars\n"));
+    for (; value; value = value->next) {
+        indent(writer, 0);
+        emit_type(writer->emitter, type_loaded(value->type));
+        BUFFER_LITERAL(writer->out, " adj_");
+        write_label(writer->out, value);
+        BUFFER_LITERAL(writer->out, " = {};\n");
+    }
+}
+
+void emit_body(const Emitter *emitter, const Function *function, Direction direction) {
+    const Body *body = function->body;
+    bool is_cuda_kernel = function->is_kernel && emitter->device == DEVICE_CUDA;
+    Writer writer = {emitter, emitter->out, is_cuda_kernel ? 2 : 1, is_cuda_kernel};
+    if (function->is_kernel && !is_cuda_kernel) {
+        write_heading(&writer, STR("// argument vars\n"));
+        declare_arguments(&writer, body->parameters, " var_$0 = _wp_args->$0;\n");
+        declare_arguments(&writer, direction == DIRECTION_BACKWARD ? body->parameters : (Values){0},
+                          " adj_$0 = _wp_adj_args->$0;\n");
+    }
+    declare_variables(&writer, body->values);
+    if (direction == DIRECTION_FORWARD) {
+        write_heading(&writer, STR("// forward\n"));
+        write_block(&writer, &body->code, PASS_FORWARD);
+        return;
+    }
+    declare_adjoints(&writer, body->values);
+    write_heading(&writer, STR("// forward\n"));
+    write_block(&writer, &body->code, PASS_REPLAY);
+    write_heading(&writer, STR("// reverse\n"));
+    write_block(&writer, &body->code, PASS_REVERSE);
+    write_line(&writer, 0, is_cuda_kernel ? "continue;" : "return;", NULL);
+}

@@ -1,0 +1,124 @@
+#include "worker/compiler/emit/kernel.h"
+
+#include "worker/compiler/emit/body.h"
+
+Str emit_bounds_type(const Emitter *emitter, const Function *kernel) {
+    static const Str RANKED[] = {
+        STR_INIT("wp::launch_bounds_t"), STR_INIT("wp::launch_bounds_t<1>"),
+        STR_INIT("wp::launch_bounds_t<2>"), STR_INIT("wp::launch_bounds_t<3>"),
+        STR_INIT("wp::launch_bounds_t<4>")};
+    return RANKED[emitter->target->ranked_bounds ? kernel->launch_rank : 0];
+}
+
+bool emit_is_specialised(const Emitter *emitter, const Function *kernel) {
+    const Body *body = kernel->body;
+    bool has_linear = false;
+    bool has_others = false;
+    for (size_t i = 0; i < body->parameters.count; i++) {
+        has_linear |= body->parameters.items[i]->type.dimensions == 1;
+        has_others |= body->parameters.items[i]->type.dimensions > 1;
+    }
+    return emitter->target->templated_cpu_kernels && kernel->launch_rank == 1 &&
+           body->uses_single_index && has_linear && (body->has_long_loop || !has_others);
+}
+
+void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel,
+                            const char *const *befores, size_t count, const char *after) {
+    Values parameters = kernel->body->parameters;
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Value *array = parameters.items[i];
+        for (size_t j = 0; j < count && array->type.dimensions == 1; j++) {
+            EMIT_FILLED(emitter, befores[j], array->label);
+            emit_type(emitter, type_element(array->type));
+            buffer_append_cstring(emitter->out, after);
+        }
+    }
+}
+
+static void declare_parameters(const Emitter *emitter, Values parameters, Str prefix) {
+    for (size_t i = 0; i < parameters.count; i++) {
+        EMIT(emitter, EMIT_SEPARATOR);
+        emit_type(emitter, parameters.items[i]->type);
+        buffer_append(emitter->out, prefix);
+        buffer_append(emitter->out, parameters.items[i]->label);
+    }
+}
+
+static void emit_cuda_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
+    EMIT_FILLED(emitter, "extern \"C\" __global__ void $0_cuda_kernel_$1(\n    $2 dim",
+                kernel->symbol, direction_name(direction), emit_bounds_type(emitter, kernel));
+    declare_parameters(emitter, kernel->body->parameters, STR(" var_"));
+    if (direction == DIRECTION_BACKWARD) {
+        declare_parameters(emitter, kernel->body->parameters, STR(" adj_"));
+    }
+    bool has_tile_memory = !emitter->target->lazy_tile_memory;
+    EMIT_FILLED(
+        emitter,
+        ")\n"
+        "{\n"
+        "    $0\n"
+        "\n"
+        "    for (size_t _idx = static_cast<size_t>(blockDim.x) * static_cast<size_t>(blockIdx.x) + static_cast<size_t>(threadIdx.x);\n"
+        "         _idx < dim.size;\n"
+        "         _idx += static_cast<size_t>(blockDim.x) * static_cast<size_t>(gridDim.x))\n"
+        "    {\n"
+        "            // reset shared memory allocator\n"
+        "        $1\n"
+        "\n",
+        has_tile_memory ? STR("wp::tile_shared_storage_t tile_mem;") : STR(""),
+        has_tile_memory ? STR("wp::tile_shared_storage_t::init();") : STR(""));
+    emit_body(emitter, kernel, direction);
+    EMIT(emitter, "    }\n}");
+}
+
+static void emit_contiguous_setup(const Emitter *emitter, const Function *kernel,
+                                  Direction direction) {
+    static const char *const STRIDES[] = {"        wp_contiguous_args.$0.strides[0] = sizeof(",
+                                          "        wp_contiguous_adj_args.$0.strides[0] = sizeof("};
+    const Str *kinds = WORDS(STR("args"), STR("adj_args"));
+    size_t count = direction == DIRECTION_BACKWARD ? 2 : 1;
+    for (size_t i = 0; i < count; i++) {
+        EMIT_FILLED(emitter, "    wp_args_$0 wp_contiguous_$1;\n", kernel->symbol, kinds[i]);
+    }
+    EMIT(emitter, "    if constexpr (wp_linear_contiguous)\n    {\n");
+    for (size_t i = 0; i < count; i++) {
+        EMIT_FILLED(emitter, "        wp_contiguous_$0 = *_wp_$0;\n", kinds[i]);
+    }
+    emit_for_linear_arrays(emitter, kernel, STRIDES, count, ");\n");
+    for (size_t i = 0; i < count; i++) {
+        EMIT_FILLED(emitter, "        _wp_$0 = &wp_contiguous_$0;\n", kinds[i]);
+    }
+    EMIT(emitter, "    }");
+}
+
+static void emit_cpu_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
+    bool is_template = emitter->target->templated_cpu_kernels;
+    if (is_template) {
+        EMIT(emitter, "template <bool wp_linear_contiguous>\nstatic ");
+    }
+    EMIT_FILLED(
+        emitter,
+        "void $0_cpu_kernel_$1(\n    $2 dim,\n    size_t task_index,\n    wp_args_$0 *_wp_args",
+        kernel->symbol, direction_name(direction), emit_bounds_type(emitter, kernel));
+    if (direction == DIRECTION_BACKWARD) {
+        EMIT_FILLED(emitter, ",\n    wp_args_$0 *_wp_adj_args", kernel->symbol);
+    }
+    EMIT(emitter, ")\n{\n");
+    if (is_template) {
+        EMIT(emitter, "    static constexpr bool wp_linear_tid = wp_linear_contiguous;\n");
+        if (emit_is_specialised(emitter, kernel)) {
+            emit_contiguous_setup(emitter, kernel, direction);
+        }
+        EMIT(emitter, "\n");
+    }
+    emit_body(emitter, kernel, direction);
+    EMIT(emitter, "}");
+}
+
+void emit_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
+    if (emitter->device == DEVICE_CUDA) {
+        emit_cuda_kernel(emitter, kernel, direction);
+    } else {
+        emit_cpu_kernel(emitter, kernel, direction);
+    }
+}

@@ -1,0 +1,206 @@
+#include "worker/compiler/lower/lowering.h"
+
+#include "worker/compiler/syntax/unicode.h"
+
+enum { EFFORT_OF_A_NODE = 4, EFFORT_OF_A_LINE = 32, EFFORT_OF_A_NUMBER = 8 };
+
+void lowering_spend(Lowering *lowering, size_t effort) {
+    lowering->module->effort += effort;
+    if (lowering->module->effort > LOWERING_MAX_EFFORT) {
+        UNSUPPORTED(lowering, lowering->node,
+                    "more than about %d MiB of code, once loops are unrolled",
+                    LOWERING_MAX_EFFORT >> 20);
+    }
+}
+
+static void quote_line(Lowering *lowering, uint32_t line) {
+    const Source *source = lowering->module->source;
+    Str text = unicode_strip(source_line(source, line));
+    lowering_spend(lowering, text.length + EFFORT_OF_A_LINE);
+    lowering_add(lowering, OP_COMMENT)->comment =
+        (Comment){text, source->is_plain ? text.length : unicode_length(text), line};
+}
+
+void lowering_visit(Lowering *lowering, const Node *node) {
+    bool is_new_line = !lowering->node || lowering->node->line != node->line;
+    lowering->node = node;
+    lowering_spend(lowering, EFFORT_OF_A_NODE);
+    if (is_new_line) {
+        quote_line(lowering, node->line);
+    }
+}
+
+void lowering_enter(Lowering *lowering, const Node *node, unsigned weight) {
+    lowering_visit(lowering, node);
+    lowering->module->depth += weight;
+    if (lowering->module->depth > LOWERING_MAX_DEPTH) {
+        UNSUPPORTED(lowering, node, "operators, branches and calls nested more than %d deep",
+                    LOWERING_MAX_DEPTH);
+    }
+}
+
+void lowering_leave(Lowering *lowering, unsigned weight) {
+    lowering->module->depth -= weight;
+}
+
+Snapshot lowering_snapshot(Lowering *lowering) {
+    lowering_spend(lowering, lowering->scope.count * sizeof(Binding) / 4);
+    return scope_snapshot(&lowering->scope);
+}
+
+Value *lowering_value(Lowering *lowering) {
+    return ARENA_NEW(lowering->module->arena, Value);
+}
+
+Value *lowering_object(Lowering *lowering, const Object *object) {
+    Value *value = lowering_value(lowering);
+    value->object = object;
+    return value;
+}
+
+Value *lowering_loose_constant(Lowering *lowering, Constant constant) {
+    Value *value = lowering_value(lowering);
+    value->type = constant.type;
+    value->constant =
+        memcpy(arena_take(lowering->module->arena, sizeof constant), &constant, sizeof constant);
+    lowering_spend(lowering, constant.escaped.length +
+                                 EFFORT_OF_A_NUMBER * type_component_count(constant.type));
+    return value;
+}
+
+Value *lowering_loose_int(Lowering *lowering, Integer value) {
+    return lowering_loose_constant(lowering, constant_plain(number_int(value)));
+}
+
+Value *lowering_declare(Lowering *lowering, Value *value) {
+    if (!value_is_variable(value)) {
+        value->label = (Str){value->digits, decimal_write(value->digits, lowering->value_count++)};
+        value->block = lowering->block;
+        *lowering->values_end = value;
+        lowering->values_end = &value->next;
+        lowering_spend(lowering, EFFORT_OF_A_LINE);
+    }
+    return value;
+}
+
+Value *lowering_variable(Lowering *lowering, Type type) {
+    Value *value = lowering_value(lowering);
+    value->type = type;
+    return lowering_declare(lowering, value);
+}
+
+Value *lowering_constant(Lowering *lowering, Constant constant) {
+    return lowering_declare(lowering, lowering_loose_constant(lowering, constant));
+}
+
+Value *lowering_int(Lowering *lowering, Integer value) {
+    return lowering_declare(lowering, lowering_loose_int(lowering, value));
+}
+
+Value *lowering_alias(Lowering *lowering, Str label, Type type) {
+    Value *value = lowering_value(lowering);
+    char *padded = label.length <= VALUE_LABEL_PADDING
+                       ? value->digits
+                       : arena_take(lowering->module->arena, label.length);
+    value->label = (Str){memcpy(padded, label.data, label.length), label.length};
+    value->type = type;
+    return value;
+}
+
+Values lowering_keep_values(Lowering *lowering, Values values, size_t extra) {
+    Value **items = arena_take(lowering->module->arena, (values.count + extra) * sizeof(Value *));
+    for (size_t i = 0; i < values.count; i++) {
+        items[i] = values.items[i];
+    }
+    return (Values){items, values.count};
+}
+
+Instruction *lowering_add(Lowering *lowering, Op op) {
+    Block *block = lowering->block;
+    Instruction *instruction = arena_take(lowering->module->arena, sizeof *instruction);
+    *instruction = (Instruction){.op = op, .depth = lowering->indentation, .previous = block->last};
+    *(block->last ? &block->last->next : &block->first) = instruction;
+    block->last = instruction;
+    lowering_spend(lowering, EFFORT_OF_A_LINE + 4 * (size_t)lowering->indentation);
+    return instruction;
+}
+
+void lowering_add_words(Lowering *lowering, Op op, const Str *words, size_t count) {
+    Str *kept = arena_take(lowering->module->arena, count * sizeof *kept);
+    for (size_t i = 0; i < count; i++) {
+        kept[i] = words[i];
+        lowering_spend(lowering, words[i].length);
+    }
+    lowering_add(lowering, op)->words = kept;
+}
+
+Value *lowering_load(Lowering *lowering, Value *value) {
+    if (!value->type.is_reference) {
+        return value;
+    }
+    Callee load = {.name = STR("load"), .flags = CALL_NO_ADJOINT | CALL_TAKES_ADDRESS};
+    Type type = type_loaded(value->type);
+    if (!value->array) {
+        return lowering_call(lowering, load, VALUES(value), &type, 1);
+    }
+    Value *dimensions = lowering_int(lowering, value->array->type.dimensions);
+    return lowering_call(lowering, load, VALUES(value, value->array, dimensions), &type, 1);
+}
+
+void lowering_load_all(Lowering *lowering, Values values) {
+    for (size_t i = 0; i < values.count; i++) {
+        values.items[i] = lowering_load(lowering, values.items[i]);
+    }
+}
+
+Value *lowering_copy(Lowering *lowering, Value *value) {
+    Type type = type_loaded(value->type);
+    return lowering_call(lowering, (Callee){.name = STR("copy")}, VALUES(value), &type, 1);
+}
+
+// Warp numbers the results first, then the loose constants, and then what it has to load.
+Value *lowering_call(Lowering *lowering, Callee callee, Values arguments, const Type *results,
+                     size_t result_count) {
+    Call *call = arena_take(lowering->module->arena, sizeof *call);
+    call->callee = callee;
+    call->results = lowering_keep_values(lowering, (Values){0}, result_count);
+    for (; call->results.count < result_count; call->results.count++) {
+        call->results.items[call->results.count] =
+            lowering_variable(lowering, results[call->results.count]);
+    }
+    call->arguments = lowering_keep_values(lowering, arguments, 0);
+    for (size_t i = 0; i < arguments.count; i++) {
+        lowering_spend(lowering, lowering_declare(lowering, arguments.items[i])->label.length);
+    }
+    call->loaded = lowering_keep_values(lowering, arguments, 0);
+    for (size_t i = callee.flags & CALL_TAKES_ADDRESS ? 1 : 0; i < arguments.count; i++) {
+        call->loaded.items[i] = lowering_load(lowering, arguments.items[i]);
+    }
+    lowering_add(lowering, OP_CALL)->call = call;
+    if (result_count == 1) {
+        return call->results.items[0];
+    }
+    Value *several = lowering_value(lowering);
+    several->parts = call->results;
+    return several;
+}
+
+Buffer *lowering_begin_text(Lowering *lowering) {
+    buffer_clear(lowering->module->scratch);
+    return lowering->module->scratch;
+}
+
+Str lowering_end_text(Lowering *lowering) {
+    lowering_spend(lowering, lowering->module->scratch->length);
+    return arena_copy(lowering->module->arena, buffer_text(lowering->module->scratch));
+}
+
+Str lowering_text(Lowering *lowering, const char *template, const Str *words) {
+    template_append(lowering_begin_text(lowering), template, words);
+    return lowering_end_text(lowering);
+}
+
+Str lowering_int_text(Lowering *lowering, Integer value) {
+    number_append(lowering_begin_text(lowering), number_int(value));
+    return lowering_end_text(lowering);
+}

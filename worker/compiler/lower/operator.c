@@ -1,0 +1,130 @@
+#include "worker/compiler/lower/operator.h"
+
+#include "worker/compiler/lower/call.h"
+#include "worker/compiler/lower/expression.h"
+#include "worker/compiler/lower/overload.h"
+
+#include <math.h>
+
+static Str function_of(TokenKind op) {
+#define FUNCTION_ROW(name, text, precedence, function) [TOKEN_##name] = STR_INIT(function),
+    static const Str FUNCTIONS[] = {TOKEN_BINARY_OPERATORS(FUNCTION_ROW)};
+    return FUNCTIONS[op];
+}
+
+static bool folds_negation(const Lowering *lowering, const Constant *constant) {
+    if (!constant || constant->type.kind != TYPE_SCALAR) {
+        return false;
+    }
+    return lowering->target->negates_in_place ? constant->is_plain
+                                              : isfinite(number_real(constant->number));
+}
+
+static Value *negate_constant(Lowering *lowering, const Node *node, Value *operand) {
+    Constant negated = *operand->constant;
+    if (negated.type.scalar == SCALAR_BOOL) {
+        UNSUPPORTED(lowering, node, "the negative of a boolean constant");
+    }
+    negated.number = number_negated(negated.number);
+    Value *result = lowering_loose_constant(lowering, negated);
+    if (lowering->target->negates_in_place && node->child->kind == NODE_NUMBER) {
+        operand->constant = result->constant;
+        return operand;
+    }
+    return lowering_declare(lowering, result);
+}
+
+Value *operator_unary(Lowering *lowering, const Node *node) {
+    Value *operand = expression_variable(lowering, node->child);
+    if (operand->constant && operand->type.kind != TYPE_SCALAR &&
+        !lowering->target->constant_components) {
+        REJECT(lowering, node, "Warp %s cannot apply '%s' to a constant that is not a number",
+               lowering->target->version, token_spelling(node->op));
+    }
+    if (node->op == TOKEN_MINUS && folds_negation(lowering, operand->constant)) {
+        return negate_constant(lowering, node, operand);
+    }
+    Str function = node->op == TOKEN_MINUS  ? STR("neg")
+                   : node->op == TOKEN_PLUS ? STR("pos")
+                   : node->op == TOKEN_NOT  ? STR("unot")
+                                            : STR("invert");
+    return call_builtin(lowering, node, function, VALUES(operand));
+}
+
+Function *operator_redefinition(const Lowering *lowering, TokenKind op) {
+    const Name *name = lowering->module->shadows_builtins
+                           ? names_find(lowering->module->names, function_of(op))
+                           : NULL;
+    if (name && object_is(name->global, OBJECT_UNKNOWN)) {
+        UNSUPPORTED(
+            lowering, lowering->node,
+            "the operator '%s' in a module that imports or computes '%.*s', which may redefine it",
+            token_spelling(op), STR_ARGS(name->text));
+    }
+    return name && object_is(name->global, OBJECT_FUNCTION) ? name->global->function : NULL;
+}
+
+Value *operator_apply(Lowering *lowering, const Node *node, Value *left, Value *right) {
+    Values operands = VALUES(left, right);
+    Function *redefined = operator_redefinition(lowering, node->op);
+    Arguments arguments = {.where = node, .values = operands};
+    if (redefined && overload_find_function(lowering, redefined, &arguments)) {
+        return expression_require_variable(lowering, node,
+                                           call_function(lowering, redefined, &arguments));
+    }
+    return call_builtin(lowering, node, function_of(node->op), operands);
+}
+
+// `a.ndim`, which has no variable, may be an operand.
+static Value *lower_operand(Lowering *lowering, const Node *node) {
+    Value *value = expression_lower(lowering, node);
+    return value->constant ? value : expression_require_variable(lowering, node, value);
+}
+
+Value *operator_binary(Lowering *lowering, const Node *node) {
+    Value *left = lower_operand(lowering, node->child);
+    return operator_apply(lowering, node, left, lower_operand(lowering, node->child->next));
+}
+
+static void check_link(Lowering *lowering, const Node *node, Type before, Type after) {
+    if (after.is_reference) {
+        REJECT(
+            lowering, node,
+            "Warp cannot chain a comparison with an array element or a field: assign it to a name first");
+    }
+    if (!type_equal(before, after)) {
+        REJECT(lowering, node, "Warp cannot chain comparisons of %s and %s",
+               TYPE_NAME(lowering, before), TYPE_NAME(lowering, after));
+    }
+    if (!type_is(after, TYPE_SCALAR)) {
+        UNSUPPORTED(lowering, node, "a chain of comparisons between things other than numbers");
+    }
+}
+
+Value *operator_compare(Lowering *lowering, const Node *node) {
+    Values operands = expression_children(lowering, node);
+    Value *result = lowering_variable(lowering, type_scalar(SCALAR_BOOL));
+    Value **operand = operands.items;
+    FOR_EACH_CHILD(child, node) {
+        if (operand > operands.items &&
+            (child->relation < TOKEN_LESS || child->relation > TOKEN_NOT_EQUAL)) {
+            REJECT(lowering, child, "Warp does not allow 'in' or 'is' in a kernel or function");
+        }
+        if (operand > operands.items + 1) {
+            check_link(lowering, child, operand[-1]->type, operand[0]->type);
+        }
+        *operand = lowering_load(lowering, *operand);
+        operand++;
+    }
+    Buffer *text = lowering_begin_text(lowering);
+    buffer_append_repeated(text, '(', operands.count - 1);
+    operand = operands.items;
+    for (const Node *right = node->child->next; right; right = right->next, operand++) {
+        template_append(
+            text, operand == operands.items ? "var_$0 $1 var_$2)" : " && (var_$0 $1 var_$2))",
+            WORDS(operand[0]->label, str_from(token_spelling(right->relation)), operand[1]->label));
+    }
+    Str comparison = lowering_end_text(lowering);
+    ADD_INSTRUCTION(lowering, OP_SET, result->label, comparison);
+    return result;
+}

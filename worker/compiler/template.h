@@ -1,0 +1,8 @@
+// Pieces of C++ with gaps: `$0` to `$9` stand for words.
+#pragma once
+
+#include "common/buffer.h"
+
+#define WORDS(...) ((const Str[]){__VA_ARGS__})
+
+void template_append(Buffer *out, const char *template, const Str *words);
