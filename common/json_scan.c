@@ -1,5 +1,6 @@
 #include "common/json_scan.h"
 
+#include "common/memory.h"
 #include "common/text.h"
 
 #include <ctype.h>
@@ -11,6 +12,27 @@ static bool fail(JsonScanner *scanner, const char *problem) {
         scanner->problem = scanner->next < scanner->end ? problem : "the text ends too early";
     }
     return false;
+}
+
+// Names the habits of other languages, where one of them is what stands in the way.
+static bool fail_expecting(JsonScanner *scanner, const char *problem) {
+    static const struct {
+        Str start;
+        const char *problem;
+    } HABITS[] = {
+        {STR_INIT("NaN"), "JSON has no NaN"},
+        {STR_INIT("Infinity"), "JSON has no Infinity"},
+        {STR_INIT("'"), "JSON strings take double quotes"},
+        {STR_INIT("/"), "JSON has no comments"},
+        {STR_INIT("#"), "JSON has no comments"},
+        {STR_INIT("```"), "a Markdown fence"},
+    };
+    for (size_t i = 0; i < COUNT_OF(HABITS); i++) {
+        if (str_starts_with(str_between(scanner->next, scanner->end), HABITS[i].start)) {
+            problem = HABITS[i].problem;
+        }
+    }
+    return fail(scanner, problem);
 }
 
 JsonScanner json_scan_start(Str text, Buffer *strings) {
@@ -151,7 +173,7 @@ static char *copy_character(JsonScanner *scanner, char *out) {
 
 bool json_scan_string(JsonScanner *scanner, Str *value) {
     if (!take(scanner, '"')) {
-        return fail(scanner, "expected a string");
+        return fail_expecting(scanner, "expected a string");
     }
     char *start = scanner->strings->data + scanner->strings->length;
     char *out = start;
@@ -175,7 +197,7 @@ static bool scan_digits(JsonScanner *scanner) {
     while (scanner->next < scanner->end && isdigit((unsigned char)*scanner->next)) {
         scanner->next++;
     }
-    return scanner->next > start || fail(scanner, "expected a value");
+    return scanner->next > start || fail_expecting(scanner, "expected a value");
 }
 
 static bool scan_number(JsonScanner *scanner) {
@@ -197,7 +219,7 @@ static bool scan_number(JsonScanner *scanner) {
 
 static bool scan_word(JsonScanner *scanner, Str word) {
     if (!str_starts_with(str_between(scanner->next, scanner->end), word)) {
-        return fail(scanner, "expected a value");
+        return fail_expecting(scanner, "expected a value");
     }
     scanner->next += word.length;
     return true;
@@ -205,15 +227,19 @@ static bool scan_word(JsonScanner *scanner, Str word) {
 
 bool json_scan_member(JsonScanner *scanner, size_t members_before, Str *key) {
     if (members_before == 0 && !take(scanner, '{')) {
-        return fail(scanner, "expected '{'");
+        return fail_expecting(scanner, "expected '{'");
     }
     if (take(scanner, '}')) {
         return false;
     }
     if (members_before > 0 && !take(scanner, ',')) {
-        return fail(scanner, "expected ',' or '}'");
+        return fail_expecting(scanner, "expected ',' or '}'");
     }
-    return json_scan_string(scanner, key) && (take(scanner, ':') || fail(scanner, "expected ':'"));
+    if (json_scan_peek(scanner) == '}') {
+        return fail(scanner, "a comma before '}'");
+    }
+    return json_scan_string(scanner, key) &&
+           (take(scanner, ':') || fail_expecting(scanner, "expected ':'"));
 }
 
 static bool scan_nested(JsonScanner *scanner, int depth);
@@ -234,7 +260,7 @@ static bool scan_array(JsonScanner *scanner, int depth) {
     do {
         scan_nested(scanner, depth + 1);
     } while (take(scanner, ','));
-    return take(scanner, ']') || fail(scanner, "expected ',' or ']'");
+    return take(scanner, ']') || fail_expecting(scanner, "expected ',' or ']'");
 }
 
 static bool scan_nested(JsonScanner *scanner, int depth) {

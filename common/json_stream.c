@@ -95,12 +95,22 @@ static bool skip_filler(JsonStream *stream, Error *error) {
     return false;
 }
 
+// A lone carriage return ends a line too. JSON strings hold none, so it cannot cut one.
+static bool find_line_end(Str text, Search *search) {
+    const char *start = text.data + search->length;
+    const char *end = text.data + text.length;
+    const char *newline = memchr(start, '\n', (size_t)(end - start));
+    const char *carriage = memchr(start, '\r', (size_t)((newline ? newline : end) - start));
+    const char *found = carriage ? carriage : newline;
+    search->length = (size_t)((found ? found : end) - text.data);
+    return found != NULL;
+}
+
 // A damaged first line must not pass for the start of a longer value, which would hide the rest.
 static Layout detect_layout(Str sample) {
-    Str rest = sample;
-    Str first_line = {0};
-    text_next_line(&rest, &first_line);
-    if (str_is(text_trim(first_line), "{")) {
+    Search first_line = {0};
+    find_line_end(sample, &first_line);
+    if (str_is(text_trim((Str){sample.data, first_line.length}), "{")) {
         return LAYOUT_OBJECTS;
     }
     if (!str_starts_with(sample, STR("["))) {
@@ -136,17 +146,6 @@ bool json_stream_open(JsonStream *stream, const char *path, Error *error) {
     stream->array_is_open = stream->layout == LAYOUT_ARRAY;
     stream->taken += stream->array_is_open;
     return refuse_other_encodings(sample, error);
-}
-
-// A lone carriage return ends a line too. JSON strings hold none, so it cannot cut one.
-static bool find_line_end(Str text, Search *search) {
-    const char *start = text.data + search->length;
-    const char *end = text.data + text.length;
-    const char *newline = memchr(start, '\n', (size_t)(end - start));
-    const char *carriage = memchr(start, '\r', (size_t)((newline ? newline : end) - start));
-    const char *found = carriage ? carriage : newline;
-    search->length = (size_t)((found ? found : end) - text.data);
-    return found != NULL;
 }
 
 static bool find_object_end(Str text, Search *search) {

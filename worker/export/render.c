@@ -55,9 +55,13 @@ static size_t put_text(Writer *writer, const char *key, Str text) {
 // The value is put on one line. No JSON string holds a raw line break, so none is changed.
 static void put_member(Writer *writer, const RecordMember *member) {
     put_key(writer, member->key);
-    Str line;
-    for (Str rest = member->json; text_next_line(&rest, &line);) {
-        buffer_append(writer->out, text_trim(line));
+    bool in_margin = false;
+    for (size_t i = 0; i < member->json.length; i++) {
+        char byte = member->json.data[i];
+        in_margin = byte == '\n' || byte == '\r' || (in_margin && (byte == ' ' || byte == '\t'));
+        if (!in_margin) {
+            buffer_append_char(writer->out, byte);
+        }
     }
 }
 

@@ -117,7 +117,7 @@ static bool is_statement(const Node *node, const Node *parent) {
     bool is_expression = node->kind >= NODE_NAME; // as decorators are
     bool is_definition = node->kind == NODE_FUNCTION || node->kind == NODE_CLASS;
     return parent->kind == NODE_BLOCK && !is_expression && !is_definition &&
-           !node_is_docstring(node);
+           node->kind != NODE_IMPORT && !node_is_docstring(node);
 }
 
 static void walk_children(Census *census, const Node *parent, const Node *owner) {
