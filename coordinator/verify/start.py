@@ -6,8 +6,8 @@ It makes sure of Python and Warp before it imports anything that needs them.
 import json
 import sys
 
-# farm answers this status with advice on installing Warp.
-STATUS_NO_WARP = 3
+# As in checker.c. A pass is not 0, which any program named by mistake as the Python could give.
+STATUS_PASSED, STATUS_FAILED, STATUS_NO_WARP = 10, 11, 12
 OLDEST_PYTHON = (3, 10)
 
 
@@ -32,7 +32,7 @@ def start() -> int:
     from warp_check.batch import Options
     from warp_check.main import main
 
-    return main(Options(**json.loads(options)))
+    return STATUS_PASSED if main(Options(**json.loads(options))) else STATUS_FAILED
 
 
 sys.exit(start())

@@ -66,7 +66,8 @@ def claims(options: Options) -> dict[Check, str]:
     return texts
 
 
-def main(options: Options) -> int:
+def main(options: Options) -> bool:
+    """Whether every record passed."""
     lines: Iterator[Line] = (Line(*numbered) for numbered in enumerate(sys.stdin.buffer))
     if options.sample:
         lines = sample(lines, options.sample, options.seed)
@@ -80,5 +81,5 @@ def main(options: Options) -> int:
             check_all(options, batches(lines, options.workers), report)
         except (Fault, OSError) as error:
             print(f"farm: the check could not be made: {error}", file=sys.stderr)
-            return 1
-    return 0 if report.finish() else 1
+            return False
+    return report.finish()

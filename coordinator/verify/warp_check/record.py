@@ -67,6 +67,9 @@ class Record:
         metadata = fields.get("metadata", {})
         if not isinstance(metadata, dict):
             raise Fault("metadata is not an object")
+        if metadata.get("device") == "cuda" and "cuda_forward" not in code:
+            # The flat export keeps the device's code under the CPU's keys.
+            code = {name.replace("cpp_", "cuda_"): text for name, text in code.items()}
         return Record(line, fields["python_source"], code, metadata)
 
     @property

@@ -1,0 +1,31 @@
+import json
+
+import pytest
+
+from support.records import read_records
+
+
+@pytest.fixture(scope="session")
+def small_dataset(farm, tmp_path_factory):
+    """Twelve records with every code field, in three batches. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("verify") / "dataset"
+    farm("-n", 12, "-b", 4, "-d", "both", "--backward", "--size", "small", "-o", folder)
+    return folder
+
+
+@pytest.fixture
+def records(small_dataset):
+    return read_records(small_dataset)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes records, or lines of text, as a JSON Lines file."""
+
+    def save(items):
+        path = tmp_path / "pairs.jsonl"
+        lines = (item if isinstance(item, str) else json.dumps(item) for item in items)
+        path.write_text("".join(f"{line}\n" for line in lines))
+        return path
+
+    return save

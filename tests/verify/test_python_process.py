@@ -1,0 +1,69 @@
+"""How farm verify finds a Python with Warp, and how that process ends."""
+
+import signal
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+ADVICE = "pip install warp-lang==1.10.1"
+
+
+def test_another_version_of_warp_is_refused(farm, small_dataset, warps):
+    result = farm("verify", small_dataset, "--python", warps["1.20.1"].python, status=1)
+    assert "need Warp 1.10.1" in result.stderr
+    assert "has Warp 1.20.1" in result.stderr
+    assert ADVICE in result.stderr
+    assert result.stdout == ""
+
+
+@pytest.mark.parametrize(
+    ("python", "cause"),
+    [(sys.executable, "cannot import Warp"), ("/no/such/python", "cannot be started")],
+    ids=["without Warp", "absent"],
+)
+def test_a_python_that_will_not_do(farm, small_dataset, python, cause):
+    message = farm("verify", small_dataset, env={"FARM_PYTHON": python}, status=1).stderr
+    assert cause in message
+    assert ADVICE in message
+
+
+def test_a_program_that_is_not_python_proves_nothing(farm, small_dataset):
+    result = farm("verify", small_dataset, "--sample", 1, "--python", "true", status=1)
+    assert "is it Python?" in result.stderr
+
+
+def test_the_option_may_name_a_virtual_environment(farm, small_dataset, warps):
+    venv = warps["1.10.1"].python.parents[1]
+    farm("verify", small_dataset, "--sample", 1, "--python", venv, env={"FARM_PYTHON": "false"})
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_process_outlives_a_stopped_check(farm, saved, tmp_path, stop):
+    scratch, note = tmp_path / "scratch", tmp_path / "pid"
+    scratch.mkdir()
+    source = f"import os, time\nprint(os.getpid(), file=open({str(note)!r}, 'w'))\ntime.sleep(600)"
+    path = saved([{"python_source": source, "cuda_forward": ""}])
+    with farm.start("verify", path, "--timeout", 600, env={"TMPDIR": scratch}) as process:
+        wait_until(lambda: note.exists() and note.read_text())
+        process.send_signal(stop)
+        process.communicate(timeout=60)
+    wait_until(lambda: not is_running(int(note.read_text())))
+    if stop != signal.SIGKILL:
+        assert process.returncode == 128 + stop
+        assert list(scratch.iterdir()) == []

@@ -1,0 +1,32 @@
+"""Generated records of each target are Warp's own text, compile for CUDA, and run."""
+
+import pytest
+
+pytestmark = pytest.mark.release_only
+
+SETTINGS = ["--seed", 7, "--device", "both", "--backward"]
+COMPARED_OF_EACH_CATEGORY = 10
+
+
+@pytest.fixture(scope="module")
+def category_count(farm):
+    return len(farm("categories").stdout.splitlines())
+
+
+def test_records_are_identical_to_warp(farm, warp, category_count, tmp_path):
+    count = category_count * COMPARED_OF_EACH_CATEGORY
+    farm("-n", count, "--warp", warp.version, *SETTINGS, "-o", tmp_path)
+    report = farm("verify", tmp_path).stdout
+    assert report == f"{count} of {count} identical to Warp {warp.version}\n"
+
+
+def test_a_record_of_each_category_compiles_and_runs(farm, warp, category_count, tmp_path):
+    farm("-n", category_count, "--warp", warp.version, *SETTINGS, "-o", tmp_path)
+    # Each worker would compile Warp's headers again.
+    compared, compiled, ran = farm(
+        "verify", tmp_path, "--compile", "--run", "--workers", 1
+    ).stdout.splitlines()
+    everything = f"{category_count} of {category_count}"
+    assert compared == f"{everything} identical to Warp {warp.version}"
+    assert compiled == f"{everything} compile for CUDA with NVRTC"
+    assert ran.startswith(f"{everything} run in bounds")
