@@ -2,10 +2,10 @@
 
 import signal
 import sys
-import time
-from pathlib import Path
 
 import pytest
+
+from support.processes import is_alive, wait_until
 
 ADVICE = "pip install warp-lang==1.10.1"
 
@@ -39,20 +39,6 @@ def test_the_option_may_name_a_virtual_environment(farm, small_dataset, warps):
     farm("verify", small_dataset, "--sample", 1, "--python", venv, env={"FARM_PYTHON": "false"})
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def is_running(pid):
-    try:
-        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
-    except OSError:
-        return False
-
-
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_outlives_a_stopped_check(farm, saved, tmp_path, stop):
     scratch, note = tmp_path / "scratch", tmp_path / "pid"
@@ -63,7 +49,7 @@ def test_no_process_outlives_a_stopped_check(farm, saved, tmp_path, stop):
         wait_until(lambda: note.exists() and note.read_text())
         process.send_signal(stop)
         process.communicate(timeout=60)
-    wait_until(lambda: not is_running(int(note.read_text())))
+    wait_until(lambda: not is_alive(int(note.read_text())))
     if stop != signal.SIGKILL:
         assert process.returncode == 128 + stop
         assert list(scratch.iterdir()) == []

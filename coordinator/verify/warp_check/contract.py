@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ POSITIVE_NAMES = (
 OPTIONAL_INDEX_NAMES = ("parent", "neighbor", "owner")
 
 
+@cache
 def launch_axes(source: str) -> int:
     """As many as `wp.tid()` has results."""
     axes = 1
