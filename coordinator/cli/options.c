@@ -146,6 +146,9 @@ static void extend_list(Parser *parser, Use use) {
         parser->lists[i] = (List){.use = use};
     }
     Buffer *items = &parser->lists[i].items;
+    if (use.option->repeat_replaces) {
+        buffer_clear(items);
+    }
     buffer_printf(items, "%s%s", items->length > 0 ? "," : "", use.value);
     while (value_follows(parser)) {
         buffer_printf(items, ",%s", *parser->next++);

@@ -113,7 +113,8 @@ const Option SETTINGS_OPTIONS[] = {
      .help = "percent for train, validation and test (default: all train)",
      .parse = parse_shares,
      .offset = offsetof(Settings, shares),
-     .is_list = true},
+     .is_list = true,
+     .repeat_replaces = true},
     {0},
 };
 
