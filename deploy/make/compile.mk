@@ -37,6 +37,8 @@ SOURCES := $(sort $(shell find $(wildcard common proto worker coordinator) -name
 MAIN := coordinator/main.c
 EMBEDDER := coordinator/verify/scripts.S
 VERIFY_SCRIPTS := $(sort $(wildcard coordinator/verify/*.py coordinator/verify/*/*.py))
+LIBRARY_EMBEDDER := worker/synth/library.S
+GRAMMARS := $(sort $(wildcard worker/synth/library/*/*.grammar))
 # $(call objects,VARIANT,SOURCES)
 objects = $(patsubst %,$(OUT_$1)/objects/%.o,$(basename $2))
 # $(call unit_tests,VARIANT)
@@ -62,6 +64,11 @@ $(call objects,$1,$(EMBEDDER)): $(EMBEDDER) $(VERIFY_SCRIPTS) $(OUT_$1)/flags
 	$$(call say,EMBED,$$(<D)/*.py$(if $(filter release,$1),, [$1]))
 	@mkdir -p $$(@D)
 	$(Q)$(CC) -DVERIFY_SCRIPT_PATHS='$(VERIFY_SCRIPTS:coordinator/verify/%="%")' -c -o $$@ $$<
+
+$(call objects,$1,$(LIBRARY_EMBEDDER)): $(LIBRARY_EMBEDDER) $(GRAMMARS) $(OUT_$1)/flags
+	$$(call say,EMBED,$$(<D)/library$(if $(filter release,$1),, [$1]))
+	@mkdir -p $$(@D)
+	$(Q)$(CC) -DSYNTH_LIBRARY_PATHS='$(GRAMMARS:worker/synth/library/%="%")' -c -o $$@ $$<
 
 $(OUT_$1)/farm: $(call objects,$1,$(SOURCES)) $(BUILD)/sources
 	$$(call say,LINK,$$@)

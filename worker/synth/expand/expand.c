@@ -1,0 +1,37 @@
+#include "common/memory.h"
+#include "worker/synth/expand/expander.h"
+
+#include <stdlib.h>
+
+Expander *expander_create(Grammar *grammar, Program *program) {
+    Expander *expander = memory_allocate(1, sizeof *expander);
+    expander->program = program;
+    expander->signatures = signatures_create(program->target);
+    expander->builtins = grammar_part(grammar, STR("builtins"));
+    expander->note_of_rule = memory_allocate(grammar->rule_count, sizeof(uint16_t));
+    for (const Part *part = grammar->parts; part; part = part->next) {
+        if (part->flags & PART_DEFAULT && expander->default_count < MAX_DEFAULTS) {
+            expander->defaults[expander->default_count++] = part;
+        }
+    }
+    return expander;
+}
+
+void expander_destroy(Expander *expander) {
+    signatures_destroy(expander->signatures);
+    free(expander->note_of_rule);
+    free(expander);
+}
+
+bool expand_kernel(Expander *expander, const Part *root, int spare) {
+    Program *program = expander->program;
+    arena_reset(&program->arena);
+    program->count = (ProgramCounts){.blocks = 1, .functions = 1};
+    program->blocks[0] = (Block){.function = &program->functions[0]};
+    program->functions[0] = (Function){.body = &program->blocks[0]};
+    expander->block = &program->blocks[0];
+    expander->tally = (Tally){0};
+    expander->serial = 0;
+    expander->failures = 0;
+    return expand_part(expander, root, NULL, root->cost.least + spare) != NULL;
+}

@@ -1,0 +1,168 @@
+// Expands a part of the grammar into a program, checking types and ranges as it goes.
+//
+// A function here that returns NULL, false or FLOW_FAILED has met something unsafe or pointless.
+// That is no error: the nearest choice of a rule rolls the program back and tries another.
+#pragma once
+
+#include "worker/synth/expand/expand.h"
+
+enum { MAX_CHANGES = 512, MAX_MEMORIES = 192, MAX_ACCESSES = 256, MAX_DEFAULTS = 16 };
+
+typedef enum {
+    MEMORY_VALUE,   // what a mention of the part gives
+    MEMORY_LOAD,    // the thread's own element of its array
+    MEMORY_INPUT,   // its array
+    MEMORY_OUTPUT,  // the array that it is stored to
+    MEMORY_SINK,    // the array that atomics change
+    MEMORY_UNIFORM, // its argument or constant
+} MemoryKind;
+
+typedef struct {
+    const Part *part;
+    MemoryKind kind;
+    Variable *variable;
+} Memory;
+
+typedef struct {
+    Variable *array;
+    bool is_store;
+} Access;
+
+typedef struct {
+    Variable *variable;
+    Facts before;
+} Change;
+
+typedef struct {
+    uint16_t changes, memories, accesses;
+    int spent; // operations so far
+} Tally;
+
+struct Expander {
+    Program *program;
+    Signatures *signatures;
+    const Part *builtins;
+    const Part *defaults[MAX_DEFAULTS];
+    size_t default_count;
+    uint16_t *note_of_rule; // by rule id; stale unless that note is of that rule
+
+    Block *block;
+    uint32_t serial;
+    int failures;
+    Change changes[MAX_CHANGES];
+    Memory memories[MAX_MEMORIES];
+    Access accesses[MAX_ACCESSES];  // stores, and reads of other threads' elements
+    uint32_t hashes[MAX_VARIABLES]; // of the locals that may be used again, else 0
+    Tally tally;
+};
+
+typedef struct {
+    ProgramCounts count;
+    Tally tally;
+    Block *block;
+} Checkpoint;
+
+// What a loop does to one variable: it is assigned within `settled`, and `added` is added to it.
+typedef struct {
+    Range settled;
+    Range added;
+    double outer_trips;
+} Carry;
+
+// One rule being expanded. Sets of locals are bits.
+typedef struct {
+    const Rule *rule;
+    Expr **values;
+    Carry *carries;
+    uint32_t defined;
+    uint32_t open;    // being assigned by an enclosing compound step
+    uint32_t carried; // the same, by a loop
+    double trips;     // of the enclosing loops together
+    int spare;        // budget beyond the least that the rule costs
+    int appetite;     // of the parts still to come
+    int loops;
+    int yields;
+    Block *base;
+    bool is_function;
+    Expr *result;
+    Str comment; // for its next line
+} Frame;
+
+typedef enum { FLOW_FAILED, FLOW_CONTINUES, FLOW_LEAVES } Flow;
+
+static inline bool chance(Expander *expander, uint32_t percent) {
+    return random_percent(&expander->program->random, percent);
+}
+
+static inline uint32_t draw(Expander *expander, size_t bound) {
+    return random_below(&expander->program->random, (uint32_t)bound);
+}
+
+static inline bool in_kernel(const Expander *expander) {
+    return expander->block->function == expander->program->functions;
+}
+
+// state.c: the program's variables, lines and blocks.
+Checkpoint checkpoint(const Expander *expander);
+void roll_back(Expander *expander, const Checkpoint *checkpoint);
+bool change_facts(Expander *expander, Variable *variable, Facts facts);
+void forget_changes(Expander *expander, size_t mark);
+Facts unknown_value(Expander *expander, Range range);
+Naming naming_of(const Expander *expander, const Names *names, uint32_t key);
+Variable *add_variable(Expander *expander, VariableKind kind, Type type, Facts facts,
+                       Naming naming);
+Line *add_line(Expander *expander, LineKind kind, Expr *target, Expr *value);
+Block *enter_block(Expander *expander);
+bool is_visible(const Expander *expander, const Variable *variable);
+Expr *read_variable(Expander *expander, Variable *variable);
+Expr *define(Expander *expander, VariableKind kind, Expr *value, Naming naming);
+
+// Like define, but a value that already has a name keeps it.
+Expr *name_value(Expander *expander, VariableKind kind, Expr *value, Naming naming);
+Variable *recall(const Expander *expander, const Part *part, MemoryKind kind);
+bool remember(Expander *expander, const Part *part, MemoryKind kind, Variable *variable);
+
+// build.c: expressions, checked. An operand may be NULL, and then so is the result.
+Type resolve_type(const Expander *expander, Type type);
+Expr *build(Expander *expander, ExprKind kind, Type type, Expr *const *operands, size_t count);
+Expr *build_literal(Expander *expander, Type type, Str text, double value);
+Expr *build_operation(Expander *expander, const Operation *operation, Expr *const *operands,
+                      size_t count);
+Expr *build_construct(Expander *expander, Type type, Expr *const *operands, size_t count);
+Expr *build_component(Expander *expander, Expr *const *operands, size_t count);
+Expr *build_ternary(Expander *expander, Expr *condition, Expr *then, Expr *otherwise);
+
+// arrays.c: inputs and outputs.
+Expr *expand_input(Expander *expander, const Part *part);
+Expr *input_array(Expander *expander, const Part *part, int rank);
+Expr *own_element(Expander *expander, const Part *part);
+Expr *load_element(Expander *expander, Expr *const *operands, size_t count);
+Expr *store_target(Expander *expander, const Part *part, Expr **operands, size_t count, Type type,
+                   bool is_update);
+Expr *atomic_target(Expander *expander, const Part *part, Expr *const *indices, size_t rank,
+                    Type type);
+bool note_access(Expander *expander, Variable *array, bool is_store);
+
+// evaluate.c: the grammar's expressions.
+Expr *evaluate(Expander *expander, Frame *frame, const Node *node);
+bool evaluate_all(Expander *expander, Frame *frame, const Node *node, size_t first, Expr **values);
+
+// refine.c: narrows the ranges of variables, given that a condition has an outcome.
+void assume_outcome(Expander *expander, const Expr *condition, bool outcome);
+
+// steps.c and control.c: the grammar's statements.
+Flow run_steps(Expander *expander, Frame *frame, const Step *step);
+Flow run_compound(Expander *expander, Frame *frame, const Step *step, bool *ran_the_rest);
+Expr *renew_local(Expander *expander, Frame *frame, int local, Expr *value);
+Flow yield_value(Expander *expander, Frame *frame, Expr *value);
+int share_budget(Expander *expander, Frame *frame, int appetite);
+
+// parts.c: choosing among a part's rules.
+Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, int budget);
+Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget);
+Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
+               bool is_function);
+
+// functions.c: helper functions.
+Expr *define_function(Expander *expander, const Rule *rule, Expr *const *arguments, int budget);
+Expr *call_function(Expander *expander, Function *function, Expr *const *arguments);

@@ -1,0 +1,336 @@
+// Chooses what a part becomes: an input, an earlier value, or one of its rules.
+#include "worker/synth/expand/expander.h"
+
+enum {
+    MAX_ATTEMPTS = 5,  // rules tried for one mention
+    MAX_FAILURES = 60, // in one kernel, after which it starts afresh
+    REUSE_PERCENT = 15,
+    LEAST_OUTLINED = 4, // operations that are worth a function
+    LEAST_COMMENTED = 5,
+};
+
+static const Str FALLBACK_WORDS[] = {STR_INIT("result"), STR_INIT("value"), STR_INIT("res")};
+static const NameGroup FALLBACK_GROUPS[] = {
+    {FALLBACK_WORDS, 1}, {FALLBACK_WORDS + 1, 1}, {FALLBACK_WORDS + 2, 1}};
+static const Names FALLBACK_NAMES = {FALLBACK_GROUPS, 3};
+
+static Naming result_naming(const Expander *expander, const Part *part) {
+    return naming_of(expander, part->locals.count > 0 ? &part->locals : &FALLBACK_NAMES, part->id);
+}
+
+// Several branches assign one variable, which Warp merges after them.
+static Flow yield_from_branch(Expander *expander, Frame *frame, Expr *value) {
+    Facts facts = unknown_value(expander, value->range);
+    if (!frame->result) {
+        Variable *variable = add_variable(expander, VARIABLE_LOCAL, value->type, facts,
+                                          result_naming(expander, frame->rule->part));
+        if (!variable || value->type.kind == TYPE_TUPLE) {
+            return FLOW_FAILED;
+        }
+        variable->block = frame->base;
+        variable->is_mutable = true;
+        frame->result = read_variable(expander, variable);
+    }
+    Variable *variable = frame->result->variable;
+    variable->facts.range = range_join(variable->facts.range, value->range);
+    frame->result = read_variable(expander, variable);
+    return frame->loops == 0 && type_equal(variable->type, value->type) &&
+                   add_line(expander, LINE_ASSIGN, frame->result, value)
+               ? FLOW_LEAVES
+               : FLOW_FAILED;
+}
+
+static Flow yield_from_function(Expander *expander, Frame *frame, Expr *value) {
+    if (frame->result) {
+        if (!type_equal(frame->result->type, value->type) || value->type.kind == TYPE_TUPLE) {
+            return FLOW_FAILED;
+        }
+        Range range = range_join(frame->result->range, value->range);
+        frame->result = build(expander, EXPR_TUPLE, value->type, NULL, 0);
+        frame->result->range = range;
+    } else {
+        frame->result = value;
+    }
+    return add_line(expander, LINE_RETURN, NULL, value) ? FLOW_LEAVES : FLOW_FAILED;
+}
+
+Flow yield_value(Expander *expander, Frame *frame, Expr *value) {
+    const Part *part = frame->rule->part;
+    frame->yields++;
+    if (frame->is_function) {
+        return yield_from_function(expander, frame, value);
+    }
+    if (expander->block != frame->base) {
+        return yield_from_branch(expander, frame, value);
+    }
+    bool is_named = part->locals.count > 0 && value->type.kind != TYPE_TUPLE;
+    frame->result = is_named
+                        ? name_value(expander, VARIABLE_LOCAL, value, result_naming(expander, part))
+                        : value;
+    return frame->result ? FLOW_LEAVES : FLOW_FAILED;
+}
+
+static bool bind_arguments(Expander *expander, Frame *frame, Expr *const *arguments) {
+    const Part *part = frame->rule->part;
+    for (size_t i = 0; i < part->parameter_count; i++) {
+        Naming naming = naming_of(expander, &part->parameters[i].names, part->id);
+        frame->values[i] = arguments[i]->kind == EXPR_LITERAL
+                               ? arguments[i]
+                               : name_value(expander, VARIABLE_OPERAND, arguments[i], naming);
+        if (!frame->values[i]) {
+            return false;
+        }
+    }
+    frame->defined = (UINT32_C(1) << part->parameter_count) - 1;
+    return true;
+}
+
+Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
+               bool is_function) {
+    Expr *values[RULE_MAX_LOCALS];
+    Frame frame = {.rule = rule, .values = values, .trips = 1, .base = expander->block};
+    frame.is_function = is_function;
+    frame.spare = budget - rule->cost.least;
+    frame.appetite = rule->cost.appetite;
+    if (!is_function && rule->comment.length > 0 && rule->cost.least >= LEAST_COMMENTED &&
+        chance(expander, expander->program->style.comments)) {
+        frame.comment = rule->comment;
+    }
+    Flow flow = bind_arguments(expander, &frame, arguments)
+                    ? run_steps(expander, &frame, rule->body)
+                    : FLOW_FAILED;
+    if (flow && rule->part->flags & PART_ACTION) {
+        return build(expander, EXPR_TUPLE, (Type){.kind = TYPE_VOID}, NULL, 0);
+    }
+    if (flow == FLOW_CONTINUES && rule->result >= 0) {
+        Expr *value =
+            evaluate(expander, &frame, &(Node){.kind = NODE_LOCAL, .number = rule->result});
+        flow = value ? yield_value(expander, &frame, value) : FLOW_FAILED;
+    }
+    return flow == FLOW_LEAVES ? frame.result : NULL;
+}
+
+static bool is_used(const Expander *expander, const Rule *rule) {
+    size_t note = expander->note_of_rule[rule->id];
+    return note < expander->program->count.notes && expander->program->notes[note].rule == rule;
+}
+
+// Each kernel favours some rules, which makes kernels differ more than one set of weights would.
+static uint32_t favoured_weight(const Expander *expander, const Rule *rule) {
+    return rule->weight * (2 + (hash_combine(expander->program->style.salt, rule->id) & 3));
+}
+
+// What overruns the budget is rare, and so is what cannot make use of it.
+static uint32_t weight_for_budget(uint32_t weight, Cost cost, int budget) {
+    int excess = cost.least - budget;
+    if (excess > 0) {
+        return excess <= 2 ? weight * 16 : excess <= 6 ? weight * 2 : 1;
+    }
+    return 3 * (cost.least + cost.appetite) < budget ? weight * 16 : weight * 64;
+}
+
+static uint32_t kernel_conditions(const Program *program) {
+    const Target *target = program->target;
+    uint32_t rank = program->count.threads > 0 ? WHEN_1D << (program->count.threads - 1) : 0;
+    bool is_mended = target->short_circuits && target->writes_through_slots;
+    return WHEN_VEC2 << (program->style.size - 2) | rank | (is_mended ? 0 : WHEN_MENDED);
+}
+
+static size_t draw_weighted(Expander *expander, const uint32_t *weights, uint32_t total) {
+    size_t choice = 0;
+    for (uint32_t point = draw(expander, total); point >= weights[choice]; choice++) {
+        point -= weights[choice];
+    }
+    return choice;
+}
+
+static Note *open_note(Expander *expander, const Rule *rule) {
+    Program *program = expander->program;
+    if (program->count.notes == MAX_NOTES) {
+        return NULL;
+    }
+    expander->note_of_rule[rule->id] = program->count.notes;
+    Note *note = &program->notes[program->count.notes++];
+    *note = (Note){.rule = rule, .end = program->count.notes};
+    return note;
+}
+
+static bool wants_function(Expander *expander, const Rule *rule, int attempt) {
+    const Program *program = expander->program;
+    // Some targets merge a variable wrongly if it is first set in nested branches.
+    if (rule->part->flags & PART_FUNCTION ||
+        (rule->returns > 2 && !program->target->merges_after_branches)) {
+        return true;
+    }
+    return rule->can_be_helper && !(rule->part->flags & PART_ACTION) &&
+           rule->cost.least >= LEAST_OUTLINED && attempt == 0 &&
+           chance(expander,
+                  in_kernel(expander) ? program->style.outlines : program->style.outlines / 4);
+}
+
+static Expr *apply_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
+                        int attempt) {
+    Note *note = open_note(expander, rule);
+    if (!note) {
+        return NULL;
+    }
+    Expr *value = wants_function(expander, rule, attempt)
+                      ? define_function(expander, rule, arguments, budget)
+                      : run_rule(expander, rule, arguments, budget, false);
+    note->end = expander->program->count.notes;
+    note->result = value && value->kind == EXPR_VARIABLE ? value->variable : NULL;
+    return value;
+}
+
+// The last weight is that of being an input.
+static uint32_t weigh_rules(const Expander *expander, const Part *part, int budget,
+                            uint32_t *weights) {
+    uint32_t conditions = kernel_conditions(expander->program);
+    uint32_t total = weights[part->rule_count] =
+        part_is_input(part) ? weight_for_budget(3 * part->input_weight, (Cost){1, 2}, budget) : 0;
+    for (size_t i = 0; i < part->rule_count; i++) {
+        const Rule *rule = &part->rules[i];
+        bool applies =
+            !(rule->excluded & conditions) && !(rule_has_a_name(rule) && is_used(expander, rule));
+        weights[i] =
+            applies ? weight_for_budget(favoured_weight(expander, rule), rule->cost, budget) : 0;
+        total += weights[i];
+    }
+    return total;
+}
+
+static Expr *choose_and_expand(Expander *expander, const Part *part, Expr *const *arguments,
+                               int budget) {
+    if (part->rule_count == 0) {
+        return expand_input(expander, part);
+    }
+    uint32_t weights[PART_MAX_RULES + 1];
+    uint32_t total = weigh_rules(expander, part, budget, weights);
+    Checkpoint start = checkpoint(expander);
+    for (int attempt = 0; attempt < MAX_ATTEMPTS && total > 0; attempt++) {
+        size_t choice = draw_weighted(expander, weights, total);
+        Expr *value = choice == part->rule_count
+                          ? expand_input(expander, part)
+                          : apply_rule(expander, &part->rules[choice], arguments, budget, attempt);
+        if (value || expander->failures > MAX_FAILURES) {
+            return value;
+        }
+        roll_back(expander, &start);
+        total -= weights[choice];
+        weights[choice] = 0;
+    }
+    return NULL;
+}
+
+static Expr *expand_and_remember(Expander *expander, const Part *part, int budget) {
+    Expr *value = choose_and_expand(expander, part, NULL, budget);
+    if (value && value->kind != EXPR_LITERAL && !(part->flags & PART_POOL)) {
+        value = name_value(expander, VARIABLE_LOCAL, value, result_naming(expander, part));
+    }
+    if (value && value->kind == EXPR_VARIABLE &&
+        !remember(expander, part, MEMORY_VALUE, variable_origin(value->variable))) {
+        return NULL;
+    }
+    return value;
+}
+
+// A shared value belongs to the kernel, and is computed once however deep its first mention lies.
+static Expr *expand_shared(Expander *expander, const Part *part, int budget) {
+    Variable *known = recall(expander, part, MEMORY_VALUE);
+    if (known) {
+        return read_variable(expander, known);
+    }
+    Block *block = expander->block;
+    while (expander->block->is_loop || !in_kernel(expander)) {
+        expander->block = expander->block->parent;
+    }
+    Expr *value = expand_and_remember(expander, part, budget);
+    expander->block = block;
+    return value && value->kind == EXPR_VARIABLE ? read_variable(expander, value->variable) : value;
+}
+
+static Expr *take_from_pool(Expander *expander, const Part *part) {
+    Variable *known[MAX_MEMORIES];
+    size_t count = 0;
+    for (size_t i = 0; i < expander->tally.memories; i++) {
+        const Memory *memory = &expander->memories[i];
+        if (memory->part == part && memory->kind == MEMORY_VALUE &&
+            is_visible(expander, memory->variable)) {
+            known[count++] = memory->variable;
+        }
+    }
+    return count > 0 ? read_variable(expander, known[draw(expander, count)]) : NULL;
+}
+
+static Expr *expand_pooled(Expander *expander, const Part *part, int budget) {
+    Expr *value =
+        budget < 6 && chance(expander, REUSE_PERCENT) ? take_from_pool(expander, part) : NULL;
+    Checkpoint start = checkpoint(expander);
+    if (value || (value = expand_and_remember(expander, part, budget))) {
+        return value;
+    }
+    roll_back(expander, &start);
+    return take_from_pool(expander, part);
+}
+
+Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, int budget) {
+    Program *program = expander->program;
+    for (size_t i = 1; part->flags & PART_FUNCTION && i < program->count.functions; i++) {
+        if (program->functions[i].rule->part == part) {
+            return call_function(expander, &program->functions[i], arguments);
+        }
+    }
+    if (part->parameter_count > 0 || part->flags & PART_FRESH) {
+        return choose_and_expand(expander, part, arguments, budget);
+    }
+    return part->flags & PART_POOL ? expand_pooled(expander, part, budget)
+                                   : expand_shared(expander, part, budget);
+}
+
+static Expr *default_value(Expander *expander, Type type, int budget) {
+    for (size_t i = 0; i < expander->default_count; i++) {
+        if (type_equal(resolve_type(expander, expander->defaults[i]->type), type)) {
+            return expand_part(expander, expander->defaults[i], NULL, budget);
+        }
+    }
+    return NULL;
+}
+
+static Expr *call_builtin(Expander *expander, const Candidate *candidate, Expr *subject,
+                          int budget) {
+    Expr *operands[BUILTIN_MAX_PARAMETERS] = {subject};
+    for (size_t i = 1; i < candidate->parameter_count; i++) {
+        operands[i] = default_value(expander, candidate->parameters[i], budget - 1);
+    }
+    const Rule *rule = candidate->rule;
+    Expr *call = build_operation(expander, rule->operation, operands, candidate->parameter_count);
+    if (!call || !open_note(expander, rule)) {
+        return NULL;
+    }
+    return name_value(expander, VARIABLE_OPERAND, call,
+                      naming_of(expander, &rule->words, rule->id));
+}
+
+Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget) {
+    Candidates candidates =
+        signatures_between(expander->signatures, expander->builtins, subject->type, result,
+                           expander->program->style.size);
+    uint32_t weights[PART_MAX_RULES];
+    uint32_t total = 0;
+    for (size_t i = 0; i < candidates.count; i++) {
+        const Rule *rule = candidates.items[i].rule;
+        total += weights[i] = favoured_weight(expander, rule) * (is_used(expander, rule) ? 1 : 8);
+    }
+    Checkpoint start = checkpoint(expander);
+    for (int attempt = 0; attempt < MAX_ATTEMPTS && total > 0; attempt++) {
+        size_t choice = draw_weighted(expander, weights, total);
+        Expr *value = call_builtin(expander, &candidates.items[choice], subject, budget);
+        if (value) {
+            return value;
+        }
+        roll_back(expander, &start);
+        total -= weights[choice];
+        weights[choice] = 0;
+    }
+    return NULL;
+}

@@ -1,0 +1,169 @@
+// Adds variables, lines and blocks to the program, and takes them back.
+#include "worker/synth/expand/expander.h"
+
+Checkpoint checkpoint(const Expander *expander) {
+    return (Checkpoint){expander->program->count, expander->tally, expander->block};
+}
+
+void forget_changes(Expander *expander, size_t mark) {
+    while (expander->tally.changes > mark) {
+        const Change *change = &expander->changes[--expander->tally.changes];
+        change->variable->facts = change->before;
+    }
+}
+
+void roll_back(Expander *expander, const Checkpoint *checkpoint) {
+    forget_changes(expander, checkpoint->tally.changes);
+    expander->program->count = checkpoint->count;
+    expander->tally = checkpoint->tally;
+    expander->block = checkpoint->block;
+    expander->failures++;
+}
+
+bool change_facts(Expander *expander, Variable *variable, Facts facts) {
+    if (expander->tally.changes == MAX_CHANGES) {
+        return false;
+    }
+    expander->changes[expander->tally.changes++] = (Change){variable, variable->facts};
+    variable->facts = facts;
+    return true;
+}
+
+Facts unknown_value(Expander *expander, Range range) {
+    return (Facts){.range = range, .hash = hash_combine(0x5eed, ++expander->serial)};
+}
+
+Naming naming_of(const Expander *expander, const Names *names, uint32_t key) {
+    return (Naming){.names = names, .variant = hash_combine(expander->program->style.salt, key)};
+}
+
+Variable *add_variable(Expander *expander, VariableKind kind, Type type, Facts facts,
+                       Naming naming) {
+    Program *program = expander->program;
+    if (program->count.variables == MAX_VARIABLES) {
+        return NULL;
+    }
+    expander->hashes[program->count.variables] = 0;
+    Variable *variable = &program->variables[program->count.variables++];
+    *variable = (Variable){
+        .kind = kind, .type = type, .facts = facts, .block = expander->block, .naming = naming};
+    return variable;
+}
+
+Line *add_line(Expander *expander, LineKind kind, Expr *target, Expr *value) {
+    Program *program = expander->program;
+    if (program->count.lines == MAX_LINES) {
+        return NULL;
+    }
+    Line *line = &program->lines[program->count.lines++];
+    *line = (Line){.kind = kind, .block = expander->block, .target = target, .value = value};
+    return line;
+}
+
+Block *enter_block(Expander *expander) {
+    Program *program = expander->program;
+    if (program->count.blocks == MAX_BLOCKS) {
+        return NULL;
+    }
+    Block *block = &program->blocks[program->count.blocks++];
+    *block = (Block){.parent = expander->block, .function = expander->block->function};
+    expander->block = block;
+    return block;
+}
+
+bool is_visible(const Expander *expander, const Variable *variable) {
+    return block_encloses(variable->block, expander->block);
+}
+
+// The parameter through which `function` sees a variable of its callers.
+static Variable *capture(Expander *expander, Function *function, Variable *variable) {
+    if (!variable || variable->block->function == function) {
+        return variable;
+    }
+    variable = capture(expander, function->body->parent->function, variable);
+    Program *program = expander->program;
+    for (size_t i = program->count.variables; variable && i-- > 0;) {
+        Variable *known = &program->variables[i];
+        if (known->source == variable && known->block == function->body) {
+            return known;
+        }
+    }
+    Variable *parameter = variable ? add_variable(expander, VARIABLE_PARAMETER, variable->type,
+                                                  variable->facts, variable->naming)
+                                   : NULL;
+    if (parameter) {
+        parameter->block = function->body;
+        parameter->source = variable;
+        parameter->is_captured = true;
+    }
+    return parameter;
+}
+
+Expr *read_variable(Expander *expander, Variable *variable) {
+    if (variable && variable->kind != VARIABLE_CONSTANT) {
+        variable = capture(expander, expander->block->function, variable);
+    }
+    if (!variable) {
+        return NULL;
+    }
+    Expr *expr = arena_take(&expander->program->arena, sizeof *expr);
+    const Facts *facts = &variable->facts;
+    *expr = (Expr){.kind = EXPR_VARIABLE, .hash = facts->hash, .type = variable->type};
+    expr->is_constant = facts->value && facts->value->is_constant;
+    expr->range = facts->range;
+    expr->variable = variable;
+    expr->value = facts->value;
+    return expr;
+}
+
+Expr *define(Expander *expander, VariableKind kind, Expr *value, Naming naming) {
+    if (!value || value->type.kind == TYPE_VOID || value->type.kind == TYPE_TUPLE) {
+        return NULL;
+    }
+    Facts facts = {value->range, value, value->hash};
+    Expr *target =
+        read_variable(expander, add_variable(expander, kind, value->type, facts, naming));
+    if (!target || !add_line(expander, LINE_LET, target, value)) {
+        return NULL;
+    }
+    target->variable->is_pinned = value->has_effect;
+    return target;
+}
+
+Expr *name_value(Expander *expander, VariableKind kind, Expr *value, Naming naming) {
+    if (!value || value->kind == EXPR_VARIABLE) {
+        return value;
+    }
+    Program *program = expander->program;
+    for (size_t i = 0; i < program->count.variables; i++) {
+        Variable *known = &program->variables[i];
+        if (expander->hashes[i] == value->hash && !known->is_mutable &&
+            known->block->function == expander->block->function && is_visible(expander, known)) {
+            return read_variable(expander, known);
+        }
+    }
+    Expr *target = define(expander, kind, value, naming);
+    if (target && !value->is_constant) {
+        expander->hashes[target->variable - program->variables] = value->hash;
+    }
+    return target;
+}
+
+Variable *recall(const Expander *expander, const Part *part, MemoryKind kind) {
+    for (size_t i = expander->tally.memories; i-- > 0;) {
+        const Memory *memory = &expander->memories[i];
+        if (memory->part == part && memory->kind == kind &&
+            is_visible(expander, memory->variable)) {
+            return memory->variable;
+        }
+    }
+    return NULL;
+}
+
+bool remember(Expander *expander, const Part *part, MemoryKind kind, Variable *variable) {
+    if (!variable || expander->tally.memories == MAX_MEMORIES) {
+        return false;
+    }
+    expander->memories[expander->tally.memories++] = (Memory){part, kind, variable};
+    return true;
+}

@@ -1,0 +1,212 @@
+// The grammar of kernels, as read from worker/synth/library/. docs/generator.md has its notation.
+//
+// A part is something that a kernel can contain: a velocity, an activation, a whole integrator.
+// It is an input, or is made by one of its rules, whose body may call for other parts.
+#pragma once
+
+#include "common/arena.h"
+#include "common/error.h"
+#include "worker/language/type.h"
+#include "worker/synth/program/operations.h"
+
+typedef struct Part Part;
+typedef struct Node Node;
+typedef struct Step Step;
+
+enum { RULE_MAX_LOCALS = 32, PART_MAX_PARAMETERS = 6, PART_MAX_RULES = 96, COST_UNBOUNDED = 400 };
+
+// Spellings for one thing. A kernel takes one group, and its words in turn: "a b c, x y z".
+typedef struct {
+    const Str *words;
+    size_t count;
+} NameGroup;
+
+typedef struct {
+    const NameGroup *groups;
+    size_t count;
+} Names;
+
+// The words of a theme's group, which name a kernel's structs.
+enum {
+    THEME_SETTINGS_TYPE,
+    THEME_SETTINGS,
+    THEME_STATE_TYPE,
+    THEME_STATE,
+    THEME_ITEM_TYPE,
+    THEME_ITEMS,
+    THEME_ITEM,
+    THEME_WORDS
+};
+
+// The operations that something costs at least, and how many more it has a use for.
+typedef struct {
+    int least;
+    int appetite;
+} Cost;
+
+typedef enum {
+    NODE_LITERAL,
+    NODE_LOCAL,
+    NODE_THREAD,    // I, J, K
+    NODE_SIZE,      // D: the length of the kernel's vectors
+    NODE_PART,      // $part, $part(x)
+    NODE_ARRAY,     // &part
+    NODE_INDEX,     // x[i], and x[] for the thread's own element
+    NODE_SHAPE,     // x.shape[0], and extent(0) for the launch's
+    NODE_OPERATION, // x + y, sqrt(x)
+    NODE_CONSTRUCT, // float(n), vec(x, y)
+    NODE_CHOICE,    // {x, y}
+    NODE_TERNARY,
+    NODE_TUPLE,
+    NODE_ASSUME, // x as 0..1
+    NODE_INSIDE, // inside(x): a round number that x can be on either side of
+    NODE_SAFE,   // safe(x): x, kept above zero if it needs to be
+    NODE_ANY,    // any(type, x): a built-in from x to that type
+} NodeKind;
+
+struct Node {
+    NodeKind kind;
+    int number; // of a local, a thread index or an axis
+    Type type;  // a vector or matrix without rows takes the kernel's size
+    Range range;
+    Str text;
+    const Operation *operation;
+    Part *part;
+    bool calls_parts; // it or a child may add lines by expanding a rule
+    Node **children;
+    size_t count;
+};
+
+typedef enum {
+    STEP_VALUE,  // a call for its effect, or the rule's result
+    STEP_ASSIGN, // to a local, one of its components, several locals or an array element
+    STEP_LAUNCH, // i, j = tid()
+    STEP_IF,
+    STEP_FOR,
+    STEP_WHILE,
+    STEP_BREAK,
+    STEP_CONTINUE,
+    STEP_RETURN,
+    STEP_REPEAT, // while the budget lasts; `maybe` is at most once
+    STEP_WITHIN, // need x within 0..1
+    STEP_SPANS,  // need x spans -1..1
+} StepKind;
+
+struct Step {
+    StepKind kind;
+    Node *target;
+    Node *value;                // for a loop over a range, a tuple of its bounds
+    const Operation *operation; // of an augmented assignment
+    Range range;
+    int limit;    // of repeats, or of a while loop's trips
+    Cost cost;    // of one repeat
+    int appetite; // of all of them
+    Step *body;
+    Step *otherwise;
+    Step *next;
+    uint32_t assigned; // the locals that its blocks assign, as bits
+    bool leaves_early; // a loop with break or continue
+    Str comment;
+};
+
+typedef struct {
+    Str key;
+    Names names;
+    Range invariant; // what `within` promises, if has_invariant
+    bool has_invariant;
+} Local;
+
+// What a rule may ask of its kernel with `when`.
+typedef enum {
+    WHEN_VEC2 = 1 << 0,
+    WHEN_VEC3 = 1 << 1,
+    WHEN_VEC4 = 1 << 2,
+    WHEN_1D = 1 << 3,
+    WHEN_2D = 1 << 4,
+    WHEN_3D = 1 << 5,
+    WHEN_4D = 1 << 6,
+    WHEN_MENDED = 1 << 7, // the target short-circuits, and writes components in place
+    WHEN_SIZES = WHEN_VEC2 | WHEN_VEC3 | WHEN_VEC4,
+    WHEN_RANKS = WHEN_1D | WHEN_2D | WHEN_3D | WHEN_4D,
+} Condition;
+
+typedef struct {
+    uint32_t id;
+    uint32_t weight;
+    uint32_t excluded; // the conditions under which it does not apply
+    Cost cost;
+    Names words; // for naming a function or kernel
+    Str phrase;  // for describing it
+    Str comment; // the phrase, where it can stand above the rule's lines
+    Step *body;
+    int result;          // the local that holds the result if the body ends without one, or -1
+    int returns;         // how many `return value` steps it has
+    bool can_be_helper;  // it has plain words, and its steps neither store nor leave the kernel
+    const Local *locals; // the part's parameters come first
+    size_t local_count;
+    const Operation *operation; // a rule of `builtins` has this instead of a body
+    const Part *part;
+    int line;
+} Rule;
+
+typedef enum {
+    PART_ACTION = 1,   // has no value
+    PART_FRESH = 2,    // made anew at each mention, instead of once per kernel
+    PART_POOL = 4,     // the same, but an earlier one may be taken again
+    PART_FUNCTION = 8, // one helper function serves every mention
+    PART_DEFAULT = 16, // supplies the other operands of any() that have its type
+} PartFlag;
+
+struct Part {
+    Str name;
+    uint32_t id;
+    uint32_t flags;
+    Type type;
+    Local parameters[PART_MAX_PARAMETERS];
+    size_t parameter_count;
+    Names locals;
+    Names arrays;
+    Names arguments;
+    Names outputs; // of an array that is only written
+    Node *constants;
+    int rank;              // of its array where nothing else says, or 0 for the launch's
+    uint32_t input_weight; // of being an input, against its rules
+    Range elements;        // of its array, by the launch contract
+    int spare_elements;    // beyond the extent, by the launch contract
+    Rule *rules;
+    size_t rule_count;
+    Cost cost;
+    Names theme;
+    const char *file; // NULL until it is defined
+    Part *next;
+    Part *next_alike;
+};
+
+enum { GRAMMAR_BUCKETS = 1024 };
+
+typedef struct {
+    Arena arena;
+    Part *buckets[GRAMMAR_BUCKETS];
+    Part *parts;
+    uint32_t part_count;
+    uint32_t rule_count;
+} Grammar;
+
+// A zeroed Grammar is empty. `text` must outlive it.
+bool grammar_read(Grammar *grammar, const char *file, Str text, Error *error);
+
+// After the last file: checks that every part mentioned is defined, and works out the costs.
+bool grammar_link(Grammar *grammar, Error *error);
+
+// Creates the part, undefined, at its first mention.
+Part *grammar_part(Grammar *grammar, Str name);
+void grammar_free(Grammar *grammar);
+
+// Such a rule is used at most once in a kernel.
+static inline bool rule_has_a_name(const Rule *rule) {
+    return rule->phrase.length > 0 || rule->words.count > 0;
+}
+
+static inline bool part_is_input(const Part *part) {
+    return part->input_weight > 0;
+}

@@ -1,0 +1,14 @@
+// Embeds the grammar texts of worker/synth/library/: a path and a text for each, all ended by NUL,
+// and then an empty path.
+
+        .section .rodata
+        .globl SYNTH_LIBRARY
+SYNTH_LIBRARY:
+        .irp path, SYNTH_LIBRARY_PATHS
+        .asciz "\path"
+        .incbin "worker/synth/library/\path"
+        .byte 0
+        .endr
+        .byte 0
+
+        .section .note.GNU-stack, "", %progbits

@@ -1,0 +1,12 @@
+// Writes a finished program as Python, and says in words what it does.
+#pragma once
+
+#include "common/buffer.h"
+#include "worker/synth/program/program.h"
+
+// `description` becomes the kernel's docstring if its author writes them.
+void print_module(const Program *program, Str kernel_name, Str description, Buffer *out);
+
+// The first word or phrase of note number `note`, with its slots filled.
+void print_note_word(const Program *program, size_t note, Buffer *out);
+void print_note_sentence(const Program *program, size_t note, Buffer *out);

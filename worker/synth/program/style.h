@@ -1,0 +1,40 @@
+// One author's habits, drawn anew for each kernel. They change how a kernel reads, not what it
+// does.
+#pragma once
+
+#include "common/random.h"
+
+typedef struct {
+    uint32_t salt; // varies the weights of rules and the choice of names
+    uint8_t size;  // of `vec` and `mat`
+    bool is_wide;  // computes in float64
+    bool in_place; // updates arrays instead of writing new ones
+
+    // Percentages.
+    uint8_t outlines;  // of parts, that become helper functions
+    uint8_t constants; // of settings, that are constants and not arguments
+    uint8_t module_constants;
+    uint8_t inlines_loads;
+    uint8_t inlines_locals;
+    uint8_t comments;
+
+    bool uses_structs;
+    bool reuses_names;
+    bool augments; // x += y
+    bool has_docstrings;
+    bool capitalises_comments;
+    bool has_blank_lines;
+    bool names_components; // v.x
+    bool sized_types;      // wp.float32
+    bool python_extremes;  // min, max and abs without `wp.`
+    bool ndim_keyword;     // wp.array(dtype=float, ndim=2)
+    bool wraps_constants;  // wp.constant(0.5)
+    bool prefixes_helpers; // compute_drag
+    bool annotates_results;
+    bool arrays_first;
+    bool labels_outputs;
+    uint8_t columns;
+} Style;
+
+// The odds are near those of published Warp projects. A terse author names fewer values.
+Style style_draw(Random *random, bool is_terse);
