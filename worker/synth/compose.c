@@ -27,6 +27,7 @@ static _Noreturn void library_fault(const char *subject, const char *problem) {
 
 void composer_open(Composer *composer, const Target *target) {
     composer->program.target = target;
+    composer->program.builtins = builtins_create(target);
     Error error;
     if (!library_read(&composer->grammar, &error)) {
         library_fault(error.message, "");
@@ -42,6 +43,7 @@ void composer_open(Composer *composer, const Target *target) {
 
 void composer_close(Composer *composer) {
     expander_destroy(composer->expander);
+    builtins_destroy(composer->program.builtins);
     grammar_free(&composer->grammar);
     arena_free(&composer->program.arena);
 }

@@ -6,8 +6,8 @@
 Expander *expander_create(Grammar *grammar, Program *program) {
     Expander *expander = memory_allocate(1, sizeof *expander);
     expander->program = program;
-    expander->signatures = signatures_create(program->target);
-    expander->builtins = grammar_part(grammar, STR("builtins"));
+    expander->signatures = signatures_create(program->builtins);
+    expander->builtins = grammar_part(grammar, STR("step_builtins"));
     expander->note_of_rule = memory_allocate(grammar->rule_count, sizeof(uint16_t));
     for (const Part *part = grammar->parts; part; part = part->next) {
         if (part->flags & PART_DEFAULT && expander->default_count < MAX_DEFAULTS) {

@@ -16,19 +16,18 @@ typedef struct Answer {
 } Answer;
 
 struct Signatures {
-    Builtins *builtins;
+    const Builtins *builtins;
     Arena arena;
     Answer *buckets[BUCKETS];
 };
 
-Signatures *signatures_create(const Target *target) {
+Signatures *signatures_create(const Builtins *builtins) {
     Signatures *signatures = memory_allocate(1, sizeof *signatures);
-    signatures->builtins = builtins_create(target);
+    signatures->builtins = builtins;
     return signatures;
 }
 
 void signatures_destroy(Signatures *signatures) {
-    builtins_destroy(signatures->builtins);
     arena_free(&signatures->arena);
     free(signatures);
 }

@@ -18,7 +18,7 @@ typedef struct {
     size_t count;
 } Candidates;
 
-Signatures *signatures_create(const Target *target);
+Signatures *signatures_create(const Builtins *builtins);
 void signatures_destroy(Signatures *signatures);
 
 // NULL if the operation does not take these operands.

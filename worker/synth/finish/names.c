@@ -75,6 +75,10 @@ static bool can_share(const Variable *old, const Request *request) {
 }
 
 static bool claim(Namer *namer, const Request *request, Str name) {
+    // A helper that is named like a built-in would be taken for an overload of it.
+    if (!request->scope && builtins_find(namer->program->builtins, name)) {
+        return false;
+    }
     uint32_t hash = str_hash(name);
     for (size_t i = 0; i < namer->count; i++) {
         const Claim *other = &namer->claims[i];

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "common/random.h"
-#include "worker/language/target.h"
+#include "worker/language/builtins.h"
 #include "worker/synth/grammar/grammar.h"
 #include "worker/synth/program/expr.h"
 #include "worker/synth/program/style.h"
@@ -159,6 +159,7 @@ typedef struct {
 
 typedef struct {
     const Target *target;
+    Builtins *builtins;
     Arena arena;
     Random random;
     Style style;
