@@ -14,9 +14,9 @@ static const struct {
     int most;
     uint32_t percent_of_mix;
 } SIZES[] = {
-    [SYNTH_SIZE_SMALL] = {6, 14, 24},
-    [SYNTH_SIZE_MEDIUM] = {16, 44, 58},
-    [SYNTH_SIZE_LARGE] = {56, 110, 18},
+    [SYNTH_SIZE_SMALL] = {3, 11, 28},
+    [SYNTH_SIZE_MEDIUM] = {14, 36, 56},
+    [SYNTH_SIZE_LARGE] = {56, 110, 16},
 };
 
 // The library is part of the program, so a fault in it is a bug and not bad input.
@@ -73,7 +73,7 @@ static bool try_kernel(Composer *composer, size_t category, SynthSize size) {
     program->style = style_draw(random, size == SYNTH_SIZE_SMALL);
     program->style.is_wide = flags & CATEGORY_WIDE && random_percent(random, WIDE_PERCENT);
     if (flags & CATEGORY_HELPERS) {
-        program->style.outlines = 85;
+        program->style.outlines = 60;
     }
     memset(program->bundles, 0, sizeof program->bundles);
     int spare = random_between(random, SIZES[size].least, SIZES[size].most);

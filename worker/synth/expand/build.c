@@ -26,9 +26,11 @@ Expr *build(Expander *expander, ExprKind kind, Type type, Expr *const *operands,
         }
         expr->operands[i] = operands[i];
         expr->hash = hash_combine(expr->hash, operands[i]->hash);
+        expr->size += operands[i]->size;
         expr->is_constant &= operands[i]->is_constant;
         expr->has_effect |= operands[i]->has_effect;
     }
+    expr->size += count > 0;
     expander->tally.spent += count > 0;
     return expr;
 }
@@ -87,6 +89,10 @@ static bool type_test(Expr *call) {
 static bool type_call(Expander *expander, Expr *call) {
     if (call->operation->binding <= BINDS_COMPARISON) {
         return type_test(call);
+    }
+    if (call->operation->flags & OPERATION_ATOMIC) {
+        call->type = type_element(call->operands[0]->type);
+        return type_equal(call->type, call->operands[call->count - 1]->type);
     }
     const BuiltinSignature *signature =
         signatures_find(expander->signatures, call->operation, call->operands, call->count);

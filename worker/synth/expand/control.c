@@ -11,7 +11,7 @@ enum { UNROLL_LIMIT = 16 };
 typedef struct {
     Block *block;
     Flow flow;
-    uint32_t outcome; // tells identical branches apart
+    uint64_t outcomes; // tells identical branches apart
     Range ranges[RULE_MAX_LOCALS];
 } Branch;
 
@@ -43,14 +43,21 @@ static bool settle_local(Expander *expander, Frame *frame, uint32_t local, Range
     return change_facts(expander, variable_of(frame, local), facts);
 }
 
-static uint32_t last_outcome(const Expander *expander) {
+static uint64_t last_outcomes(const Expander *expander) {
     const Program *program = expander->program;
     const Line *line = &program->lines[program->count.lines - 1];
     if (line->block != expander->block || !line->value) {
         return 0;
     }
-    uint32_t target = line->target && line->target->kind == EXPR_ELEMENT ? line->target->hash : 0;
-    return line->body ? line->outcome : hash_combine(target, line->value->hash);
+    if (line->body) {
+        return line->outcomes;
+    }
+    const Expr *target = line->target;
+    uint32_t place = !target ? 0
+                     : target->kind == EXPR_VARIABLE ? target->variable - program->variables
+                                                     : target->hash;
+    uint32_t hash = hash_combine(place, line->value->hash);
+    return UINT64_C(1) << hash_combine(hash, line->operation == operation_at(OP_SUBTRACT)) % 64;
 }
 
 static void run_branch(Expander *expander, Frame *frame, const Step *steps, const Expr *condition,
@@ -62,11 +69,11 @@ static void run_branch(Expander *expander, Frame *frame, const Step *steps, cons
     assume_outcome(expander, condition, outcome);
     branch->flow = FLOW_CONTINUES;
     branch->block = NULL;
-    branch->outcome = 0;
+    branch->outcomes = 0;
     if (steps) {
         branch->block = enter_block(expander);
         branch->flow = branch->block ? run_steps(expander, frame, steps) : FLOW_FAILED;
-        branch->outcome = last_outcome(expander);
+        branch->outcomes = last_outcomes(expander);
         branch->flow = expander->program->count.lines > lines ? branch->flow : FLOW_FAILED;
     }
     EACH_LOCAL(local, frame->open) {
@@ -112,11 +119,11 @@ static Flow run_if(Expander *expander, Frame *frame, const Step *step, uint32_t 
     run_branch(expander, frame, *ran_the_rest ? step->next : step->otherwise, condition, false,
                &otherwise);
     Line *line = add_compound(expander, LINE_IF, NULL, condition, then.block, comment);
-    if (!line || !otherwise.flow || (then.outcome && then.outcome == otherwise.outcome)) {
+    if (!line || !otherwise.flow || then.outcomes & otherwise.outcomes) {
         return FLOW_FAILED;
     }
     line->otherwise = otherwise.block;
-    line->outcome = then.outcome;
+    line->outcomes = then.outcomes | otherwise.outcomes;
     if (then.flow != otherwise.flow) {
         assume_outcome(expander, condition, then.flow == FLOW_CONTINUES);
     }

@@ -33,5 +33,6 @@ bool expand_kernel(Expander *expander, const Part *root, int spare) {
     expander->tally = (Tally){0};
     expander->serial = 0;
     expander->failures = 0;
+    expander->credit = spare / 3;
     return expand_part(expander, root, NULL, root->cost.least + spare) != NULL;
 }

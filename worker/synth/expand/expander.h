@@ -49,6 +49,7 @@ struct Expander {
     Block *block;
     uint32_t serial;
     int failures;
+    int credit; // by how much a rule may overrun its share, at the cost of what follows
     Change changes[MAX_CHANGES];
     Memory memories[MAX_MEMORIES];
     Access accesses[MAX_ACCESSES];  // stores, and reads of other threads' elements

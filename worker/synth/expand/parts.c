@@ -1,18 +1,19 @@
 // Chooses what a part becomes: an input, an earlier value, or one of its rules.
+#include "common/memory.h"
 #include "worker/synth/expand/expander.h"
 
 enum {
     MAX_ATTEMPTS = 5,  // rules tried for one mention
     MAX_FAILURES = 60, // in one kernel, after which it starts afresh
     REUSE_PERCENT = 15,
-    LEAST_OUTLINED = 4, // operations that are worth a function
+    LEAST_OUTLINED = 5, // operations that are worth a function
+    LONGEST_UNNAMED = 4,
     LEAST_COMMENTED = 5,
 };
 
-static const Str FALLBACK_WORDS[] = {STR_INIT("result"), STR_INIT("value"), STR_INIT("res")};
-static const NameGroup FALLBACK_GROUPS[] = {
-    {FALLBACK_WORDS, 1}, {FALLBACK_WORDS + 1, 1}, {FALLBACK_WORDS + 2, 1}};
-static const Names FALLBACK_NAMES = {FALLBACK_GROUPS, 3};
+static const Str FALLBACK_WORDS[] = {STR_INIT("term"), STR_INIT("value"), STR_INIT("tmp"), STR_INIT("part"), STR_INIT("inner"), STR_INIT("res")};
+static const NameGroup FALLBACK_GROUP = {FALLBACK_WORDS, COUNT_OF(FALLBACK_WORDS)};
+static const Names FALLBACK_NAMES = {&FALLBACK_GROUP, 1};
 
 static Naming result_naming(const Expander *expander, const Part *part) {
     return naming_of(expander, part->locals.count > 0 ? &part->locals : &FALLBACK_NAMES, part->id);
@@ -63,10 +64,12 @@ Flow yield_value(Expander *expander, Frame *frame, Expr *value) {
     if (expander->block != frame->base) {
         return yield_from_branch(expander, frame, value);
     }
-    bool is_named = part->locals.count > 0 && value->type.kind != TYPE_TUPLE;
-    frame->result = is_named
-                        ? name_value(expander, VARIABLE_LOCAL, value, result_naming(expander, part))
-                        : value;
+    // A long value gets a name even if its part has none, and loses it again if it fits its line.
+    bool has_names = part->locals.count > 0;
+    bool is_named = (has_names || value->size > LONGEST_UNNAMED) && value->type.kind != TYPE_TUPLE;
+    VariableKind kind = has_names ? VARIABLE_LOCAL : VARIABLE_OPERAND;
+    frame->result =
+        is_named ? name_value(expander, kind, value, result_naming(expander, part)) : value;
     return frame->result ? FLOW_LEAVES : FLOW_FAILED;
 }
 
@@ -121,10 +124,10 @@ static uint32_t favoured_weight(const Expander *expander, const Rule *rule) {
 }
 
 // What overruns the budget is rare, and so is what cannot make use of it.
-static uint32_t weight_for_budget(uint32_t weight, Cost cost, int budget) {
-    int excess = cost.least - budget;
+static uint32_t weight_for_budget(const Expander *expander, uint32_t weight, Cost cost, int budget) {
+    int excess = cost.least - budget - expander->credit;
     if (excess > 0) {
-        return excess <= 2 ? weight * 16 : excess <= 6 ? weight * 2 : 1;
+        return excess <= 2 ? weight * 16 : excess <= 6 ? weight * 4 : weight / 4 + 1;
     }
     return 3 * (cost.least + cost.appetite) < budget ? weight * 16 : weight * 64;
 }
@@ -187,13 +190,13 @@ static uint32_t weigh_rules(const Expander *expander, const Part *part, int budg
                             uint32_t *weights) {
     uint32_t conditions = kernel_conditions(expander->program);
     uint32_t total = weights[part->rule_count] =
-        part_is_input(part) ? weight_for_budget(3 * part->input_weight, (Cost){1, 2}, budget) : 0;
+        part_is_input(part) ? weight_for_budget(expander, 3 * part->input_weight, (Cost){1, 2}, budget) : 0;
     for (size_t i = 0; i < part->rule_count; i++) {
         const Rule *rule = &part->rules[i];
         bool applies =
             !(rule->excluded & conditions) && !(rule_has_a_name(rule) && is_used(expander, rule));
         weights[i] =
-            applies ? weight_for_budget(favoured_weight(expander, rule), rule->cost, budget) : 0;
+            applies ? weight_for_budget(expander, favoured_weight(expander, rule), rule->cost, budget) : 0;
         total += weights[i];
     }
     return total;

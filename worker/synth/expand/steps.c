@@ -49,7 +49,7 @@ Expr *renew_local(Expander *expander, Frame *frame, int local, Expr *value) {
     Naming naming = local_naming(expander, frame, local);
     if (local == 0 && part->parameter_count > 0 && part->locals.count > 0) {
         naming = naming_of(expander, &part->locals, part->id);
-    } else if (replaced && replaced->kind != VARIABLE_CONSTANT &&
+    } else if ((size_t)local < part->parameter_count && replaced && replaced->kind != VARIABLE_CONSTANT &&
                replaced->kind != VARIABLE_INDEX &&
                !variable_is_argument(expander->program, replaced)) {
         naming = replaced->naming;
@@ -153,15 +153,19 @@ static Flow assign_local(Expander *expander, Frame *frame, int local, const Oper
     return renew_local(expander, frame, local, value) ? FLOW_CONTINUES : FLOW_FAILED;
 }
 
+// A local gets a variable of its own before the value for one of its components is computed.
+static bool prepare_target(Expander *expander, Frame *frame, const Node *target) {
+    const Node *base = target && target->kind == NODE_INDEX ? target->children[0] : NULL;
+    if (!base || base->kind != NODE_LOCAL || frame->open >> base->number & 1) {
+        return true;
+    }
+    Expr *old = evaluate(expander, frame, base);
+    return old && renew_local(expander, frame, base->number, old);
+}
+
 static Flow assign_component(Expander *expander, Frame *frame, const Step *step, Expr *value) {
     int local = step->target->children[0]->number;
     bool is_opened = frame->open >> local & 1;
-    if (!is_opened) {
-        Expr *old = evaluate(expander, frame, step->target->children[0]);
-        if (!old || !renew_local(expander, frame, local, old)) {
-            return FLOW_FAILED;
-        }
-    }
     Variable *variable = frame->values[local]->variable;
     variable->is_mutable = true;
     Expr *target = evaluate(expander, frame, step->target);
@@ -307,7 +311,7 @@ static Flow run_simple(Expander *expander, Frame *frame, const Step *step) {
         bool is_allowed = kind != LINE_RETURN || in_kernel(expander);
         return is_allowed && add_line(expander, kind, NULL, NULL) ? FLOW_LEAVES : FLOW_FAILED;
     }
-    Expr *value = evaluate(expander, frame, step->value);
+    Expr *value = prepare_target(expander, frame, step->target) ? evaluate(expander, frame, step->value) : NULL;
     size_t mark = expander->program->count.lines;
     Flow flow = value ? use_value(expander, frame, step, value) : FLOW_FAILED;
     comment_new_line(expander, frame, mark);

@@ -35,6 +35,7 @@ typedef struct {
 static const Affix RENEWED_ARRAYS[] = {SUFFIX("_out"), SUFFIX("_new"), SUFFIX("_next"),
                                        PREFIX("new_"), PREFIX("out_")};
 static const Affix RENEWED_VALUES[] = {SUFFIX("_new"), PREFIX("new_"), SUFFIX("_next")};
+static const Affix ELEMENTS[] = {SUFFIX("_i"), SUFFIX("_val")};
 static const Affix HELPERS[] = {PREFIX("compute_"), PREFIX("eval_"), PREFIX("get_"),
                                 PREFIX("calc_")};
 static const Str COUNTERS[] = {STR_INIT("j"), STR_INIT("k"), STR_INIT("m"), STR_INIT("n"),
@@ -162,6 +163,13 @@ static Str choose_name(Namer *namer, const Request *request, Naming naming) {
     if (like && like->name.length > 0 && like->naming.names == naming.names && !like->replaces &&
         like->kind == VARIABLE_LOAD) {
         return claim_affixed(namer, request, like->name, RENEWED_VALUES, COUNT_OF(RENEWED_VALUES));
+    }
+    if (variable->kind == VARIABLE_LOAD) {
+        Str word = preferred_word(naming);
+        const Variable *array = variable->definition->value->operands[0]->variable;
+        return claim(namer, request, word)
+                   ? word
+                   : claim_affixed(namer, request, array->name, ELEMENTS, COUNT_OF(ELEMENTS));
     }
     Str name = claim_spelling(namer, request, naming);
     for (size_t i = 0; variable->kind == VARIABLE_INDEX && i < COUNT_OF(COUNTERS); i++) {

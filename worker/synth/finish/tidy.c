@@ -105,7 +105,8 @@ static bool can_move(const Line *from, const Line *to) {
 static bool reads_better_inline(Program *program, const Variable *variable) {
     const Line *line = variable->definition;
     const Line *use = variable->last_use;
-    if (is_copy(use)) {
+    bool is_whole_value = use->value->kind == EXPR_VARIABLE && use->value->variable == variable;
+    if (is_whole_value && (!use->target || use->target->kind == EXPR_VARIABLE)) {
         return true;
     }
     if (line->width + use->width > WIDEST_INLINED + NAME_WIDTH) {
@@ -114,11 +115,10 @@ static bool reads_better_inline(Program *program, const Variable *variable) {
     if (variable->kind == VARIABLE_LOAD) {
         return random_percent(&program->random, program->style.inlines_loads);
     }
-    bool is_whole_value = use->value->kind == EXPR_VARIABLE && use->value->variable == variable;
     // Neither (a - b)[0] nor a nest of conditional expressions is pleasant.
     return !variable->is_subscripted && (line->value->kind != EXPR_TERNARY || is_whole_value) &&
            (variable->kind == VARIABLE_OPERAND || use->kind == LINE_RETURN ||
-            random_percent(&program->random, program->style.inlines_locals));
+            random_percent(&program->random, program->style.inlines_locals + 50 * is_whole_value));
 }
 
 static void inline_values(Program *program) {

@@ -235,11 +235,12 @@ void print_wrapped(const Printer *printer, const Expr *expr, int depth) {
     }
     PRINT(printer, "(");
     print_new_line(printer, depth + 1);
-    if (expr->kind == EXPR_OPERATION) {
-        bool is_chain = binding_of(expr) != BINDS_PRODUCT && binding_of(expr) != BINDS_COMPARISON;
-        print_operator(printer, expr, is_chain ? depth + 1 : ONE_LINE);
-    } else {
-        print_bare(printer, expr);
+    size_t start = printer->out->length;
+    print_bare(printer, expr);
+    size_t width = (size_t)(depth + 1) * INDENT + printer->out->length - start;
+    if (expr->kind == EXPR_OPERATION && width > printer->style->columns) {
+        printer->out->length = start;
+        print_operator(printer, expr, depth + 1);
     }
     print_new_line(printer, depth);
     PRINT(printer, ")");

@@ -57,13 +57,14 @@ static bool write_notes(const Writer *writer, size_t outer, Str family) {
     if (writer->is_name) {
         return count > 0 && write_note(writer, found[0]);
     }
+    bool is_full = count > 0;
     size_t listed = count <= MAX_LISTED ? count : MAX_LISTED;
     for (size_t i = 0; i < listed; i++) {
         write_separator(writer, i, count);
-        write_note(writer, found[i]);
+        is_full &= write_note(writer, found[i]);
     }
     buffer_append(writer->out, listed < count ? STR(" and more") : STR(""));
-    return count > 0;
+    return is_full;
 }
 
 static bool is_meant(const Variable *argument, Str slot) {
@@ -71,7 +72,7 @@ static bool is_meant(const Variable *argument, Str slot) {
         return is_of_family(argument->part, (Str){slot.data + 1, slot.length - 1});
     }
     return slot.data[0] == 'o' ? argument->is_output || argument->is_written
-                               : type_is_array(argument->type) && !argument->is_output;
+                               : type_is_array(argument->type) && !argument->is_output && !argument->is_written;
 }
 
 static bool write_arguments(const Writer *writer, Str slot) {
@@ -154,9 +155,10 @@ void print_note_word(const Program *program, size_t note, Buffer *out) {
     out->length = length - (length > start && out->data[length - 1] == '_');
 }
 
-void print_note_sentence(const Program *program, size_t note, Buffer *out) {
+bool print_note_sentence(const Program *program, size_t note, Buffer *out) {
     size_t start = out->length;
-    write_note(&(Writer){program, out, false}, note);
+    bool is_full = write_note(&(Writer){program, out, false}, note);
     BUFFER_LITERAL(out, ".");
     capitalise(out->data + start);
+    return is_full;
 }

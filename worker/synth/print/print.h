@@ -7,6 +7,8 @@
 // `description` becomes the kernel's docstring if its author writes them.
 void print_module(const Program *program, Str kernel_name, Str description, Buffer *out);
 
-// The first word or phrase of note number `note`, with its slots filled.
+// A word of note number `note`, with its slots filled.
 void print_note_word(const Program *program, size_t note, Buffer *out);
-void print_note_sentence(const Program *program, size_t note, Buffer *out);
+
+// False if a slot that the sentence needs stayed empty.
+bool print_note_sentence(const Program *program, size_t note, Buffer *out);

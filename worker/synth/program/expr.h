@@ -28,6 +28,7 @@ struct Expr {
     uint8_t count;
     bool is_constant; // made of literals alone
     bool has_effect;  // draws a random number or changes an array
+    uint8_t size;     // how many operations it spells out
     uint32_t hash;    // equal for equal values, however they are spelled
     Type type;
     Range range;

@@ -116,7 +116,7 @@ struct Line {
     const Operation *operation; // of an augmented assignment
     Block *body;
     Block *otherwise;
-    uint32_t outcome; // of an if: what its first branch ends by computing
+    uint64_t outcomes; // of an if: a bit for what each branch ends by computing
     Str comment;
 
     // Found when the program is complete.
