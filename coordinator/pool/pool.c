@@ -51,6 +51,7 @@ struct Pool {
     uv_timer_t ticker;
     uv_idle_t next_turn;
     uv_signal_t signals[COUNT_OF(STOP_SIGNALS)];
+    struct sigaction callers_actions[COUNT_OF(STOP_SIGNALS)];
 };
 
 static void advance(Pool *pool);
@@ -268,6 +269,7 @@ static void close_handles(Pool *pool) {
     uv_close((uv_handle_t *)&pool->next_turn, NULL);
     for (size_t i = 0; i < COUNT_OF(pool->signals); i++) {
         uv_close((uv_handle_t *)&pool->signals[i], NULL);
+        sigaction(STOP_SIGNALS[i], &pool->callers_actions[i], NULL);
     }
 }
 
@@ -320,11 +322,6 @@ static void on_errand_settled(void *pool, const Error *failure) {
     advance(pool);
 }
 
-static bool is_under_nohup(void) {
-    struct sigaction action;
-    return sigaction(SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
-}
-
 static void open_handles(Pool *pool) {
     pool->errands = errands_create(&pool->loop, on_errand_settled, pool);
     uv_idle_init(&pool->loop, &pool->next_turn);
@@ -334,7 +331,10 @@ static void open_handles(Pool *pool) {
     for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
         uv_signal_init(&pool->loop, &pool->signals[i]);
         pool->signals[i].data = pool;
-        if (STOP_SIGNALS[i] != SIGHUP || !is_under_nohup()) {
+        struct sigaction *before = &pool->callers_actions[i];
+        sigaction(STOP_SIGNALS[i], NULL, before);
+        bool under_nohup = STOP_SIGNALS[i] == SIGHUP && before->sa_handler == SIG_IGN;
+        if (!under_nohup) {
             uv_signal_start(&pool->signals[i], on_signal, STOP_SIGNALS[i]);
         }
     }
