@@ -124,8 +124,8 @@ static uint32_t favoured_weight(const Expander *expander, const Rule *rule) {
 }
 
 // What overruns the budget is rare, and so is what cannot make use of it.
-static uint32_t weight_for_budget(const Expander *expander, uint32_t weight, Cost cost, int budget) {
-    int excess = cost.least - budget - expander->credit;
+static uint32_t weight_for_budget(uint32_t weight, Cost cost, int budget, int credit) {
+    int excess = cost.least - budget - credit;
     if (excess > 0) {
         return excess <= 2 ? weight * 16 : excess <= 6 ? weight * 4 : weight / 4 + 1;
     }
@@ -190,13 +190,14 @@ static uint32_t weigh_rules(const Expander *expander, const Part *part, int budg
                             uint32_t *weights) {
     uint32_t conditions = kernel_conditions(expander->program);
     uint32_t total = weights[part->rule_count] =
-        part_is_input(part) ? weight_for_budget(expander, 3 * part->input_weight, (Cost){1, 2}, budget) : 0;
+        part_is_input(part) ? weight_for_budget(3 * part->input_weight, (Cost){1, 2}, budget, 0) : 0;
     for (size_t i = 0; i < part->rule_count; i++) {
         const Rule *rule = &part->rules[i];
-        bool applies =
-            !(rule->excluded & conditions) && !(rule_has_a_name(rule) && is_used(expander, rule));
-        weights[i] =
-            applies ? weight_for_budget(expander, favoured_weight(expander, rule), rule->cost, budget) : 0;
+        bool is_named = rule_has_a_name(rule);
+        bool applies = !(rule->excluded & conditions) && !(is_named && is_used(expander, rule));
+        // Credit for a rule that can recur would never run out.
+        int credit = is_named ? expander->credit : 0;
+        weights[i] = applies ? weight_for_budget(favoured_weight(expander, rule), rule->cost, budget, credit) : 0;
         total += weights[i];
     }
     return total;
@@ -210,12 +211,12 @@ static Expr *choose_and_expand(Expander *expander, const Part *part, Expr *const
     uint32_t weights[PART_MAX_RULES + 1];
     uint32_t total = weigh_rules(expander, part, budget, weights);
     Checkpoint start = checkpoint(expander);
-    for (int attempt = 0; attempt < MAX_ATTEMPTS && total > 0; attempt++) {
+    for (int attempt = 0; attempt < MAX_ATTEMPTS && total > 0 && expander->failures <= MAX_FAILURES; attempt++) {
         size_t choice = draw_weighted(expander, weights, total);
         Expr *value = choice == part->rule_count
                           ? expand_input(expander, part)
                           : apply_rule(expander, &part->rules[choice], arguments, budget, attempt);
-        if (value || expander->failures > MAX_FAILURES) {
+        if (value) {
             return value;
         }
         roll_back(expander, &start);
