@@ -44,7 +44,7 @@ static Variable *add_argument(Expander *expander, const Part *part, MemoryKind k
     }
     Facts facts = unknown_value(expander, range);
     Variable *argument = add_variable(expander, VARIABLE_PARAMETER, type, facts, naming);
-    if (!remember(expander, part, kind, argument)) {
+    if (!remember_part(expander, part, kind, argument)) {
         return NULL;
     }
     argument->block = expander->program->functions[0].body;
@@ -58,11 +58,12 @@ static bool is_shared(const Part *part) {
 
 static Variable *find_input_array(Expander *expander, const Part *part, int rank) {
     if (is_shared(part)) {
-        Variable *array = recall(expander, part, MEMORY_INPUT);
+        Variable *array = recall_part(expander, part, MEMORY_INPUT);
         if (array) {
             return rank == 0 || array->type.dimensions == rank ? array : NULL;
         }
-        if (recall(expander, part, MEMORY_OUTPUT) || recall(expander, part, MEMORY_UNIFORM)) {
+        if (recall_part(expander, part, MEMORY_OUTPUT) ||
+            recall_part(expander, part, MEMORY_UNIFORM)) {
             return NULL;
         }
     }
@@ -97,7 +98,7 @@ static Expr *build_element(Expander *expander, Expr *const *operands, size_t cou
         }
     }
     Expr *element =
-        build(expander, EXPR_ELEMENT, type_array(operands[0]->type, 0), operands, count);
+        build_expr(expander, EXPR_ELEMENT, type_array(operands[0]->type, 0), operands, count);
     element->range = operands[0]->range;
     return element;
 }
@@ -142,11 +143,12 @@ static Variable *load_own_element(Expander *expander, const Part *part) {
     naming.names = part->locals.count > 0 ? &part->locals : naming.names;
     Expr *element = load_element(expander, operands, 1 + operands[0]->type.dimensions);
     Expr *local = name_value(expander, VARIABLE_LOAD, element, naming);
-    return local && remember(expander, part, MEMORY_LOAD, local->variable) ? local->variable : NULL;
+    return local && remember_part(expander, part, MEMORY_LOAD, local->variable) ? local->variable
+                                                                                : NULL;
 }
 
 Expr *own_element(Expander *expander, const Part *part) {
-    Variable *local = is_shared(part) ? recall(expander, part, MEMORY_LOAD) : NULL;
+    Variable *local = is_shared(part) ? recall_part(expander, part, MEMORY_LOAD) : NULL;
     if (!local) {
         Block *block = expander->block;
         expander->block = outside_loops(expander);
@@ -174,10 +176,10 @@ static Variable *name_constant(Expander *expander, const Part *part, Expr *value
             constant->block = expander->program->functions[0].body;
         }
     } else {
-        Expr *local = define(expander, VARIABLE_LOCAL, value, naming);
+        Expr *local = define_local(expander, VARIABLE_LOCAL, value, naming);
         constant = local ? local->variable : NULL;
     }
-    if (!remember(expander, part, MEMORY_UNIFORM, constant)) {
+    if (!remember_part(expander, part, MEMORY_UNIFORM, constant)) {
         return NULL;
     }
     constant->facts = facts;
@@ -187,7 +189,7 @@ static Variable *name_constant(Expander *expander, const Part *part, Expr *value
 
 static Expr *expand_constant(Expander *expander, const Part *part) {
     Frame no_rule = {0};
-    Expr *value = evaluate(expander, &no_rule, part->constants);
+    Expr *value = evaluate_node(expander, &no_rule, part->constants);
     if (!is_shared(part) && chance(expander, 75)) {
         return value;
     }
@@ -200,8 +202,8 @@ static Expr *expand_constant(Expander *expander, const Part *part) {
 
 Expr *expand_input(Expander *expander, const Part *part) {
     if (is_shared(part)) {
-        Variable *uniform = recall(expander, part, MEMORY_UNIFORM);
-        if (uniform || recall(expander, part, MEMORY_INPUT)) {
+        Variable *uniform = recall_part(expander, part, MEMORY_UNIFORM);
+        if (uniform || recall_part(expander, part, MEMORY_INPUT)) {
             return uniform ? read_variable(expander, uniform) : own_element(expander, part);
         }
     }
@@ -225,7 +227,7 @@ static Variable *add_output(Expander *expander, const Part *part, MemoryKind kin
                      contract_limits(type.scalar));
     if (array) {
         array->is_output = true;
-        array->is_renewal = !has_own_names && recall(expander, part, MEMORY_INPUT);
+        array->is_renewal = !has_own_names && recall_part(expander, part, MEMORY_INPUT);
     }
     return array;
 }
@@ -244,11 +246,11 @@ static bool is_threads_alone(const Program *program, Expr *const *indices, size_
 
 static Variable *array_in_place(Expander *expander, const Part *part, bool is_update) {
     Variable *array = is_update ? find_input_array(expander, part, expander->program->count.threads)
-                                : recall(expander, part, MEMORY_INPUT);
+                                : recall_part(expander, part, MEMORY_INPUT);
     bool is_wanted = is_update || expander->program->style.in_place;
     return array && is_wanted && outside_loops(expander) == expander->block &&
                    !has_access(expander, array, false) &&
-                   remember(expander, part, MEMORY_OUTPUT, array)
+                   remember_part(expander, part, MEMORY_OUTPUT, array)
                ? array
                : NULL;
 }
@@ -262,7 +264,7 @@ Expr *store_target(Expander *expander, const Part *part, Expr **operands, size_t
         count += program->count.threads;
         read_threads(expander, operands + 1, count - 1);
     }
-    Variable *array = is_shared(part) ? recall(expander, part, MEMORY_OUTPUT) : NULL;
+    Variable *array = is_shared(part) ? recall_part(expander, part, MEMORY_OUTPUT) : NULL;
     if (!array && is_own) {
         array = array_in_place(expander, part, is_update);
     }
@@ -280,7 +282,7 @@ Expr *store_target(Expander *expander, const Part *part, Expr **operands, size_t
 
 Expr *atomic_target(Expander *expander, const Part *part, Expr *const *indices, size_t rank,
                     Type type) {
-    Variable *array = is_shared(part) ? recall(expander, part, MEMORY_SINK) : NULL;
+    Variable *array = is_shared(part) ? recall_part(expander, part, MEMORY_SINK) : NULL;
     if (!array) {
         array = add_output(expander, part, MEMORY_SINK, type_array(type, (int)rank));
     }

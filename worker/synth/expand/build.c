@@ -16,7 +16,8 @@ Type resolve_type(const Expander *expander, Type type) {
     return type;
 }
 
-Expr *build(Expander *expander, ExprKind kind, Type type, Expr *const *operands, size_t count) {
+Expr *build_expr(Expander *expander, ExprKind kind, Type type, Expr *const *operands,
+                 size_t count) {
     Expr *expr = arena_take(&expander->program->arena, sizeof(Expr) + count * sizeof(Expr *));
     *expr = (Expr){.kind = kind, .count = count, .is_constant = count > 0, .hash = kind};
     expr->type = type;
@@ -36,7 +37,7 @@ Expr *build(Expander *expander, ExprKind kind, Type type, Expr *const *operands,
 }
 
 Expr *build_literal(Expander *expander, Type type, Str text, double value) {
-    Expr *expr = build(expander, EXPR_LITERAL, type, NULL, 0);
+    Expr *expr = build_expr(expander, EXPR_LITERAL, type, NULL, 0);
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     expr->hash = hash_combine(type.scalar, bits ^ (bits >> 32));
@@ -114,7 +115,7 @@ static bool keep_state(Expr *state) {
 
 Expr *build_operation(Expander *expander, const Operation *operation, Expr *const *operands,
                       size_t count) {
-    Expr *call = build(expander, EXPR_OPERATION, (Type){0}, operands, count);
+    Expr *call = build_expr(expander, EXPR_OPERATION, (Type){0}, operands, count);
     if (!call) {
         return NULL;
     }
@@ -180,7 +181,7 @@ static bool has_components_for(const Expr *construct) {
 }
 
 Expr *build_construct(Expander *expander, Type type, Expr *const *operands, size_t count) {
-    Expr *construct = build(expander, EXPR_CONSTRUCT, type, operands, count);
+    Expr *construct = build_expr(expander, EXPR_CONSTRUCT, type, operands, count);
     if (!construct) {
         return NULL;
     }
@@ -215,7 +216,7 @@ Expr *build_component(Expander *expander, Expr *const *operands, size_t count) {
     }
     Type type = is_matrix && count == 2 ? type_vector(whole.scalar, whole.columns)
                                         : type_scalar(whole.scalar);
-    Expr *component = build(expander, EXPR_COMPONENT, type, operands, count);
+    Expr *component = build_expr(expander, EXPR_COMPONENT, type, operands, count);
     component->range = operands[0]->range;
     component->range.flags = 0;
     component->range.gap = 0;
@@ -240,7 +241,7 @@ Expr *build_ternary(Expander *expander, Expr *condition, Expr *then, Expr *other
         return NULL;
     }
     Expr *ternary =
-        build(expander, EXPR_TERNARY, then->type, (Expr *[]){condition, then, otherwise}, 3);
+        build_expr(expander, EXPR_TERNARY, then->type, (Expr *[]){condition, then, otherwise}, 3);
     ternary->range = range_join(then->range, otherwise->range);
     return ternary;
 }

@@ -22,7 +22,8 @@ static Variable *variable_of(const Frame *frame, uint32_t local) {
 // Gives each local a variable of its own that may be assigned.
 static bool open_locals(Expander *expander, Frame *frame, uint32_t locals) {
     EACH_LOCAL(local, locals) {
-        Expr *value = evaluate(expander, frame, &(Node){.kind = NODE_LOCAL, .number = (int)local});
+        Expr *value =
+            evaluate_node(expander, frame, &(Node){.kind = NODE_LOCAL, .number = (int)local});
         if (!value || !renew_local(expander, frame, (int)local, value)) {
             return false;
         }
@@ -53,7 +54,7 @@ static uint64_t last_outcomes(const Expander *expander) {
         return line->outcomes;
     }
     const Expr *target = line->target;
-    uint32_t place = !target ? 0
+    uint32_t place = !target                         ? 0
                      : target->kind == EXPR_VARIABLE ? target->variable - program->variables
                                                      : target->hash;
     uint32_t hash = hash_combine(place, line->value->hash);
@@ -102,7 +103,7 @@ static Str take_comment(Frame *frame) {
 
 static Flow run_if(Expander *expander, Frame *frame, const Step *step, uint32_t closing,
                    bool *ran_the_rest) {
-    Expr *condition = evaluate(expander, frame, step->value);
+    Expr *condition = evaluate_node(expander, frame, step->value);
     if (!condition || !type_is_scalar(condition->type, SCALAR_BOOL) || condition->is_constant) {
         return FLOW_FAILED;
     }
@@ -220,7 +221,7 @@ static bool enter_for(Expander *expander, Frame *frame, const Step *step, Loop *
 static bool enter_while(Expander *expander, Frame *frame, const Step *step, Loop *loop) {
     const Program *program = expander->program;
     size_t first = program->count.lines;
-    loop->header = evaluate(expander, frame, step->value);
+    loop->header = evaluate_node(expander, frame, step->value);
     loop->trips = step->limit;
     for (size_t i = first; i < program->count.lines; i++) {
         if (program->lines[i].block == expander->block) {
@@ -251,7 +252,8 @@ static bool run_loop_body(Expander *expander, Frame *frame, const Step *step, co
 
 static Flow run_loop(Expander *expander, Frame *frame, const Step *step, uint32_t closing) {
     bool is_for = step->kind == STEP_FOR;
-    Loop loop = {.header = is_for ? evaluate(expander, frame, step->value) : NULL, .copies = 1};
+    Loop loop = {.header = is_for ? evaluate_node(expander, frame, step->value) : NULL,
+                 .copies = 1};
     Str comment = take_comment(frame);
     uint32_t locals = step->assigned & frame->open;
     uint32_t outer_carried = frame->carried;

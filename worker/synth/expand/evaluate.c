@@ -75,7 +75,7 @@ static Expr *assume_range(Expander *expander, const Expr *value, Range promise) 
 
 bool evaluate_all(Expander *expander, Frame *frame, const Node *node, size_t first, Expr **values) {
     for (size_t i = first; i < node->count; i++) {
-        if (!(values[i] = evaluate(expander, frame, node->children[i]))) {
+        if (!(values[i] = evaluate_node(expander, frame, node->children[i]))) {
             return false;
         }
     }
@@ -87,29 +87,29 @@ bool evaluate_all(Expander *expander, Frame *frame, const Node *node, size_t fir
 static Expr *evaluate_given(Expander *expander, Frame *frame, const Node *node,
                             const Expr *condition, bool outcome) {
     if (node->calls_parts) {
-        return evaluate(expander, frame, node);
+        return evaluate_node(expander, frame, node);
     }
     size_t mark = expander->tally.changes;
     assume_outcome(expander, condition, outcome);
-    Expr *value = evaluate(expander, frame, node);
+    Expr *value = evaluate_node(expander, frame, node);
     forget_changes(expander, mark);
     return value;
 }
 
 static Expr *evaluate_logic(Expander *expander, Frame *frame, const Node *node) {
-    Expr *operands[2] = {evaluate(expander, frame, node->children[0])};
+    Expr *operands[2] = {evaluate_node(expander, frame, node->children[0])};
     if (!operands[0]) {
         return NULL;
     }
     bool goes_on_if = node->operation == operation_at(OP_AND);
     operands[1] = expander->program->target->short_circuits
                       ? evaluate_given(expander, frame, node->children[1], operands[0], goes_on_if)
-                      : evaluate(expander, frame, node->children[1]);
+                      : evaluate_node(expander, frame, node->children[1]);
     return build_operation(expander, node->operation, operands, 2);
 }
 
 static Expr *evaluate_ternary(Expander *expander, Frame *frame, const Node *node) {
-    Expr *condition = evaluate(expander, frame, node->children[0]);
+    Expr *condition = evaluate_node(expander, frame, node->children[0]);
     if (!condition) {
         return NULL;
     }
@@ -145,7 +145,7 @@ static Expr *evaluate_index(Expander *expander, Frame *frame, const Node *node) 
         return NULL;
     }
     operands[0] = base->kind == NODE_ARRAY ? input_array(expander, base->part, (int)node->count - 1)
-                                           : evaluate(expander, frame, base);
+                                           : evaluate_node(expander, frame, base);
     if (!operands[0]) {
         return NULL;
     }
@@ -156,12 +156,12 @@ static Expr *evaluate_index(Expander *expander, Frame *frame, const Node *node) 
 // The extent of the launch is read from an array that is chosen when the kernel is complete.
 static Expr *evaluate_shape(Expander *expander, Frame *frame, const Node *node) {
     Expr *axis = build_number(expander, SCALAR_INT32, &SIZES[node->number]);
-    Expr *array = node->count > 0 ? evaluate(expander, frame, node->children[0]) : axis;
+    Expr *array = node->count > 0 ? evaluate_node(expander, frame, node->children[0]) : axis;
     if (!array ||
         (node->count > 0 ? array->type.dimensions <= node->number : !in_kernel(expander))) {
         return NULL;
     }
-    Expr *shape = build(expander, EXPR_SHAPE, axis->type, (Expr *[]){array, axis}, 2);
+    Expr *shape = build_expr(expander, EXPR_SHAPE, axis->type, (Expr *[]){array, axis}, 2);
     shape->is_constant = false;
     shape->range = range_up_to_extent(EXTENT_MIN, 0);
     return shape;
@@ -188,7 +188,7 @@ static Expr *evaluate_choice(Expander *expander, Frame *frame, const Node *node)
     size_t first = draw(expander, node->count);
     Checkpoint start = checkpoint(expander);
     for (size_t i = 0; i < node->count; i++) {
-        Expr *value = evaluate(expander, frame, node->children[(first + i) % node->count]);
+        Expr *value = evaluate_node(expander, frame, node->children[(first + i) % node->count]);
         if (value) {
             return value;
         }
@@ -224,11 +224,11 @@ static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node
     case NODE_SAFE:
         return keep_above_zero(expander, operands[0]);
     default:
-        return build(expander, EXPR_TUPLE, (Type){.kind = TYPE_TUPLE}, operands, node->count);
+        return build_expr(expander, EXPR_TUPLE, (Type){.kind = TYPE_TUPLE}, operands, node->count);
     }
 }
 
-Expr *evaluate(Expander *expander, Frame *frame, const Node *node) {
+Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node) {
     Program *program = expander->program;
     switch (node->kind) {
     case NODE_LITERAL:

@@ -116,16 +116,16 @@ Line *add_line(Expander *expander, LineKind kind, Expr *target, Expr *value);
 Block *enter_block(Expander *expander);
 bool is_visible(const Expander *expander, const Variable *variable);
 Expr *read_variable(Expander *expander, Variable *variable);
-Expr *define(Expander *expander, VariableKind kind, Expr *value, Naming naming);
+Expr *define_local(Expander *expander, VariableKind kind, Expr *value, Naming naming);
 
-// Like define, but a value that already has a name keeps it.
+// Like define_local, but a value that already has a name keeps it.
 Expr *name_value(Expander *expander, VariableKind kind, Expr *value, Naming naming);
-Variable *recall(const Expander *expander, const Part *part, MemoryKind kind);
-bool remember(Expander *expander, const Part *part, MemoryKind kind, Variable *variable);
+Variable *recall_part(const Expander *expander, const Part *part, MemoryKind kind);
+bool remember_part(Expander *expander, const Part *part, MemoryKind kind, Variable *variable);
 
 // build.c: expressions, checked. An operand may be NULL, and then so is the result.
 Type resolve_type(const Expander *expander, Type type);
-Expr *build(Expander *expander, ExprKind kind, Type type, Expr *const *operands, size_t count);
+Expr *build_expr(Expander *expander, ExprKind kind, Type type, Expr *const *operands, size_t count);
 Expr *build_literal(Expander *expander, Type type, Str text, double value);
 Expr *build_operation(Expander *expander, const Operation *operation, Expr *const *operands,
                       size_t count);
@@ -145,7 +145,7 @@ Expr *atomic_target(Expander *expander, const Part *part, Expr *const *indices, 
 bool note_access(Expander *expander, Variable *array, bool is_store);
 
 // evaluate.c: the grammar's expressions.
-Expr *evaluate(Expander *expander, Frame *frame, const Node *node);
+Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node);
 bool evaluate_all(Expander *expander, Frame *frame, const Node *node, size_t first, Expr **values);
 
 // refine.c: narrows the ranges of variables, given that a condition has an outcome.
@@ -165,5 +165,5 @@ Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int
                bool is_function);
 
 // functions.c: helper functions.
-Expr *define_function(Expander *expander, const Rule *rule, Expr *const *arguments, int budget);
-Expr *call_function(Expander *expander, Function *function, Expr *const *arguments);
+Expr *define_helper(Expander *expander, const Rule *rule, Expr *const *arguments, int budget);
+Expr *call_helper(Expander *expander, Function *function, Expr *const *arguments);

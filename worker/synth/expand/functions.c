@@ -37,7 +37,7 @@ static Expr *name_result(Expander *expander, const Function *function, Expr *cal
     } else {
         return call;
     }
-    Expr *named = define(expander, VARIABLE_LOCAL, call, naming);
+    Expr *named = define_local(expander, VARIABLE_LOCAL, call, naming);
     if (named && renews) {
         named->variable->replaces = call->operands[0]->variable;
     }
@@ -57,7 +57,7 @@ static bool accepts(Expander *expander, const Variable *parameter, const Expr *a
             (range.flags & RANGE_UNIT) <= (argument->range.flags & RANGE_UNIT));
 }
 
-Expr *call_function(Expander *expander, Function *function, Expr *const *arguments) {
+Expr *call_helper(Expander *expander, Function *function, Expr *const *arguments) {
     Program *program = expander->program;
     Expr *operands[EXPR_MAX_OPERANDS];
     size_t count = 0;
@@ -80,7 +80,7 @@ Expr *call_function(Expander *expander, Function *function, Expr *const *argumen
     if (count == 0) {
         return NULL;
     }
-    Expr *call = build(expander, EXPR_CALL, function->result->type, operands, count);
+    Expr *call = build_expr(expander, EXPR_CALL, function->result->type, operands, count);
     call->function = function;
     call->is_constant = false;
     call->hash = hash_combine(call->hash, function->rule->id);
@@ -90,7 +90,7 @@ Expr *call_function(Expander *expander, Function *function, Expr *const *argumen
     return is_anonymous ? call : name_result(expander, function, call);
 }
 
-Expr *define_function(Expander *expander, const Rule *rule, Expr *const *arguments, int budget) {
+Expr *define_helper(Expander *expander, const Rule *rule, Expr *const *arguments, int budget) {
     Program *program = expander->program;
     size_t mark = expander->tally.changes;
     Block *body = program->count.functions < MAX_FUNCTIONS ? enter_block(expander) : NULL;
@@ -109,5 +109,5 @@ Expr *define_function(Expander *expander, const Rule *rule, Expr *const *argumen
     function->result = run_rule(expander, rule, parameters, budget, true);
     forget_changes(expander, mark);
     expander->block = body->parent;
-    return call_function(expander, function, arguments);
+    return call_helper(expander, function, arguments);
 }

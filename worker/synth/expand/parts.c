@@ -11,7 +11,8 @@ enum {
     LEAST_COMMENTED = 5,
 };
 
-static const Str FALLBACK_WORDS[] = {STR_INIT("term"), STR_INIT("value"), STR_INIT("tmp"), STR_INIT("part"), STR_INIT("inner"), STR_INIT("res")};
+static const Str FALLBACK_WORDS[] = {STR_INIT("term"), STR_INIT("value"), STR_INIT("tmp"),
+                                     STR_INIT("part"), STR_INIT("inner"), STR_INIT("res")};
 static const NameGroup FALLBACK_GROUP = {FALLBACK_WORDS, COUNT_OF(FALLBACK_WORDS)};
 static const Names FALLBACK_NAMES = {&FALLBACK_GROUP, 1};
 
@@ -47,7 +48,7 @@ static Flow yield_from_function(Expander *expander, Frame *frame, Expr *value) {
             return FLOW_FAILED;
         }
         Range range = range_join(frame->result->range, value->range);
-        frame->result = build(expander, EXPR_TUPLE, value->type, NULL, 0);
+        frame->result = build_expr(expander, EXPR_TUPLE, value->type, NULL, 0);
         frame->result->range = range;
     } else {
         frame->result = value;
@@ -103,11 +104,11 @@ Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int
                     ? run_steps(expander, &frame, rule->body)
                     : FLOW_FAILED;
     if (flow && rule->part->flags & PART_ACTION) {
-        return build(expander, EXPR_TUPLE, (Type){.kind = TYPE_VOID}, NULL, 0);
+        return build_expr(expander, EXPR_TUPLE, (Type){.kind = TYPE_VOID}, NULL, 0);
     }
     if (flow == FLOW_CONTINUES && rule->result >= 0) {
         Expr *value =
-            evaluate(expander, &frame, &(Node){.kind = NODE_LOCAL, .number = rule->result});
+            evaluate_node(expander, &frame, &(Node){.kind = NODE_LOCAL, .number = rule->result});
         flow = value ? yield_value(expander, &frame, value) : FLOW_FAILED;
     }
     return flow == FLOW_LEAVES ? frame.result : NULL;
@@ -178,7 +179,7 @@ static Expr *apply_rule(Expander *expander, const Rule *rule, Expr *const *argum
         return NULL;
     }
     Expr *value = wants_function(expander, rule, attempt)
-                      ? define_function(expander, rule, arguments, budget)
+                      ? define_helper(expander, rule, arguments, budget)
                       : run_rule(expander, rule, arguments, budget, false);
     note->end = expander->program->count.notes;
     note->result = value && value->kind == EXPR_VARIABLE ? value->variable : NULL;
@@ -190,14 +191,17 @@ static uint32_t weigh_rules(const Expander *expander, const Part *part, int budg
                             uint32_t *weights) {
     uint32_t conditions = kernel_conditions(expander->program);
     uint32_t total = weights[part->rule_count] =
-        part_is_input(part) ? weight_for_budget(3 * part->input_weight, (Cost){1, 2}, budget, 0) : 0;
+        part_is_input(part) ? weight_for_budget(3 * part->input_weight, (Cost){1, 2}, budget, 0)
+                            : 0;
     for (size_t i = 0; i < part->rule_count; i++) {
         const Rule *rule = &part->rules[i];
         bool is_named = rule_has_a_name(rule);
         bool applies = !(rule->excluded & conditions) && !(is_named && is_used(expander, rule));
         // Credit for a rule that can recur would never run out.
         int credit = is_named ? expander->credit : 0;
-        weights[i] = applies ? weight_for_budget(favoured_weight(expander, rule), rule->cost, budget, credit) : 0;
+        weights[i] =
+            applies ? weight_for_budget(favoured_weight(expander, rule), rule->cost, budget, credit)
+                    : 0;
         total += weights[i];
     }
     return total;
@@ -211,7 +215,8 @@ static Expr *choose_and_expand(Expander *expander, const Part *part, Expr *const
     uint32_t weights[PART_MAX_RULES + 1];
     uint32_t total = weigh_rules(expander, part, budget, weights);
     Checkpoint start = checkpoint(expander);
-    for (int attempt = 0; attempt < MAX_ATTEMPTS && total > 0 && expander->failures <= MAX_FAILURES; attempt++) {
+    for (int attempt = 0; attempt < MAX_ATTEMPTS && total > 0 && expander->failures <= MAX_FAILURES;
+         attempt++) {
         size_t choice = draw_weighted(expander, weights, total);
         Expr *value = choice == part->rule_count
                           ? expand_input(expander, part)
@@ -232,7 +237,7 @@ static Expr *expand_and_remember(Expander *expander, const Part *part, int budge
         value = name_value(expander, VARIABLE_LOCAL, value, result_naming(expander, part));
     }
     if (value && value->kind == EXPR_VARIABLE &&
-        !remember(expander, part, MEMORY_VALUE, variable_origin(value->variable))) {
+        !remember_part(expander, part, MEMORY_VALUE, variable_origin(value->variable))) {
         return NULL;
     }
     return value;
@@ -240,7 +245,7 @@ static Expr *expand_and_remember(Expander *expander, const Part *part, int budge
 
 // A shared value belongs to the kernel, and is computed once however deep its first mention lies.
 static Expr *expand_shared(Expander *expander, const Part *part, int budget) {
-    Variable *known = recall(expander, part, MEMORY_VALUE);
+    Variable *known = recall_part(expander, part, MEMORY_VALUE);
     if (known) {
         return read_variable(expander, known);
     }
@@ -281,7 +286,7 @@ Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, 
     Program *program = expander->program;
     for (size_t i = 1; part->flags & PART_FUNCTION && i < program->count.functions; i++) {
         if (program->functions[i].rule->part == part) {
-            return call_function(expander, &program->functions[i], arguments);
+            return call_helper(expander, &program->functions[i], arguments);
         }
     }
     if (part->parameter_count > 0 || part->flags & PART_FRESH) {

@@ -116,7 +116,7 @@ Expr *read_variable(Expander *expander, Variable *variable) {
     return expr;
 }
 
-Expr *define(Expander *expander, VariableKind kind, Expr *value, Naming naming) {
+Expr *define_local(Expander *expander, VariableKind kind, Expr *value, Naming naming) {
     if (!value || value->type.kind == TYPE_VOID || value->type.kind == TYPE_TUPLE) {
         return NULL;
     }
@@ -142,14 +142,14 @@ Expr *name_value(Expander *expander, VariableKind kind, Expr *value, Naming nami
             return read_variable(expander, known);
         }
     }
-    Expr *target = define(expander, kind, value, naming);
+    Expr *target = define_local(expander, kind, value, naming);
     if (target && !value->is_constant) {
         expander->hashes[target->variable - program->variables] = value->hash;
     }
     return target;
 }
 
-Variable *recall(const Expander *expander, const Part *part, MemoryKind kind) {
+Variable *recall_part(const Expander *expander, const Part *part, MemoryKind kind) {
     for (size_t i = expander->tally.memories; i-- > 0;) {
         const Memory *memory = &expander->memories[i];
         if (memory->part == part && memory->kind == kind &&
@@ -160,7 +160,7 @@ Variable *recall(const Expander *expander, const Part *part, MemoryKind kind) {
     return NULL;
 }
 
-bool remember(Expander *expander, const Part *part, MemoryKind kind, Variable *variable) {
+bool remember_part(Expander *expander, const Part *part, MemoryKind kind, Variable *variable) {
     if (!variable || expander->tally.memories == MAX_MEMORIES) {
         return false;
     }

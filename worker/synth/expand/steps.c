@@ -49,12 +49,12 @@ Expr *renew_local(Expander *expander, Frame *frame, int local, Expr *value) {
     Naming naming = local_naming(expander, frame, local);
     if (local == 0 && part->parameter_count > 0 && part->locals.count > 0) {
         naming = naming_of(expander, &part->locals, part->id);
-    } else if ((size_t)local < part->parameter_count && replaced && replaced->kind != VARIABLE_CONSTANT &&
-               replaced->kind != VARIABLE_INDEX &&
+    } else if ((size_t)local < part->parameter_count && replaced &&
+               replaced->kind != VARIABLE_CONSTANT && replaced->kind != VARIABLE_INDEX &&
                !variable_is_argument(expander->program, replaced)) {
         naming = replaced->naming;
     }
-    Expr *renewed = define(expander, VARIABLE_LOCAL, value, naming);
+    Expr *renewed = define_local(expander, VARIABLE_LOCAL, value, naming);
     if (renewed && type_equal(renewed->type, old->type)) {
         renewed->variable->replaces = replaced;
     }
@@ -139,11 +139,11 @@ static Flow assign_local(Expander *expander, Frame *frame, int local, const Oper
         Naming naming = local_naming(expander, frame, local);
         return set_local(frame, local,
                          is_open(frame, value)
-                             ? define(expander, VARIABLE_LOCAL, value, naming)
+                             ? define_local(expander, VARIABLE_LOCAL, value, naming)
                              : name_value(expander, VARIABLE_LOCAL, value, naming));
     }
     if (operation) {
-        Expr *old = evaluate(expander, frame, &(Node){.kind = NODE_LOCAL, .number = local});
+        Expr *old = evaluate_node(expander, frame, &(Node){.kind = NODE_LOCAL, .number = local});
         value = build_operation(expander, operation, (Expr *[]){old, value}, 2);
     }
     if (value && value->kind == EXPR_VARIABLE && !is_open(frame, value)) {
@@ -159,7 +159,7 @@ static bool prepare_target(Expander *expander, Frame *frame, const Node *target)
     if (!base || base->kind != NODE_LOCAL || frame->open >> base->number & 1) {
         return true;
     }
-    Expr *old = evaluate(expander, frame, base);
+    Expr *old = evaluate_node(expander, frame, base);
     return old && renew_local(expander, frame, base->number, old);
 }
 
@@ -168,7 +168,7 @@ static Flow assign_component(Expander *expander, Frame *frame, const Step *step,
     bool is_opened = frame->open >> local & 1;
     Variable *variable = frame->values[local]->variable;
     variable->is_mutable = true;
-    Expr *target = evaluate(expander, frame, step->target);
+    Expr *target = evaluate_node(expander, frame, step->target);
     if (!target || target->kind != EXPR_COMPONENT || step->operation ||
         !type_equal(target->type, value->type) || !add_line(expander, LINE_ASSIGN, target, value)) {
         return FLOW_FAILED;
@@ -219,13 +219,13 @@ static Flow declare_all(Expander *expander, Frame *frame, const Node *targets, V
             return FLOW_FAILED;
         }
     }
-    Expr *tuple = build(expander, EXPR_TUPLE, value->type, variables, targets->count);
+    Expr *tuple = build_expr(expander, EXPR_TUPLE, value->type, variables, targets->count);
     return add_line(expander, LINE_LET, tuple, value) ? FLOW_CONTINUES : FLOW_FAILED;
 }
 
 static Flow launch(Expander *expander, Frame *frame, const Node *targets) {
     Program *program = expander->program;
-    Expr *thread = build(expander, EXPR_THREAD, type_scalar(SCALAR_INT32), NULL, 0);
+    Expr *thread = build_expr(expander, EXPR_THREAD, type_scalar(SCALAR_INT32), NULL, 0);
     thread->range = range_up_to_extent(0, -1);
     Expr *const samples[MAX_THREAD_AXES] = {thread, thread, thread, thread};
     if (program->count.threads > 0 ||
@@ -261,7 +261,7 @@ static Flow unpack(Expander *expander, Frame *frame, const Node *targets, Expr *
     }
     Expr *samples[BUILTIN_MAX_RESULTS];
     for (size_t i = 0; i < targets->count; i++) {
-        samples[i] = build(expander, EXPR_TUPLE, signature->results[i], NULL, 0);
+        samples[i] = build_expr(expander, EXPR_TUPLE, signature->results[i], NULL, 0);
         samples[i]->range = value->range;
     }
     return declare_all(expander, frame, targets, VARIABLE_LOCAL, value, samples);
@@ -311,7 +311,9 @@ static Flow run_simple(Expander *expander, Frame *frame, const Step *step) {
         bool is_allowed = kind != LINE_RETURN || in_kernel(expander);
         return is_allowed && add_line(expander, kind, NULL, NULL) ? FLOW_LEAVES : FLOW_FAILED;
     }
-    Expr *value = prepare_target(expander, frame, step->target) ? evaluate(expander, frame, step->value) : NULL;
+    Expr *value = prepare_target(expander, frame, step->target)
+                      ? evaluate_node(expander, frame, step->value)
+                      : NULL;
     size_t mark = expander->program->count.lines;
     Flow flow = value ? use_value(expander, frame, step, value) : FLOW_FAILED;
     comment_new_line(expander, frame, mark);

@@ -71,8 +71,9 @@ static bool is_meant(const Variable *argument, Str slot) {
     if (slot.data[0] == '&') {
         return is_of_family(argument->part, (Str){slot.data + 1, slot.length - 1});
     }
-    return slot.data[0] == 'o' ? argument->is_output || argument->is_written
-                               : type_is_array(argument->type) && !argument->is_output && !argument->is_written;
+    return slot.data[0] == 'o'
+               ? argument->is_output || argument->is_written
+               : type_is_array(argument->type) && !argument->is_output && !argument->is_written;
 }
 
 static bool write_arguments(const Writer *writer, Str slot) {
