@@ -60,16 +60,19 @@ static Str kernel_name(Str forward) {
     return (Str){0};
 }
 
-// Looks for the whole name rather than its suffix, so that other names keep theirs.
+// Looks for the whole name rather than its suffix, so that other names keep theirs. It may follow
+// an underscore, as in `adj_Particle_0123abcd`.
 static void drop_suffix(Buffer *out, size_t from, Str name) {
     if (name.length == 0 || out->length == from) {
         return;
     }
-    char *kept = out->data + from;
-    const char *next = kept;
+    const char *start = out->data + from;
     const char *end = out->data + out->length;
+    const char *next = start;
+    char *kept = out->data + from;
     for (const char *found; (found = memmem(next, (size_t)(end - next), name.data, name.length));) {
-        size_t length = (size_t)(found - next) + name.length - SUFFIX_BYTES;
+        bool is_whole = found == start || !isalnum((unsigned char)found[-1]);
+        size_t length = (size_t)(found - next) + name.length - (is_whole ? SUFFIX_BYTES : 0);
         memmove(kept, next, length);
         kept += length;
         next = found + name.length;
