@@ -40,6 +40,11 @@ enum {
 #define SCALING(name, type, allowed) \
     ROW(name "(a: " type ", b: T) -> " type, allowed), ROW(name "(a: T, b: " type ") -> " type, allowed)
 
+#define APPROXIMATE(text, name, how) ROW(text, FLOATS, how, .spelling = (name), WITH(approximate_builtins))
+#define APPROXIMATE_SCALING(type) \
+    APPROXIMATE("div_approx(a: " type ", b: T) -> " type, "approx_div", 0), \
+    APPROXIMATE("div_approx(a: T, b: " type ") -> " type, "approx_div", 0)
+
 #define BITWISE(name) \
     ON_SCALARS(name, INTEGERS, NO_ADJOINT), ON_VECTORS(name, INTEGERS, NO_ADJOINT), \
     ON_MATRICES(name, INTEGERS, NO_ADJOINT)
@@ -92,6 +97,10 @@ static const BuiltinRow ROWS[] = {
     SCALING("div", "vecN<T>", NUMBERS),
     SCALING("div", "matNM<T>", NUMBERS),
     SCALING("div", "quat<T>", FLOATS),
+    APPROXIMATE("div_approx(a: T, b: T) -> T", "approx_div", TAKES_RESULT),
+    APPROXIMATE_SCALING("vecN<T>"),
+    APPROXIMATE_SCALING("matNM<T>"),
+    APPROXIMATE_SCALING("quat<T>"),
     ON_SCALARS("floordiv", NUMBERS, NO_ADJOINT),
     ON_SCALARS("mod", NUMBERS),
     ON_VECTORS("mod", NUMBERS, NO_ADJOINT),
@@ -136,6 +145,7 @@ static const BuiltinRow ROWS[] = {
     ROW("sign(x: vecN<T>) -> vecN<T>", NUMBERS, CALL_INTEGER_WORK),
     ROW("copysign(x: T, y: T) -> T", FLOATS, WITH(bit_builtins)),
     ROW("bit_count(x: T) -> int32", INTEGERS, NO_ADJOINT, WITH(bit_builtins)),
+    ROW("value(x: T) -> T", FLOATS, WITH(approximate_builtins)),
     ROW("step(x: T) -> T", NUMBERS, NO_ADJOINT),
     ROW("nonzero(x: T) -> T", NUMBERS, NO_ADJOINT),
     ROW("sin(x: T) -> T", FLOATS),
@@ -211,6 +221,9 @@ static const BuiltinRow ROWS[] = {
     ROW("inverse(a: mat22<T>) -> mat22<T>", FLOATS, TAKES_RESULT),
     ROW("inverse(a: mat33<T>) -> mat33<T>", FLOATS, TAKES_RESULT),
     ROW("inverse(a: mat44<T>) -> mat44<T>", FLOATS, TAKES_RESULT),
+    APPROXIMATE("inverse_approx(a: mat22<T>) -> mat22<T>", "approx_inverse", TAKES_RESULT),
+    APPROXIMATE("inverse_approx(a: mat33<T>) -> mat33<T>", "approx_inverse", TAKES_RESULT),
+    APPROXIMATE("inverse_approx(a: mat44<T>) -> mat44<T>", "approx_inverse", TAKES_RESULT),
     ROW("determinant(a: mat22<T>) -> T", FLOATS),
     ROW("determinant(a: mat33<T>) -> T", FLOATS),
     ROW("determinant(a: mat44<T>) -> T", FLOATS),
@@ -258,8 +271,8 @@ static const BuiltinRow ROWS[] = {
 
     // Spatial algebra
     ROW("spatial_vector() -> spatial_vectorf", ANY, .form = FORM_SPATIAL_VECTOR),
-    ROW("spatial_vector(w: vec3<T>, v: vec3<T>) -> vec6<T>", FLOATS, .form = FORM_SPATIAL_VECTOR),
-    ROW("spatial_vector(wx: T, wy: T, wz: T, vx: T, vy: T, vz: T) -> vec6<T>", FLOATS, CALL_BRACED, FORM_SPATIAL_VECTOR),
+    ROW("spatial_vector(w: vec3<T>, v: vec3<T>) -> vec6<T>", BIT(FLOAT32), .form = FORM_SPATIAL_VECTOR),
+    ROW("spatial_vector(wx: T, wy: T, wz: T, vx: T, vy: T, vz: T) -> vec6<T>", BIT(FLOAT32), CALL_BRACED, FORM_SPATIAL_VECTOR),
     ROW("spatial_top(svec: vec6<T>) -> vec3<T>", FLOATS),
     ROW("spatial_bottom(svec: vec6<T>) -> vec3<T>", FLOATS),
     ROW("spatial_dot(a: vec6<T>, b: vec6<T>) -> T", FLOATS),

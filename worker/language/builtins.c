@@ -38,6 +38,7 @@ static BuiltinOverload read_row(const BuiltinRow *row, const Target *target,
     Signature signature = signature_parse(row->signature, row->scalars, parameters);
     bool pruned = (row->flags & CALL_INTEGER_WORK) && target->prunes_integer_adjoints;
     return (BuiltinOverload){
+        .text = row->signature,
         .signature = signature,
         .spelling = row->spelling ? str_from(row->spelling) : signature.name,
         .flags = row->flags | (pruned ? CALL_NO_ADJOINT : 0),

@@ -7,6 +7,7 @@
 
 // One row of the table, as it applies to a target.
 typedef struct {
+    const char *text; // its signature, as the table writes it
     Signature signature;
     Str spelling;
     unsigned flags; // CALL_*

@@ -29,7 +29,9 @@ typedef struct {
     bool curlnoise_adjoint;
     bool classifies_floats_only; // `isnan` and its kin refuse integers
     bool bit_builtins;           // `copysign` and `bit_count` exist
+    bool approximate_builtins;   // so do `div_approx`, `inverse_approx` and `value`
     bool drops_spatial_solvers;  // `spatial_jacobian` and `spatial_mass` are gone
+    bool drops_short_factories;  // so are `wp.vec` and `wp.mat`
     bool rigid_body_library;     // `quat_twist`, `velocity_at_point` and their kin exist
 
     // How a body is lowered.

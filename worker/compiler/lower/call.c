@@ -39,7 +39,7 @@ Value *call_builtin(Lowering *lowering, const Node *where, Str name, Values argu
                     &(Arguments){.where = where, .values = arguments});
 }
 
-Value *call_function(Lowering *lowering, Function *first, const Arguments *arguments) {
+Value *call_overloaded(Lowering *lowering, Function *first, const Arguments *arguments) {
     Function *function = overload_find_function(lowering, first, arguments);
     if (!function) {
         overload_reject(lowering, first->signature.name, arguments);
@@ -62,28 +62,26 @@ Value *call_function(Lowering *lowering, Function *first, const Arguments *argum
 
 // A constant that is cast to 64 bits is written out as such, and keeps all its digits.
 static Value *call_cast(Lowering *lowering, const Builtin *builtin, const Arguments *arguments) {
-    Type type = builtin->overloads->signature.results[0].type;
-    Value *operand = arguments->values.count == 1 && !arguments_has_names(arguments)
-                         ? arguments->values.items[0]
-                         : NULL;
-    bool is_wide = lowering->target->wide_literals && scalar_size(type.scalar) == sizeof(uint64_t);
-    if (is_wide && arguments_has_names(arguments)) {
-        UNSUPPORTED(lowering, arguments->where, "a named argument in a cast");
-    }
-    if (!is_wide || !operand || !operand->constant || !value_is_variable(operand) ||
-        operand->type.kind != TYPE_SCALAR || isnan(number_real(operand->constant->number))) {
+    Match match;
+    bool is_wide = lowering->target->wide_literals &&
+                   overload_find_builtin(lowering, builtin, arguments, &match) &&
+                   scalar_size(match.results[0].scalar) == sizeof(uint64_t);
+    Value *operand = is_wide ? match.arguments.items[0] : NULL;
+    if (!operand || !operand->constant || !value_is_variable(operand) ||
+        isnan(number_real(operand->constant->number))) {
         return call_row(lowering, builtin, arguments);
     }
+    Type type = match.results[0];
     Constant wide = construct_converted(lowering, arguments->where, operand->constant, type.scalar);
-    const Node *written = arguments->nodes[0];
+    const Node *written =
+        arguments_has_names(arguments) ? arguments->nodes[0]->child : arguments->nodes[0];
     Value *result = written->kind == NODE_NUMBER || node_is_negative_literal(written)
                         ? operand
                         : lowering_variable(lowering, type);
     result->type = type;
     result->constant = NULL;
     spelling_append_constant(lowering_begin_text(lowering), lowering->target, &wide);
-    Str text = lowering_end_text(lowering);
-    ADD_INSTRUCTION(lowering, OP_SET, result->label, text);
+    ADD_INSTRUCTION(lowering, OP_SET, result->label, lowering_end_text(lowering));
     return result;
 }
 
@@ -103,6 +101,9 @@ static Value *call_length(Lowering *lowering, const Builtin *builtin, const Argu
                     : (Type){0};
     if (type_is(type, TYPE_TUPLE)) {
         return lowering_int(lowering, module_tuple(lowering->module, type).count);
+    }
+    if (type_is_composite(type) && type.scalar == SCALAR_BOOL) {
+        UNSUPPORTED(lowering, arguments->where, "len() of a vector or matrix of booleans");
     }
     return type_is_composite(type) ? lowering_int(lowering, type.rows)
                                    : call_row(lowering, builtin, arguments);
@@ -251,5 +252,5 @@ Value *call_lower(Lowering *lowering, const Node *node, size_t expected_results)
         return call_form(lowering, builtin, named, &arguments);
     }
     return is_struct ? construct_struct(lowering, *named, &arguments)
-                     : call_function(lowering, object->function, &arguments);
+                     : call_overloaded(lowering, object->function, &arguments);
 }

@@ -10,4 +10,4 @@ Value *call_lower(Lowering *lowering, const Node *node, size_t expected_results)
 Value *call_builtin(Lowering *lowering, const Node *where, Str name, Values arguments);
 
 // Calls the overload that fits.
-Value *call_function(Lowering *lowering, Function *first, const Arguments *arguments);
+Value *call_overloaded(Lowering *lowering, Function *first, const Arguments *arguments);

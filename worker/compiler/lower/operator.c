@@ -20,13 +20,19 @@ static bool folds_negation(const Lowering *lowering, const Constant *constant) {
                                               : isfinite(number_real(constant->number));
 }
 
+// The older Warp negates a typed constant in its own type, and then takes it for a plain number.
 static Value *negate_constant(Lowering *lowering, const Node *node, Value *operand) {
-    Constant negated = *operand->constant;
-    if (negated.type.scalar == SCALAR_BOOL) {
-        UNSUPPORTED(lowering, node, "the negative of a boolean constant");
+    const Constant *constant = operand->constant;
+    Number negated = number_negated(constant->number);
+    Scalar scalar = constant->type.scalar;
+    bool is_exact = scalar == SCALAR_FLOAT64 ? negated.kind == NUMBER_FLOAT
+                                             : (scalar == SCALAR_INT32 || scalar == SCALAR_INT64) &&
+                                                   negated.magnitude <= INT32_MAX;
+    if (constant->is_plain ? scalar == SCALAR_BOOL : !is_exact) {
+        UNSUPPORTED(lowering, node, "the negative of a constant of type %s",
+                    TYPE_NAME(lowering, constant->type));
     }
-    negated.number = number_negated(negated.number);
-    Value *result = lowering_loose_constant(lowering, negated);
+    Value *result = lowering_loose_constant(lowering, constant_plain(negated));
     if (lowering->target->negates_in_place && node->child->kind == NODE_NUMBER) {
         operand->constant = result->constant;
         return operand;
@@ -70,7 +76,7 @@ Value *operator_apply(Lowering *lowering, const Node *node, Value *left, Value *
     Arguments arguments = {.where = node, .values = operands};
     if (redefined && overload_find_function(lowering, redefined, &arguments)) {
         return expression_require_variable(lowering, node,
-                                           call_function(lowering, redefined, &arguments));
+                                           call_overloaded(lowering, redefined, &arguments));
     }
     return call_builtin(lowering, node, function_of(node->op), operands);
 }

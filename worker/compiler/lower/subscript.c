@@ -223,11 +223,8 @@ static Subscript lower_chain(Lowering *lowering, const Node *node, bool is_targe
     expression_require_variable(lowering, base, owner);
     while (type_is_array(owner->type) && chain.count - chain.taken > owner->type.dimensions) {
         size_t rank = owner->type.dimensions;
-        if (!chain.ends_brackets[chain.taken + rank - 1] || owner->type.kind == TYPE_SCALAR) {
-            bool makes_view = chain.ends_brackets[chain.taken + rank - 1] &&
-                              chain.nodes[chain.taken]->kind == NODE_SLICE;
-            require_index_count(lowering, node, owner->type,
-                                makes_view ? rank : chain.count - chain.taken, 1, rank);
+        if (!chain.ends_brackets[chain.taken + rank - 1]) {
+            require_index_count(lowering, node, owner->type, chain.count - chain.taken, 1, rank);
         }
         owner = apply(lowering, node, take_indices(lowering, owner, &chain, rank), is_target);
     }

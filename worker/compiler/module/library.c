@@ -84,12 +84,25 @@ static double radians(double angle) {
 }
 
 static const Entry MATH_MODULE[] = {
-    {" pi ", REAL(M_PI)},         {" e ", REAL(M_E)},           {" tau ", REAL(2 * M_PI)},
-    {" inf ", REAL(INFINITY)},    {" nan ", REAL(NAN)},         {" sqrt ", MATH(sqrt)},
-    {" sin ", MATH(sin)},         {" cos ", MATH(cos)},         {" tan ", MATH(tan)},
-    {" asin ", MATH(asin)},       {" acos ", MATH(acos)},       {" atan ", MATH(atan)},
-    {" exp ", MATH(exp)},         {" log ", MATH(log)},         {" tanh ", MATH(tanh)},
-    {" degrees ", MATH(degrees)}, {" radians ", MATH(radians)},
+    {" pi ", REAL(M_PI)},
+    {" e ", REAL(M_E)},
+    {" tau ", REAL(2 * M_PI)},
+    {" inf ", REAL(INFINITY)},
+    {" nan ", REAL(NAN)},
+    {" sqrt ", MATH(sqrt)},
+    {" sin ", MATH(sin)},
+    {" cos ", MATH(cos)},
+    {" tan ", MATH(tan)},
+    {" asin ", MATH(asin)},
+    {" acos ", MATH(acos)},
+    {" atan ", MATH(atan)},
+    {" exp ", MATH(exp)},
+    {" log ", MATH(log)},
+    {" tanh ", MATH(tanh)},
+    {" degrees ", MATH(degrees)},
+    {" radians ", MATH(radians)},
+    {" atan2 sinh cosh pow log2 log10 floor ceil trunc erf erfc isnan isinf isfinite copysign ",
+     {.kind = OBJECT_HOST}},
 };
 
 static const Entry NUMPY[] = {
@@ -98,6 +111,10 @@ static const Entry NUMPY[] = {
     {" inf ", REAL(INFINITY)},
     {" nan ", REAL(NAN)},
     {" random ", LIBRARY(NUMPY)},
+    {" abs sign sin cos tan sinh cosh tanh sqrt cbrt exp log log2 log10 floor ceil trunc rint round "
+     "min max dot cross outer trace transpose where isnan isinf isfinite degrees radians "
+     "float16 float32 float64 int8 int16 int32 int64 uint8 uint16 uint32 uint64 ",
+     {.kind = OBJECT_HOST}},
     {" array asarray zeros ones empty full arange linspace eye stack concatenate meshgrid "
      "zeros_like ones_like default_rng ",
      HELPER(MAKE_HOST_DATA)},
@@ -229,6 +246,9 @@ static const Object *warp_member(Module *module, Str name) {
                    ? NULL
                    : module_object(module, (Object){.kind = OBJECT_BUILTIN, .builtin = builtin});
     }
+    if (module->target->drops_short_factories && is_listed(" vec mat ", name)) {
+        return NULL;
+    }
     const Object *listed = find(WARP, COUNT_OF(WARP), name, NULL);
     if (listed || !is_exported_but_unsupported(module, name)) {
         return listed;
@@ -250,10 +270,9 @@ const Object *library_member(Module *module, Library library, Name *name) {
     case LIBRARY_WARP_TYPES:
         return find(WARP_TYPES, COUNT_OF(WARP_TYPES), name->text, object_unknown());
     case LIBRARY_MATH:
-        return find(MATH_MODULE, COUNT_OF(MATH_MODULE), name->text, object_host());
+        return find(MATH_MODULE, COUNT_OF(MATH_MODULE), name->text, object_unknown());
     case LIBRARY_NUMPY:
-        return find(NUMPY, COUNT_OF(NUMPY), name->text,
-                    builtins_find(module->builtins, name->text) ? object_host() : object_unknown());
+        return find(NUMPY, COUNT_OF(NUMPY), name->text, object_unknown());
     case LIBRARY_TYPING:
         return find(TYPING, COUNT_OF(TYPING), name->text, object_host());
     case LIBRARY_WARP_CONFIG:

@@ -58,9 +58,8 @@ static const char *construct_name(const Node *node) {
         return "a comprehension";
     case NODE_ANNOTATED:
         return "an annotated assignment (write `x = float(0.0)`)";
-    case NODE_FUNCTION:
     case NODE_CLASS:
-        return "a nested definition";
+        return "a class";
     case NODE_IMPORT:
     case NODE_IMPORT_FROM:
         return "an import";
@@ -79,6 +78,9 @@ static const char *construct_name(const Node *node) {
 }
 
 void module_reject_construct(const Module *module, const Node *node) {
+    if (node->kind == NODE_FUNCTION) {
+        source_unsupported(module->source, node->offset, "a function inside a kernel or function");
+    }
     source_reject(module->source, node->offset, "Warp does not allow %s in a kernel or function",
                   construct_name(node));
 }

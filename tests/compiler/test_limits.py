@@ -1,0 +1,67 @@
+"""Input beyond the stated limits is refused, and does not exhaust the stack or the memory."""
+
+import textwrap
+
+import pytest
+
+from support.compiling import compile_file
+
+
+def kernel(body, before=""):
+    head = "@wp.kernel\ndef k(a: wp.array(dtype=float), x: float, ok: bool):\n"
+    return f"import warp as wp\n{before}\n{head}{textwrap.indent(body, '    ')}\n"
+
+
+def nested(head, depth, innermost):
+    return "".join(f"{' ' * level}{head}\n" for level in range(depth)) + " " * depth + innermost
+
+
+def chain(first, link, count):
+    return first + "".join(link.format(n=n, previous=n - 1) for n in range(1, count))
+
+
+FUNCTION = "@wp.func\ndef f{n}(x: float):\n    return f{previous}(x)\n"
+STRUCT = "@wp.struct\nclass S{n}:\n    a: S{previous}\n    b: S{previous}\n"
+LOCALS = chain("", "v{n} = x\n", 20000)
+
+BEYOND = {
+    "file": (lambda: kernel("pass", "#" * (4 << 20)), "more than 4 MiB"),
+    "brackets": (lambda: kernel("y = " + "(" * 5000 + "x" + ")" * 5000), "nested"),
+    "signs": (lambda: kernel("y = " + "-" * 100000 + "x"), "nested"),
+    "sum": (lambda: kernel("y = x" + " + x" * 100000), "nested"),
+    "shorter_sum": (lambda: kernel("y = x" + " + x" * 500), "nested more than 400"),
+    "elif": (lambda: kernel("if ok: pass\n" + "elif ok: pass\n" * 50000), "nested"),
+    "indentation": (lambda: kernel(nested("if ok:", 150, "pass")), "indentation"),
+    "loops": (lambda: kernel(nested("while ok:", 21, "pass")), "20 nested loops"),
+    "unrolled": (lambda: kernel(nested("for i in range(16):", 12, "x += 1.0")), "32 MiB"),
+    "unrolled_idle": (lambda: kernel(nested("for i in range(16):", 12, "pass")), "32 MiB"),
+    "long_line": (lambda: kernel(nested("for i in range(16):", 3, "pass #" + "x" * 10**6)), "MiB"),
+    "locals": (lambda: kernel(LOCALS + "if ok: x = 1.0\n" * 20000), "32 MiB"),
+    "name": (lambda: kernel("y" * 5000 + " = x"), "name"),
+    "calls": (lambda: kernel("f199(x)", chain("f0 = wp.sin\n", FUNCTION, 200)), "more than 100"),
+    "structs": (lambda: kernel("pass", chain("S0 = int\n", STRUCT, 200)), "more than 100"),
+    "definitions": (lambda: kernel("pass", chain("", FUNCTION, 5000)), "4096 definitions"),
+    "integer": (lambda: kernel("y = " + "9" * 30), "64 bits"),
+}
+
+WITHIN = {
+    "sum": lambda: kernel("y = x" + " + x" * 300),
+    "unrolled": lambda: kernel(nested("for i in range(16):", 3, "x += a[i] * 2.0")),
+    "statements": lambda: kernel(LOCALS),
+    "structs": lambda: kernel("s = S89()", chain("S0 = int\n", STRUCT, 90)),
+}
+
+
+@pytest.mark.parametrize("name", BEYOND)
+def test_beyond(farm, tmp_path, name):
+    text, cause = BEYOND[name]
+    path = tmp_path / "large.py"
+    path.write_text(text())
+    assert cause in compile_file(farm, path, "1.20.1").message
+
+
+@pytest.mark.parametrize("name", WITHIN)
+def test_within(farm, tmp_path, name):
+    path = tmp_path / "large.py"
+    path.write_text(WITHIN[name]())
+    assert "_cuda_kernel_backward(" in compile_file(farm, path, "1.10.1")

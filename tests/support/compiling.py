@@ -1,0 +1,61 @@
+"""Compares `farm compile` with real Warp."""
+
+import difflib
+import re
+import textwrap
+from dataclasses import dataclass
+
+from support.program import ROOT
+from support.real_warp import Rejected
+
+KERNELS = ROOT / "tests/compiler/kernels"
+SURROUNDINGS = (KERNELS / "surroundings.py").read_text()
+FIRST_LINE_OF_BODY = SURROUNDINGS.count("\n") + 1
+
+
+@dataclass(frozen=True)
+class Refusal:
+    line: int
+    column: int
+    kind: str
+    message: str
+
+
+def compile_file(farm, path, version, device="cuda", backward=True):
+    """The text, or a Refusal."""
+    flags = ["--warp", version, "-d", device, *["--backward"] * backward]
+    result = farm("compile", path, *flags, status=None)
+    if result.returncode == 0:
+        return result.stdout
+    assert (result.returncode, result.stdout) == (1, ""), result.stderr
+    line, column, kind, message = re.search(
+        r":(\d+):(\d+): (error|not supported): (.*)", result.stderr
+    ).groups()
+    return Refusal(int(line), int(column), kind, message)
+
+
+def verdict(farm, warp, path, device="cuda", backward=True):
+    """Requires that farm agrees with Warp, and says how: identical, error or not supported."""
+    ours = compile_file(farm, path, warp.version, device, backward)
+    if isinstance(ours, Refusal) and ours.kind == "not supported":
+        return ours.kind
+    try:
+        theirs = warp.module_text(path, device, backward)
+    except Rejected as error:
+        assert isinstance(ours, Refusal), f"{path}: only Warp {warp.version} rejects it: {error}"
+        return ours.kind
+    assert not isinstance(ours, Refusal), f"{path}: Warp {warp.version} accepts it, but {ours}"
+    if ours != theirs:
+        lines = difflib.unified_diff(theirs.split("\n"), ours.split("\n"), "Warp", "farm", n=1)
+        raise AssertionError("\n".join([f"{path}, Warp {warp.version}", *list(lines)[:30]]))
+    return "identical"
+
+
+def module_of(bodies):
+    """A module with a kernel for each body, among the constants and arguments of SURROUNDINGS."""
+    head, decorator, kernel = SURROUNDINGS.partition("@wp.kernel\n")
+    kernels = (
+        decorator + kernel.replace("case", f"case{number}") + textwrap.indent(body, "    ", bool)
+        for number, body in enumerate(bodies)
+    )
+    return head + "\n\n\n".join(kernels) + "\n"
