@@ -117,7 +117,7 @@ static void append_command(const Command *command, Buffer *out) {
 
 void manual_append(Buffer *out) {
     BUFFER_LITERAL(out, ".TH FARM 1 \"\" \"farm " FARM_VERSION "\" \"User Commands\"\n"
-                        ".nh\n.ad l\n"
+                        ".nr HY 0\n.nh\n.ad l\n"
                         ".SH NAME\nfarm \\- " HELP_TAGLINE "\n"
                         ".SH SYNOPSIS\n.B farm\n.RI [ options ]\n.br\n"
                         ".B farm\n.I command\n.RI [ arguments ]\n");

@@ -2,6 +2,7 @@
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
+#include "coordinator/console.h"
 #include "worker/compiler/compiler.h"
 
 #include <stddef.h>
@@ -49,6 +50,9 @@ static int compile(SourceFile file, const char *shown_path, const CompileOptions
     Diagnostic diagnostic;
     int status = STATUS_FAILED;
     if (compiler_build(compiler, file, options->backward, &diagnostic)) {
+        if (compiler_kernel_count(compiler) == 0) {
+            console_say("farm: warning: %s has no @wp.kernel at its top level", shown_path);
+        }
         Buffer code = {0};
         compiler_emit_module(compiler, options->device, &code);
         status = command_print_and_free(&code);

@@ -38,6 +38,11 @@ def test_a_name_may_start_with_a_dash(farm, path):
     assert "scale_" in farm("compile", "--", "-h", cwd=path.parent).stdout
 
 
+def test_a_file_without_kernels_gets_a_warning(farm, path):
+    assert "<stdin> has no @wp.kernel" in farm("compile", "-", input="").stderr
+    assert farm("compile", path).stderr == ""
+
+
 def test_a_refusal_has_the_path_as_typed_and_a_caret(farm, path):
     path.write_text(SOURCE.replace("* factor", "* fctor"), encoding="utf-8")
     result = farm("compile", path, status=1)
