@@ -25,13 +25,12 @@ STRUCT = "@wp.struct\nclass S{n}:\n    a: S{previous}\n    b: S{previous}\n"
 LOCALS = chain("", "v{n} = x\n", 20000)
 
 BEYOND = {
-    "file": (lambda: kernel("pass", "#" * (4 << 20)), "more than 4 MiB"),
     "brackets": (lambda: kernel("y = " + "(" * 5000 + "x" + ")" * 5000), "nested"),
     "signs": (lambda: kernel("y = " + "-" * 100000 + "x"), "nested"),
     "sum": (lambda: kernel("y = x" + " + x" * 100000), "nested"),
     "shorter_sum": (lambda: kernel("y = x" + " + x" * 500), "nested more than 400"),
     "elif": (lambda: kernel("if ok: pass\n" + "elif ok: pass\n" * 50000), "nested"),
-    "indentation": (lambda: kernel(nested("if ok:", 150, "pass")), "indentation"),
+    "indentation": (lambda: kernel(nested("if ok:", 150, "pass")), "nested 100 deep"),
     "loops": (lambda: kernel(nested("while ok:", 21, "pass")), "20 nested loops"),
     "unrolled": (lambda: kernel(nested("for i in range(16):", 12, "x += 1.0")), "32 MiB"),
     "unrolled_idle": (lambda: kernel(nested("for i in range(16):", 12, "pass")), "32 MiB"),

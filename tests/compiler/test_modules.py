@@ -130,7 +130,7 @@ BROKEN = {
     "utf_16": (PLAIN.encode("utf-16"), 1),
     "not_utf_8": (PLAIN.encode() + b"x = '\xe9'\n", 8),
     "no_import": (KERNEL, 2),
-    "unknown_type": (PLAIN.replace("k: float", "k: str"), 4),
+    "unknown_type": (PLAIN.replace("k: float", "k: wp.vec7"), 4),
     "recursion": (IMPORT + HELPER.replace("x * x", "outer(x)") + using("outer(1.0)"), 5),
     "wrong_annotation": (IMPORT + HELPER.replace("):", ") -> int:") + using("inner(1.0)"), 4),
 }

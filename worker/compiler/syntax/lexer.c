@@ -4,7 +4,7 @@
 #include "worker/compiler/syntax/unicode.h"
 
 // Both are Python's own limits.
-enum { MAX_INDENTS = 100, MAX_BRACKETS = 200 };
+enum { MAX_INDENTS = 100, MAX_BRACKETS = 200, MAX_NAME_BYTES = 1000 };
 
 // Python measures indentation with tabs worth eight columns and worth one; both must agree.
 typedef struct {
@@ -75,6 +75,9 @@ static void lex_name(Lexer *lexer) {
     if ((*end == '"' || *end == '\'') && literal_is_string_prefix(text)) {
         lex_string(lexer);
         return;
+    }
+    if (text.length > MAX_NAME_BYTES) {
+        source_unsupported(lexer->source, text.data - lexer->source->text.data, "a name of more than %d bytes", MAX_NAME_BYTES);
     }
     if (!lexer->source->is_plain) {
         check_letters(lexer, text);
