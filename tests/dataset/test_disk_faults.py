@@ -86,7 +86,7 @@ def test_each_step_in_turn(faulty_farm, truth, out, scenario, fault):
         )
         if fault in CAUSES:
             assert CAUSES[fault] in result.stderr and str(out) in result.stderr, step
-        if fault != "full":
+        if scenario.command[0] != "resume":  # which starts from a file that was cut on purpose
             assert_nothing_partial(out, true_lines)
         scenario.run(faulty_farm, out)
         assert outcome(out) == true_outcome, step
