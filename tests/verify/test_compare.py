@@ -24,6 +24,7 @@ def test_a_fresh_dataset_passes_and_is_left_as_it_was(farm, small_dataset, tmp_p
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.release_only
 def test_one_more_byte_in_any_field_is_found(farm, records, saved):
     for record, field in zip(records, FIELDS, strict=False):
         record[field] += " "
@@ -33,6 +34,7 @@ def test_one_more_byte_in_any_field_is_found(farm, records, saved):
     assert report.endswith("6 of 12 identical to Warp 1.10.1\n")
 
 
+@pytest.mark.release_only
 def test_a_difference_is_shown_with_its_place(farm, records, saved):
     record = records[5]
     record["cuda_forward"] = record["cuda_forward"].replace("launch_bounds_t", "launch\x1bbounds")
@@ -73,6 +75,7 @@ def test_a_bad_record_is_named_and_the_rest_are_still_checked(farm, records, sav
     assert report.endswith(f"2 of {len(cases)} identical to Warp 1.10.1\n")
 
 
+@pytest.mark.release_only
 def test_a_sample_follows_its_seed(farm, records, saved):
     path = saved(record | {"cuda_support": "wrong"} for record in records)
 
@@ -84,6 +87,7 @@ def test_a_sample_follows_its_seed(farm, records, saved):
     assert sampled("-w", 1) == sampled("-w", 3) != sampled("--seed", 1)
 
 
+@pytest.mark.release_only
 def test_faults_past_the_first_are_counted(farm, records, saved):
     path = saved(record | {"cuda_support": "wrong"} for record in records)
     report = farm("verify", path, "--show", 2, "-w", 3, status=1).stdout
@@ -97,6 +101,7 @@ def test_a_json_array_as_windows_saves_it(farm, records, tmp_path):
     assert farm("verify", path).stdout == "3 of 3 identical to Warp 1.10.1\n"
 
 
+@pytest.mark.release_only
 def test_cuda_code_under_the_key_of_the_flat_export(farm, records, saved):
     record = next(record for record in records if not record["cuda_support"])
     kernel = {"python_source": record["python_source"], "cpp_forward": record["cuda_forward"]}
