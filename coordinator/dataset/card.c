@@ -18,11 +18,11 @@ static const CodeField CODE_FIELDS[] = {
     {"cuda_forward", DEVICES_CPU, false, "The CUDA kernel"},
     {"cuda_support", DEVICES_CPU, false,
      "The CUDA structs and functions that it uses; may be empty"},
-    {"cuda_backward", DEVICES_CPU, true, "The CUDA kernel that computes its gradients"},
+    {"cuda_backward", DEVICES_CPU, true, "The CUDA kernel's adjoint, which computes gradients"},
     {"cpp_forward", DEVICES_CUDA, false, "The CPU kernel, in C++"},
     {"cpp_support", DEVICES_CUDA, false,
      "The C++ structs and functions that it uses; may be empty"},
-    {"cpp_backward", DEVICES_CUDA, true, "The CPU kernel that computes its gradients"},
+    {"cpp_backward", DEVICES_CUDA, true, "The CPU kernel's adjoint, which computes gradients"},
 };
 
 static const struct {

@@ -87,7 +87,9 @@ bool input_keep_split(Input *input, Split split, Error *error) {
         }
     }
     input->file_count = kept;
-    return kept > 0 || error_set(error, "%s has no %s split", input->path, SPLIT_NAMES[split]);
+    // A dataset with gaps may lack only the files, and is refused for that.
+    return kept > 0 || input->findings.total > 0 ||
+           error_set(error, "%s has no %s split", input->path, SPLIT_NAMES[split]);
 }
 
 void input_advise_repair(const Input *input) {

@@ -46,7 +46,7 @@ extern const Option INPUT_OPTIONS[];
 bool input_open(const char *path, const char *warp_version, Input *input, Error *error);
 void input_close(Input *input);
 
-// Forgets the files of other splits. Fails if none is left.
+// Forgets the files of other splits. Fails if the input is sound and has no such split.
 bool input_keep_split(Input *input, Split split, Error *error);
 
 // Says how to mend the input, if it is a dataset with problems.
