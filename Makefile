@@ -7,6 +7,7 @@ make test         run every test (TESTS="tests/verify -k run" chooses some)
 make sanitize     run the tests under ASan and UBSan
 make test-kills   kill -9 workers and coordinators 200 times, and compare the data
 make pin          record the digest of a seeded run, after raising the generator's version
+make examples     rewrite docs/examples.md, after a change to the generator
 make test-slurm   test deploy/slurm on a private one-node Slurm (needs root)
 make bench        measure farm against real Warp and zstd (ARGS="--count 20000 --rounds 1" is quick)
 make lint         clang-format, clang-tidy, ruff, mypy and shellcheck (FILES="..." chooses files)

@@ -12,6 +12,10 @@ test: $(OUT_release)/farm $(OUT_debug)/farm $(call unit_tests,debug) $(TEST_NEED
 sanitize: $(OUT_sanitize)/farm $(call unit_tests,sanitize) $(TEST_NEEDS)
 	$(Q)$(PYTEST) --farm=$(OUT_sanitize)/farm --debug-build=$(OUT_sanitize) -m 'not release_only'
 
+.PHONY: examples
+examples: $(OUT_$(VARIANT))/farm
+	$(Q)python3 tests/synth/write_examples.py $< > $(BUILD)/examples.md && mv $(BUILD)/examples.md docs/
+
 bench: $(OUT_release)/farm $(WARP_VERSIONS:%=venv-warp-%) $(call packages,test)
 	$(Q)python3 tests/bench/bench.py --farm=$< --venvs=$(FARM_VENVS) --warps $(WARP_VERSIONS) $(ARGS)
 

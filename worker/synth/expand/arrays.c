@@ -291,5 +291,7 @@ Expr *atomic_target(Expander *expander, const Part *part, Expr *const *indices, 
             return NULL;
         }
     }
-    return in_kernel(expander) && array && array->type.dimensions == rank ? read_variable(expander, array) : NULL;
+    return in_kernel(expander) && array && array->type.dimensions == rank
+               ? read_variable(expander, array)
+               : NULL;
 }

@@ -96,7 +96,8 @@ Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int
     frame.is_function = is_function;
     frame.spare = budget - rule->cost.least;
     frame.appetite = rule->cost.appetite;
-    if (!is_function && rule->comment.length > 0 && rule->cost.least >= LEAST_COMMENTED &&
+    if (!is_function && !(rule->part->flags & PART_ACTION) && rule->comment.length > 0 &&
+        rule->cost.least >= LEAST_COMMENTED &&
         chance(expander, expander->program->style.comments)) {
         frame.comment = rule->comment;
     }

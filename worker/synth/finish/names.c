@@ -13,6 +13,7 @@ typedef struct {
     Claim claims[MAX_VARIABLES + MAX_FUNCTIONS + 3 * BUNDLE_COUNT];
     uint32_t hashes[MAX_VARIABLES + MAX_FUNCTIONS + 3 * BUNDLE_COUNT];
     size_t count;
+    uint64_t seen[8]; // a bit for each hash, so that a new name needs no search
 } Namer;
 
 // Who wants a name, and in which block.
@@ -81,7 +82,9 @@ static bool claim(Namer *namer, const Request *request, Str name) {
         return false;
     }
     uint32_t hash = str_hash(name);
-    for (size_t i = 0; i < namer->count; i++) {
+    uint64_t *seen = &namer->seen[hash / 64 % COUNT_OF(namer->seen)];
+    uint64_t bit = UINT64_C(1) << hash % 64;
+    for (size_t i = *seen & bit ? 0 : namer->count; i < namer->count; i++) {
         const Claim *other = &namer->claims[i];
         if (namer->hashes[i] == hash && str_equal(other->name, name) &&
             (!other->scope || !request->scope ||
@@ -89,6 +92,7 @@ static bool claim(Namer *namer, const Request *request, Str name) {
             return false;
         }
     }
+    *seen |= bit;
     namer->hashes[namer->count] = hash;
     namer->claims[namer->count++] = (Claim){name, request->scope, request->variable};
     return true;
@@ -249,6 +253,7 @@ void name_program(Program *program) {
     Namer namer;
     namer.program = program;
     namer.count = 0;
+    memset(namer.seen, 0, sizeof namer.seen);
     for (const Bundle *bundle = program->bundles; bundle < program->bundles + BUNDLE_COUNT;
          bundle++) {
         if (bundle->field_count > 0) {

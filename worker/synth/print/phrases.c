@@ -2,7 +2,6 @@
 //
 //   {force}    the rules of $force and of parts like $force_wind, unless inside another phrase's
 //   rule
-//   {*}        all rules
 //   {&mass}    the arguments that $mass became; {inputs} and {outputs} are the kernel's arrays
 //   {a|text}   `text` if there is no such rule
 //   [text]     left out if a slot in it stays empty
@@ -20,9 +19,10 @@ typedef struct {
 static bool write_note(const Writer *writer, size_t note);
 
 static bool is_of_family(const Part *part, Str family) {
-    return str_is(family, "*") ||
-           (str_starts_with(part->name, family) &&
-            (part->name.length == family.length || part->name.data[family.length] == '_'));
+    Str name = part->name;
+    return (name.length == family.length ||
+            (name.length > family.length && name.data[family.length] == '_')) &&
+           str_starts_with(name, family);
 }
 
 static void write_separator(const Writer *writer, size_t position, size_t count) {
@@ -37,8 +37,8 @@ static size_t find_notes(const Writer *writer, size_t outer, Str family, size_t 
     for (size_t i = outer + 1; i < notes[outer].end;) {
         const Rule *rule = notes[i].rule;
         bool is_unread = notes[i].result && !notes[i].result->is_needed;
-        bool matches = !is_unread && is_of_family(rule->part, family) &&
-                       (writer->is_name ? rule->words.count : rule->phrase.length) > 0;
+        bool matches = (writer->is_name ? rule->words.count : rule->phrase.length) > 0 &&
+                       !is_unread && is_of_family(rule->part, family);
         bool is_repeat = false;
         for (size_t k = 0; matches && k < count; k++) {
             is_repeat |= notes[found[k]].rule == rule;
@@ -97,7 +97,8 @@ static bool write_arguments(const Writer *writer, Str slot) {
 static bool write_slot(const Writer *writer, size_t note, Str slot) {
     const char *bar = memchr(slot.data, '|', slot.length);
     Str key = bar ? str_between(slot.data, bar) : slot;
-    bool is_argument = key.data[0] == '&' || str_is(key, "inputs") || str_is(key, "outputs");
+    bool is_argument =
+        key.data[0] == '&' || str_equal(key, STR("inputs")) || str_equal(key, STR("outputs"));
     if (is_argument ? write_arguments(writer, key) : write_notes(writer, note, key)) {
         return true;
     }

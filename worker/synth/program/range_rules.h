@@ -11,8 +11,8 @@ RangeRule rule_logic, rule_order, rule_equality, rule_add, rule_subtract, rule_m
 
 // Scalar functions.
 RangeRule rule_min, rule_max, rule_abs, rule_clamp, rule_select, rule_lerp, rule_smoothstep,
-    rule_nonzero, rule_fraction, rule_root, rule_cube_root, rule_power, rule_exp, rule_sine,
-    rule_cosine, rule_sinh, rule_cosh, rule_arc_cosine;
+    rule_copy_sign, rule_nonzero, rule_fraction, rule_root, rule_cube_root, rule_power, rule_exp,
+    rule_sine, rule_cosine, rule_sinh, rule_cosh, rule_arc_cosine;
 RangeRule rule_fixed;      // from `low` to `high`
 RangeRule rule_sign;       // the same, of an operand that can have either sign
 RangeRule rule_rounding;   // moves the operand by `low` to `high`

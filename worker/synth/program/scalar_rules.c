@@ -302,6 +302,11 @@ bool rule_sign(Expr *call) {
     return possible && !(operand(call, 0).flags & RANGE_WHOLE);
 }
 
+bool rule_copy_sign(Expr *call) {
+    return has_both_signs(operand(call, 1)) &&
+           give(call, range_around_zero(range_magnitude(operand(call, 0))));
+}
+
 bool rule_nonzero(Expr *call) {
     return range_least_magnitude(operand(call, 0)) == 0 && give(call, range_of(0, 1));
 }
