@@ -59,6 +59,12 @@ def test_beyond(farm, tmp_path, name):
     assert cause in compile_file(farm, path, "1.20.1").message
 
 
+def test_a_file_beyond_the_size_limit(farm, tmp_path):
+    path = tmp_path / "large.py"
+    path.write_text(kernel("pass", "#" * (4 << 20)))
+    assert "larger than" in farm("compile", path, status=1).stderr
+
+
 @pytest.mark.parametrize("name", WITHIN)
 def test_within(farm, tmp_path, name):
     path = tmp_path / "large.py"

@@ -63,7 +63,40 @@ def constant(definition):
 OFF, ON = "@wp.kernel(enable_backward=False)", "@wp.kernel(enable_backward=True)"
 ADD = "@wp.struct\nclass P:\n    x: float\n@wp.func\ndef add(p: P, q: P):\n    return P(p.x + q.x)"
 
+CLASSES = """
+import enum
+from enum import IntFlag, auto
+BALL = 7
+
+class Shape(enum.IntEnum):
+    "Kinds of shape."
+    BALL = 0
+    BOX = auto()
+    MESH = BALL + 5
+    HULL = enum.auto()
+    def is_round(self):
+        return self == Shape.BALL
+
+class Flags(IntFlag):
+    ON = auto()
+    HOT = auto()
+    BOTH = ON | HOT
+    FAR = auto()
+
+class Settings:
+    STEPS: int = 3
+    DT = 1.0 / STEPS
+    UP = wp.constant(wp.vec3(0.0, 1.0, 0.0))
+    real = wp.float64
+
+HALF_STEP = Settings.DT / 2
+"""
+
 ACCEPTED = {
+    "enumerations": IMPORT + using("Shape.BOX + wp.max(Shape.HULL, Shape.MESH) + BALL", CLASSES),
+    "flags": IMPORT + using("Flags.BOTH & int(Flags.FAR.value) | Flags.HOT.value", CLASSES),
+    "class_constants": IMPORT + using("twice(Settings.DT) + HALF_STEP + Settings.UP[1]", CLASSES)
+    .replace("twice", "wp.sin") + "    for j in range(Settings.STEPS): z = Settings.real(j)\n",
     "crlf": PLAIN.replace("\n", "\r\n"),
     "cr": PLAIN.replace("\n", "\r"),
     "bom": "\ufeff" + PLAIN,
@@ -115,6 +148,7 @@ UNSUPPORTED = {
     "computed_by_host": (constant("C = len(open(__file__).read())"), "depends on host code"),
     "imported": (constant("from sys import maxsize as C"), "depends on host code"),
     "changed_by_host": (constant("C = 1\nif math.e:\n    C = 2"), "depends on host code"),
+    "class_changed": (IMPORT + using("Settings.DT", CLASSES + "Settings.DT = 2.0"), "host code"),
     "star_import": ("from math import *\n" + PLAIN, "import *"),
     "line_directives": (IMPORT + "wp.config.lineinfo = True\n" + KERNEL, "'lineinfo'"),
     "unique_module": (IMPORT + using("1", decorator='@wp.kernel(module="unique")'), "option"),

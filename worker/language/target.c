@@ -43,6 +43,7 @@ static const Target TARGETS[] = {
         .clears_nested_loops = true,
         .replays_while_tests = true,
         .hashes_options = true,
+        .hashes_enumerators = true,
         .hashes_whole_scope = true,
         .source_ends_at_margin = true,
         .kernels_in_hash_order = true,

@@ -50,6 +50,7 @@ typedef struct {
 
     // Names and hashes.
     bool hashes_options;        // decorator options are part of a kernel's hash
+    bool hashes_enumerators;    // and so are the members of an IntEnum that it mentions
     bool hashes_whole_scope;    // an assignment hides a constant everywhere in its function
     bool source_ends_at_margin; // a comment at the left margin ends a function's source
     bool kernels_in_hash_order;

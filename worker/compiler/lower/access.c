@@ -4,6 +4,7 @@
 #include "worker/compiler/lower/expression.h"
 #include "worker/compiler/lower/place.h"
 #include "worker/compiler/lower/subscript.h"
+#include "worker/compiler/module/class.h"
 #include "worker/compiler/module/library.h"
 
 static bool has_named_components(Type type) {
@@ -84,7 +85,10 @@ static Value *point_at_field(Lowering *lowering, const Node *node, Value *owner,
     return field;
 }
 
-static Value *library_attribute(Lowering *lowering, const Node *node, const Object *owner) {
+static Value *object_attribute(Lowering *lowering, const Node *node, const Object *owner) {
+    if (owner->kind == OBJECT_CLASS) {
+        return expression_from_object(lowering, node, class_member(owner, node->name));
+    }
     if (owner->kind != OBJECT_LIBRARY) {
         UNSUPPORTED(lowering, node, "%s: attributes of types and functions",
                     module_describe(lowering->module, node));
@@ -95,7 +99,7 @@ static Value *library_attribute(Lowering *lowering, const Node *node, const Obje
 
 Value *access_attribute(Lowering *lowering, const Node *node, Value *owner) {
     if (owner->object) {
-        return library_attribute(lowering, node, owner->object);
+        return object_attribute(lowering, node, owner->object);
     }
     Type type = expression_require_variable(lowering, node->child, owner)->type;
     Str name = node->name->text;

@@ -155,7 +155,7 @@ static Value *lower_argument(Lowering *lowering, const Node *node) {
     }
     Value *value = expression_lower(lowering, node);
     const Object *outside = node->kind == NODE_ATTRIBUTE ? expression_static(lowering, node) : NULL;
-    if (outside && !value->object && outside->kind != OBJECT_CONSTANT &&
+    if (outside && !value->object && !value->constant && outside->kind != OBJECT_CONSTANT &&
         outside->kind != OBJECT_UNKNOWN) {
         REJECT(
             lowering, node,

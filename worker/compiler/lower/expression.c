@@ -47,7 +47,7 @@ const Object *expression_static(Lowering *lowering, const Node *node) {
 }
 
 Value *expression_from_object(Lowering *lowering, const Node *node, const Object *object) {
-    if (object_is(object, OBJECT_CONSTANT)) {
+    if (object_is(object, OBJECT_CONSTANT) || object_is(object, OBJECT_ENUMERATOR)) {
         return lowering_constant(lowering, object->constant);
     }
     if (!object || object->kind <= OBJECT_UNSUPPORTED || object->kind == OBJECT_SEQUENCE) {

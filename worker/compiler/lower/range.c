@@ -35,6 +35,9 @@ static Value *lower_bound(Lowering *lowering, const Node *node) {
         UNSUPPORTED(lowering, node, "a named or starred argument of range");
     }
     const Object *outside = expression_static(lowering, node);
+    if (object_is(outside, OBJECT_ENUMERATOR)) {
+        UNSUPPORTED(lowering, node, "a member of an enumeration as a bound of range: add `.value`");
+    }
     if (outside && outside->kind != OBJECT_CONSTANT) {
         module_reject_object(lowering->module, node, outside, "an integer");
     }

@@ -1,6 +1,7 @@
 #include "worker/compiler/module/evaluate.h"
 
 #include "worker/compiler/module/arithmetic.h"
+#include "worker/compiler/module/class.h"
 #include "worker/compiler/module/library.h"
 
 #include <float.h>
@@ -321,19 +322,25 @@ static const Object *evaluate_subscript(Module *module, const Node *node) {
     return array_type(module, element, (int)(base->helper - HELPER_ARRAY) + 1);
 }
 
+// A name that is bound to an enumerator is no plain number to Warp, so those stay unknown.
+static const Object *evaluate_attribute(Module *module, const Node *node) {
+    const Object *owner = evaluate(module, node->child);
+    if (object_is(owner, OBJECT_LIBRARY)) {
+        return library_member(module, owner->library, node->name);
+    }
+    const Object *member =
+        object_is(owner, OBJECT_CLASS) ? class_member(owner, node->name) : object_unknown();
+    return !owner ? NULL : member->kind == OBJECT_ENUMERATOR ? object_unknown() : member;
+}
+
 const Object *evaluate(Module *module, const Node *node) {
     switch (node->kind) {
     case NODE_NAME:
         return node->name->global ? node->name->global : library_python(node->name);
     case NODE_NUMBER:
         return number_object(module, *node->number);
-    case NODE_ATTRIBUTE: {
-        const Object *owner = evaluate(module, node->child);
-        if (object_is(owner, OBJECT_LIBRARY)) {
-            return library_member(module, owner->library, node->name);
-        }
-        return owner ? object_unknown() : NULL;
-    }
+    case NODE_ATTRIBUTE:
+        return evaluate_attribute(module, node);
     case NODE_CALL:
         return evaluate_call(module, node);
     case NODE_SUBSCRIPT:

@@ -120,6 +120,12 @@ static const Entry NUMPY[] = {
      HELPER(MAKE_HOST_DATA)},
 };
 
+static const Entry ENUM[] = {
+    {" IntEnum ", HELPER(INT_ENUM)},
+    {" IntFlag ", HELPER(INT_FLAG)},
+    {" auto ", HELPER(AUTO)},
+};
+
 static const Entry TYPING[] = {
     {" Tuple ", HELPER(TUPLE_TYPE)},
     {" Any ", UNSUPPORTED("generics")},
@@ -179,6 +185,7 @@ const Object *library_import(Str dotted_name) {
         {" math ", LIBRARY(MATH)},
         {" numpy ", LIBRARY(NUMPY)},
         {" typing ", LIBRARY(TYPING)},
+        {" enum ", LIBRARY(ENUM)},
         {" warp.types ", LIBRARY(WARP_TYPES)},
         {" warp.config ", LIBRARY(WARP_CONFIG)},
     };
@@ -273,6 +280,8 @@ const Object *library_member(Module *module, Library library, Name *name) {
         return find(MATH_MODULE, COUNT_OF(MATH_MODULE), name->text, object_unknown());
     case LIBRARY_NUMPY:
         return find(NUMPY, COUNT_OF(NUMPY), name->text, object_unknown());
+    case LIBRARY_ENUM:
+        return find(ENUM, COUNT_OF(ENUM), name->text, object_unknown());
     case LIBRARY_TYPING:
         return find(TYPING, COUNT_OF(TYPING), name->text, object_host());
     case LIBRARY_WARP_CONFIG:

@@ -1,6 +1,7 @@
 #include "worker/compiler/module/load.h"
 
 #include "common/memory.h"
+#include "worker/compiler/module/class.h"
 #include "worker/compiler/module/definition.h"
 #include "worker/compiler/module/digest.h"
 #include "worker/compiler/module/evaluate.h"
@@ -74,10 +75,13 @@ static void forget_owner(Module *module, const Node *target) {
     if (is_config_setting(module, target)) {
         set_option(module, target, target->name->text, NULL);
     }
-    if ((target->kind == NODE_ATTRIBUTE || target->kind == NODE_SUBSCRIPT) &&
-        target->child->kind == NODE_NAME &&
-        object_is(target->child->name->global, OBJECT_CONSTANT)) {
-        bind(module, target->child->name, NULL);
+    const Node *root = target;
+    while (root->kind == NODE_ATTRIBUTE || root->kind == NODE_SUBSCRIPT) {
+        root = root->child;
+    }
+    const Object *owner = root != target && root->kind == NODE_NAME ? root->name->global : NULL;
+    if (object_is(owner, OBJECT_CONSTANT) || object_is(owner, OBJECT_CLASS)) {
+        bind(module, root->name, NULL);
     }
 }
 
@@ -222,6 +226,12 @@ static bool load_definition(Module *module, const Node *node) {
     return true;
 }
 
+static bool load_class(Module *module, const Node *node) {
+    pass_over(module, node, false);
+    bind(module, node->definition->name, class_load(module, node));
+    return true;
+}
+
 // Whether the statement was understood.
 static bool load_statement(Module *module, const Node *statement) {
     switch (statement->kind) {
@@ -235,8 +245,9 @@ static bool load_statement(Module *module, const Node *statement) {
         load_assignment(module, statement);
         return true;
     case NODE_FUNCTION:
-    case NODE_CLASS:
         return load_definition(module, statement);
+    case NODE_CLASS:
+        return load_definition(module, statement) || load_class(module, statement);
     case NODE_EXPRESSION:
         return load_module_options(module, statement->child);
     case NODE_RETURN:

@@ -7,7 +7,7 @@
 #include "worker/language/builtins.h"
 
 enum {
-    MODULE_MAX_DEFINITIONS = 4096, // of kernels, functions, structs and tuple types together
+    MODULE_MAX_DEFINITIONS = 4096, // kernels, functions, structs, tuple types and class members
     MODULE_MAX_PARAMETERS = 512,   // or fields
     MODULE_MAX_LENGTH = 240,       // of a vector, or of a side of a matrix
     MODULE_MAX_CALL_DEPTH = 100,   // or depth of structs in structs
@@ -75,6 +75,8 @@ typedef enum {
     OBJECT_HOST,    // known to mean nothing in a kernel: a string, an array, a plain function
     OBJECT_UNSUPPORTED,
     OBJECT_CONSTANT,
+    OBJECT_ENUMERATOR, // a constant that is the member of an IntEnum or IntFlag
+    OBJECT_CLASS,
     OBJECT_SEQUENCE,
     OBJECT_TYPE,
     OBJECT_LIBRARY,
@@ -89,6 +91,7 @@ typedef enum {
     LIBRARY_WARP_CONFIG,
     LIBRARY_MATH,
     LIBRARY_NUMPY,
+    LIBRARY_ENUM,
     LIBRARY_TYPING
 } Library;
 
@@ -106,6 +109,9 @@ typedef enum {
     HELPER_VECTOR_TYPE,
     HELPER_MATRIX_TYPE,
     HELPER_TUPLE_TYPE,
+    HELPER_INT_ENUM,
+    HELPER_INT_FLAG,
+    HELPER_AUTO,
     HELPER_MAKE_HOST_DATA,
     HELPER_MATH,
     HELPER_OTHER_DEFINITION, // defines or alters a kernel or function in a way that farm lacks
@@ -113,6 +119,8 @@ typedef enum {
 
 // `float`, `wp.float32`, `wp.vec3` and `wp.types.vector(3, float)` are four objects to Python.
 typedef enum { SPELLED_IN_WARP, SPELLED_IN_PYTHON, SPELLED_BY_FACTORY } TypeSpelling;
+
+typedef struct Member Member;
 
 // What a name or a compile-time expression stands for.
 struct Object {
@@ -127,6 +135,7 @@ struct Object {
             Type type;
             TypeSpelling spelling;
         };
+        const Member *members;
         Library library;
         const Builtin *builtin;
         Function *function; // its first overload

@@ -1,5 +1,6 @@
 #include "worker/compiler/module/path.h"
 
+#include "worker/compiler/module/class.h"
 #include "worker/compiler/module/library.h"
 
 static bool is_path(const Node *node) {
@@ -57,6 +58,13 @@ static const Object *member(Module *module, const Object *owner, Name *name) {
         return library_member(module, owner->library, name);
     case OBJECT_CONSTANT:
         return constant_member(module, &owner->constant, name->text);
+    case OBJECT_CLASS:
+        return class_member(owner, name);
+    case OBJECT_ENUMERATOR:
+        return str_is(name->text, "value")
+                   ? module_object(module,
+                                   (Object){.kind = OBJECT_CONSTANT, .constant = owner->constant})
+                   : object_unknown();
     case OBJECT_HOST:
         return is_any_of(name->text, NUMBERS_OF_ARRAYS) ? object_unknown() : NULL;
     default:

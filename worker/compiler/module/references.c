@@ -52,6 +52,10 @@ static void note_if_constant(Search *search, const Node *node, const Object *obj
     if (object_is(object, OBJECT_UNKNOWN)) {
         module_reject_object(module, node, object, "");
     }
+    if (object_is(object, OBJECT_ENUMERATOR) && module->target->hashes_enumerators) {
+        object =
+            module_object(module, (Object){.kind = OBJECT_CONSTANT, .constant = object->constant});
+    }
     if (object_is(object, OBJECT_CONSTANT)) {
         buffer_clear(module->scratch);
         path_append(module->scratch, node);

@@ -77,7 +77,8 @@ static void lex_name(Lexer *lexer) {
         return;
     }
     if (text.length > MAX_NAME_BYTES) {
-        source_unsupported(lexer->source, text.data - lexer->source->text.data, "a name of more than %d bytes", MAX_NAME_BYTES);
+        source_unsupported(lexer->source, text.data - lexer->source->text.data,
+                           "a name of more than %d bytes", MAX_NAME_BYTES);
     }
     if (!lexer->source->is_plain) {
         check_letters(lexer, text);
