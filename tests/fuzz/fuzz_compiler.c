@@ -21,19 +21,18 @@ static void compile(Compiler *compiler, SourceFile file, Buffer *out) {
     compiler_emit_module(compiler, DEVICE_CPU, out);
 }
 
+// Each compiler lives on, as in a worker, and must be fit for the next file whatever happened.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Compiler *compiler = compiler_create(target_at(size % target_count()));
+    static Compiler *compilers[2];
+    Compiler **compiler = &compilers[size % 2];
+    *compiler = *compiler ? *compiler : compiler_create(target_at(size % 2 * (target_count() - 1)));
     Buffer out = {0};
-    compile(compiler, (SourceFile){"fuzz.py", {(const char *)data, size}}, &out);
+    compile(*compiler, (SourceFile){"fuzz.py", {(const char *)data, size}}, &out);
+    buffer_free(&out);
 
-    // Whatever happened, the compiler is fit for the next file.
-    SourceFile next = {"next.py",
-                       STR_INIT("import warp as wp\n@wp.kernel\ndef k(a: int):\n b = a\n")};
-    Diagnostic diagnostic;
-    if (!compiler_build(compiler, next, false, &diagnostic)) {
+    Str next = STR("import warp as wp\n@wp.kernel\ndef k(a: int):\n b = a\n");
+    if (!compiler_build(*compiler, (SourceFile){"next.py", next}, false, &(Diagnostic){0})) {
         abort();
     }
-    buffer_free(&out);
-    compiler_destroy(compiler);
     return 0;
 }

@@ -15,6 +15,7 @@ enum { DEFAULT_MAX_UNROLL = 16 };
 
 struct Compiler {
     const Target *target;
+    Compiler *other; // for the next other target, once a refusal has needed a second opinion
     Builtins *builtins;
     Arena arena;
     Names names;
@@ -41,6 +42,7 @@ void compiler_destroy(Compiler *compiler) {
     if (!compiler) {
         return;
     }
+    compiler_destroy(compiler->other);
     builtins_destroy(compiler->builtins);
     arena_free(&compiler->arena);
     buffer_free(&compiler->tokens);
@@ -100,19 +102,23 @@ bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic)
     return run(compiler, file, STAGES_PARSE, diagnostic);
 }
 
-static void suggest_target(const Target *refusing, SourceFile file, Stages stages,
+static void suggest_target(Compiler *compiler, SourceFile file, Stages stages,
                            Diagnostic *diagnostic) {
     char *message = diagnostic->message;
+    Compiler **other = &compiler->other;
     for (size_t i = 0; i < target_count() && !strstr(message, "--warp"); i++) {
-        Compiler *other = target_at(i) == refusing ? NULL : compiler_create(target_at(i));
-        Diagnostic ignored;
-        if (other && run(other, file, stages, &ignored)) {
+        const Target *target = target_at(i);
+        if (target == compiler->target) {
+            continue;
+        }
+        *other = *other ? *other : compiler_create(target);
+        if (run(*other, file, stages, &(Diagnostic){0})) {
             size_t length = strlen(message);
             snprintf(message + length, sizeof diagnostic->message - length,
-                     " (Warp %s accepts this file: add --warp %s)", other->target->version,
-                     other->target->version);
+                     " (Warp %s accepts this file: add --warp %s)", target->version,
+                     target->version);
         }
-        compiler_destroy(other);
+        other = &(*other)->other;
     }
 }
 
@@ -121,7 +127,7 @@ bool compiler_build(Compiler *compiler, SourceFile file, bool backward, Diagnost
     if (run(compiler, file, stages, diagnostic)) {
         return true;
     }
-    suggest_target(compiler->target, file, stages, diagnostic);
+    suggest_target(compiler, file, stages, diagnostic);
     return false;
 }
 
