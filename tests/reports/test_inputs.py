@@ -133,3 +133,13 @@ def test_text_from_records_cannot_steer_the_terminal(farm, tmp_path):
     checked, measured = farm("validate", path, status=1), farm("analyze", path)
     assert "(kernel ?[2J)" in checked.stderr and "?[31m" in measured.stdout
     assert "\x1b" not in checked.stdout + checked.stderr + measured.stdout
+
+
+@pytest.mark.parametrize(
+    "command", ["validate --json", "analyze --json", "export --format jsonl -o -"]
+)
+def test_a_worker_that_dies_midway_changes_nothing(faulty_farm, dataset, tmp_path, command):
+    undisturbed = faulty_farm(*command.split(), dataset)
+    mischief = {"FARM_MISCHIEF": "8 exit", "FARM_MISCHIEF_ONCE": tmp_path / "once"}
+    disturbed = faulty_farm(*command.split(), dataset, env=mischief)
+    assert "redoing" in disturbed.stderr and disturbed.stdout == undisturbed.stdout

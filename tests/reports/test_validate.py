@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+import zstandard
 
 from support.pairs import read_lines, write_lines
 from support.records import read_text
@@ -145,9 +146,16 @@ def test_a_missing_record_is_named_by_its_index(farm, dataset):
 
 
 def test_records_out_of_order_are_found_although_the_digest_is_the_same(farm, dataset):
-    records = read_lines(dataset / TRAIN)
-    write_lines(dataset / TRAIN, [records[1], records[0], *records[2:]])
-    assert places(validate(farm, dataset, status=1), "gap") == [(TRAIN, 2)]
+    first, second, *rest = read_text(dataset / TRAIN).splitlines(keepends=True)
+    (dataset / TRAIN).write_bytes(zstandard.compress(b"".join([second, first, *rest])))
+    report = validate(farm, dataset, status=1)
+    assert report["error_types"] == {"gap": 1} and places(report, "gap") == [(TRAIN, 2)]
+
+
+def test_a_change_that_only_the_digest_shows(farm, dataset):
+    text = re.sub(rb'("description":").', rb"\1?", read_text(dataset / TRAIN), count=1)
+    (dataset / TRAIN).write_bytes(zstandard.compress(text))
+    assert validate(farm, dataset, status=1)["error_types"] == {"checksum": 1}
 
 
 def test_a_record_in_the_wrong_split_is_a_leak(farm, dataset):

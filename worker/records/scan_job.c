@@ -4,6 +4,7 @@
 #include "common/file.h"
 #include "common/memory.h"
 #include "common/text.h"
+#include "worker/jobs/mischief.h"
 
 #include <stdlib.h>
 
@@ -135,6 +136,7 @@ static void inspect(const Walk *walk, Visit *visit, Str json) {
 
 static void visit_item(Walk *walk, ScanItem item) {
     ScanTools *tools = walk->job->state;
+    mischief_at_record(walk->visited);
     arena_reset(&tools->labels);
     buffer_clear(&tools->fields);
     buffer_clear(&tools->scratch);
