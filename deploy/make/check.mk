@@ -17,7 +17,8 @@ examples: $(OUT_$(VARIANT))/farm
 	$(Q)python3 tests/synth/write_examples.py $< > $(BUILD)/examples.md && mv $(BUILD)/examples.md docs/
 
 bench: $(OUT_release)/farm $(WARP_VERSIONS:%=venv-warp-%) $(call packages,test)
-	$(Q)python3 tests/bench/bench.py --farm=$< --venvs=$(FARM_VENVS) --warps $(WARP_VERSIONS) $(ARGS)
+	$(Q)"$$(deploy/setup/python.sh)" tests/bench/bench.py --farm=$< --venvs=$(FARM_VENVS) \
+		--warps $(WARP_VERSIONS) $(ARGS)
 
 # tests/fuzz/fuzz_NAME.c starts from the files in tests/fuzz/seeds/NAME/ and in FUZZ_SEEDS_NAME, and
 # uses the dictionary tests/fuzz/NAME.dict, where these exist.

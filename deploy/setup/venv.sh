@@ -15,6 +15,9 @@ if cmp -s "$requirements" "$venv/requirements.txt" && [[ -x $venv/bin/python ]];
     exit 0
 fi
 echo "Installing with pip into $venv: $(grep -o '^[a-z][^; ]*' "$requirements" | xargs)"
-[[ -x $venv/bin/python && -x $venv/bin/pip ]] || python3 -m venv "$venv"
+if [[ ! -x $venv/bin/python || ! -x $venv/bin/pip ]]; then
+    python=$("$(dirname "$0")/python.sh")
+    "$python" -m venv --clear "$venv"
+fi
 "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$requirements"
 cp "$requirements" "$venv/requirements.txt"

@@ -116,7 +116,7 @@ def print_costs(bench: Bench) -> None:
 def describe_machine(rounds: int) -> str:
     model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return (
-        f"Medians of {rounds} rounds on {len(os.sched_getaffinity(0))} cores of "
+        f"Rounds: {rounds}. Machine: {len(os.sched_getaffinity(0))} cores of "
         f"{model.group(1) if model else platform.machine()}, "
         f"{platform.freedesktop_os_release()['PRETTY_NAME']}, Python {platform.python_version()}."
     )
