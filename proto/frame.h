@@ -9,7 +9,7 @@ enum {
     PROTOCOL_VERSION = 1,
     PROTOCOL_DESCRIPTOR = 3, // where a worker finds its socket, out of the way of stray prints
     FRAME_MAX_BYTES = 16 << 20,
-    FRAME_MAX_DATA_BYTES = 128 << 10, // longer data is sent in pieces
+    FRAME_MAX_DATA_BYTES = 256 << 10, // longer data is sent in pieces
 };
 
 typedef enum {

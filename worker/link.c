@@ -8,6 +8,13 @@
 
 enum { PULSE_MILLISECONDS = 200 };
 
+bool link_open(Link *link, int descriptor) {
+    *link = (Link){.descriptor = descriptor};
+    // With room for a few frames, the worker need not wait while the coordinator serves others.
+    int room = 4 * FRAME_MAX_DATA_BYTES;
+    return setsockopt(descriptor, SOL_SOCKET, SO_SNDBUF, &room, sizeof room) == 0;
+}
+
 FrameStatus link_receive(Link *link, Frame *frame, Error *error) {
     FrameStatus status;
     while ((status = frame_decoder_next(&link->decoder, frame, error)) == FRAME_INCOMPLETE) {

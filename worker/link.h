@@ -3,13 +3,15 @@
 
 #include "proto/frame.h"
 
-// Set `descriptor` and leave the rest zeroed.
 typedef struct Link {
     int descriptor;
     FrameDecoder decoder;
     Buffer outgoing;
     uint64_t pulsed_milliseconds;
 } Link;
+
+// Fails if the descriptor is no socket.
+bool link_open(Link *link, int descriptor);
 
 // Waits for a frame, which is valid until the next call. FRAME_INCOMPLETE means that the
 // coordinator has closed the socket.

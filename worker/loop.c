@@ -7,7 +7,6 @@
 
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 
 static const JobType *const JOB_TYPES[] = {
     &GENERATE_JOB_TYPE,
@@ -17,11 +16,6 @@ static const JobType *const JOB_TYPES[] = {
 };
 
 enum { JOB_TYPE_COUNT = COUNT_OF(JOB_TYPES) };
-
-static bool has_socket(void) {
-    struct stat status;
-    return fstat(PROTOCOL_DESCRIPTOR, &status) == 0 && S_ISSOCK(status.st_mode);
-}
 
 static void submit_to_coordinator(void) {
     // If the coordinator died before this line, the first read or send ends the worker instead.
@@ -78,11 +72,11 @@ static bool answer_all(Link *link, Job jobs[JOB_TYPE_COUNT], Error *error) {
 }
 
 bool worker_serve(Error *error) {
-    if (!has_socket()) {
+    Link link;
+    if (!link_open(&link, PROTOCOL_DESCRIPTOR)) {
         return error_set(error, "farm starts its workers itself; choose how many with --workers");
     }
     submit_to_coordinator();
-    Link link = {.descriptor = PROTOCOL_DESCRIPTOR};
     Job jobs[JOB_TYPE_COUNT] = {0};
     bool served = answer_all(&link, jobs, error);
     for (size_t i = 0; i < JOB_TYPE_COUNT; i++) {

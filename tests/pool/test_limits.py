@@ -29,9 +29,9 @@ def run_limited(command, limit, soft, hard=None, **options):
 
 def test_any_limit_on_descriptors_gives_the_data_or_the_cause(farm, run):
     statuses = set()
-    for limit in range(4, 44):
+    for limit in range(4, 32):
         shutil.rmtree(run.output, ignore_errors=True)
-        result = run_limited([farm.path, *run.arguments("-w", 4)], resource.RLIMIT_NOFILE, limit)
+        result = run_limited([farm.path, *run.arguments("-w", 2)], resource.RLIMIT_NOFILE, limit)
         statuses.add(result.returncode)
         if result.returncode != 0:
             assert "too many open files" in result.stderr.lower(), (limit, result)

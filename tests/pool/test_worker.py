@@ -134,10 +134,14 @@ def test_a_job_does_not_depend_on_those_before_it(worker):
     assert worker.generate() == first
 
 
-def test_a_file_longer_than_a_frame_comes_in_pieces(worker):
-    _, files = worker.generate(devices=2, backward=1, least=200, most=200, level=1)
-    assert len(files[0]) > 128 << 10
-    assert len(lines_of(files[0])) == 200
+def test_a_long_file_comes_in_pieces_and_is_one_zstd_frame_at_any_level(worker):
+    fast, slow = (
+        worker.generate(devices=2, backward=1, least=200, most=200, level=level)[1][0]
+        for level in (1, 7)
+    )
+    assert len(fast) > max(len(slow), 256 << 10)
+    assert len(lines_of(fast)) == 200
+    assert lines_of(fast) == lines_of(slow)
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,19 @@
 #include <xxhash.h>
 #include <zstd.h>
 
+// zstd and whatever makes the text push each other out of the processor's caches, so they take long
+// turns. At the slow levels those would keep the worker silent for seconds. A file that ends within
+// its first turn has a known size, to which zstd fits its tables.
+enum { LONG_TURN_BYTES = 1536 << 10, SHORT_TURN_BYTES = 256 << 10, LAST_FAST_LEVEL = 5 };
+
 struct Packer {
     Job *job;
     uint32_t channel;
     ZSTD_CCtx *zstd;
     XXH3_state_t *hash;
     uint64_t sent_bytes;
-    ZSTD_outBuffer out;
+    size_t turn_bytes;
+    Buffer waiting;
     char space[FRAME_MAX_DATA_BYTES];
 };
 
@@ -28,6 +34,7 @@ void packer_destroy(Packer *packer) {
     if (packer) {
         ZSTD_freeCCtx(packer->zstd);
         XXH3_freeState(packer->hash);
+        buffer_free(&packer->waiting);
         free(packer);
     }
 }
@@ -47,45 +54,45 @@ bool packer_begin(Packer *packer, Job *job, uint32_t channel, uint32_t level, Er
     packer->job = job;
     packer->channel = channel;
     packer->sent_bytes = 0;
-    packer->out = (ZSTD_outBuffer){packer->space, sizeof packer->space, 0};
+    packer->turn_bytes = level <= LAST_FAST_LEVEL ? LONG_TURN_BYTES : SHORT_TURN_BYTES;
+    buffer_clear(&packer->waiting);
     XXH3_64bits_reset(packer->hash);
     ZSTD_CCtx_reset(packer->zstd, ZSTD_reset_session_and_parameters);
     return set(packer, ZSTD_c_compressionLevel, (int)level, error) &&
            set(packer, ZSTD_c_checksumFlag, 1, error);
 }
 
-static void send_output(Packer *packer) {
-    Str bytes = {packer->space, packer->out.pos};
+static void send_output(Packer *packer, Str bytes) {
     XXH3_64bits_update(packer->hash, bytes.data, bytes.length);
     job_send(packer->job, packer->channel, bytes);
     packer->sent_bytes += bytes.length;
-    packer->out.pos = 0;
 }
 
-static bool compress(Packer *packer, Str text, ZSTD_EndDirective directive, Error *error) {
-    ZSTD_inBuffer in = {text.data, text.length, 0};
+static bool compress_waiting(Packer *packer, ZSTD_EndDirective directive, Error *error) {
+    ZSTD_inBuffer in = {packer->waiting.data, packer->waiting.length, 0};
     size_t unflushed;
     do {
-        unflushed = ZSTD_compressStream2(packer->zstd, &packer->out, &in, directive);
+        ZSTD_outBuffer out = {packer->space, sizeof packer->space, 0};
+        unflushed = ZSTD_compressStream2(packer->zstd, &out, &in, directive);
         if (!succeeded(unflushed, error)) {
             return false;
         }
-        if (packer->out.pos == packer->out.size) {
-            send_output(packer);
-        }
+        send_output(packer, (Str){packer->space, out.pos});
     } while (directive == ZSTD_e_end ? unflushed > 0 : in.pos < in.size);
+    buffer_clear(&packer->waiting);
     return true;
 }
 
 bool packer_add(Packer *packer, Str text, Error *error) {
-    return compress(packer, text, ZSTD_e_continue, error);
+    buffer_append(&packer->waiting, text);
+    return packer->waiting.length < packer->turn_bytes ||
+           compress_waiting(packer, ZSTD_e_continue, error);
 }
 
 bool packer_finish(Packer *packer, Packed *packed, Error *error) {
-    if (!compress(packer, STR(""), ZSTD_e_end, error)) {
+    if (!compress_waiting(packer, ZSTD_e_end, error)) {
         return false;
     }
-    send_output(packer);
     *packed = (Packed){packer->sent_bytes, XXH3_64bits_digest(packer->hash)};
     return true;
 }
