@@ -134,6 +134,15 @@ static Block *outside_loops(const Expander *expander) {
     return outside;
 }
 
+// Where a load or a constant is named: not in a loop, and not between `else` and `if`.
+static Block *home_of_inputs(const Expander *expander) {
+    Block *home = outside_loops(expander);
+    while (home->is_elif) {
+        home = home->parent;
+    }
+    return home;
+}
+
 static Variable *load_own_element(Expander *expander, const Part *part) {
     Expr *operands[1 + MAX_THREAD_AXES] = {input_array(expander, part, 0)};
     if (!operands[0] || !read_threads(expander, operands + 1, operands[0]->type.dimensions)) {
@@ -151,7 +160,7 @@ Expr *own_element(Expander *expander, const Part *part) {
     Variable *local = is_shared(part) ? recall_part(expander, part, MEMORY_LOAD) : NULL;
     if (!local) {
         Block *block = expander->block;
-        expander->block = outside_loops(expander);
+        expander->block = home_of_inputs(expander);
         local = load_own_element(expander, part);
         expander->block = block;
     }
@@ -194,7 +203,7 @@ static Expr *expand_constant(Expander *expander, const Part *part) {
         return value;
     }
     Block *block = expander->block;
-    expander->block = outside_loops(expander);
+    expander->block = home_of_inputs(expander);
     Variable *constant = name_constant(expander, part, value);
     expander->block = block;
     return read_variable(expander, constant);

@@ -73,6 +73,9 @@ static void run_branch(Expander *expander, Frame *frame, const Step *steps, cons
     branch->outcomes = 0;
     if (steps) {
         branch->block = enter_block(expander);
+        if (branch->block) {
+            branch->block->is_elif = !outcome && steps->kind == STEP_IF && !steps->next;
+        }
         branch->flow = branch->block ? run_steps(expander, frame, steps) : FLOW_FAILED;
         branch->outcomes = last_outcomes(expander);
         branch->flow = expander->program->count.lines > lines ? branch->flow : FLOW_FAILED;

@@ -22,6 +22,7 @@ static const Number ROUND_INTEGERS[] = {NUMBER(4), NUMBER(2), NUMBER(8),  NUMBER
 static const Number EPSILONS[] = {NUMBER(1e-6), NUMBER(1.0e-6), NUMBER(1e-8),
                                   NUMBER(1e-5), NUMBER(1.0e-8), NUMBER(1e-4)};
 static const Number SIZES[] = {NUMBER(0), NUMBER(1), NUMBER(2), NUMBER(3), NUMBER(4)};
+static const Number FLOAT_SIZES[] = {[2] = NUMBER(2.0), NUMBER(3.0), NUMBER(4.0)};
 
 static Expr *build_number(Expander *expander, Scalar scalar, const Number *number) {
     return build_literal(expander, type_scalar(scalar), number->text, number->value);
@@ -216,6 +217,9 @@ static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node
     }
     switch (node->kind) {
     case NODE_CONSTRUCT:
+        if (node->count == 1 && node->children[0]->kind == NODE_SIZE) {
+            return build_number(expander, SCALAR_FLOAT32, &FLOAT_SIZES[expander->program->style.size]);
+        }
         return build_construct(expander, resolve_type(expander, node->type), operands, node->count);
     case NODE_ASSUME:
         return assume_range(expander, operands[0], node->range);

@@ -5,7 +5,7 @@
 enum {
     MAX_ATTEMPTS = 5,  // rules tried for one mention
     MAX_FAILURES = 60, // in one kernel, after which it starts afresh
-    REUSE_PERCENT = 15,
+    REUSE_PERCENT = 25,
     LEAST_OUTLINED = 5, // operations that are worth a function
     LONGEST_UNNAMED = 4,
     LEAST_COMMENTED = 5,
@@ -259,7 +259,8 @@ static Expr *expand_shared(Expander *expander, const Part *part, int budget) {
     return value && value->kind == EXPR_VARIABLE ? read_variable(expander, value->variable) : value;
 }
 
-static Expr *take_from_pool(Expander *expander, const Part *part) {
+// The newest `spared` values are left alone.
+static Expr *take_from_pool(Expander *expander, const Part *part, size_t spared) {
     Variable *known[MAX_MEMORIES];
     size_t count = 0;
     for (size_t i = 0; i < expander->tally.memories; i++) {
@@ -269,18 +270,18 @@ static Expr *take_from_pool(Expander *expander, const Part *part) {
             known[count++] = memory->variable;
         }
     }
-    return count > 0 ? read_variable(expander, known[draw(expander, count)]) : NULL;
+    return count > spared ? read_variable(expander, known[draw(expander, count - spared)]) : NULL;
 }
 
 static Expr *expand_pooled(Expander *expander, const Part *part, int budget) {
     Expr *value =
-        budget < 6 && chance(expander, REUSE_PERCENT) ? take_from_pool(expander, part) : NULL;
+        budget < 6 && chance(expander, REUSE_PERCENT) ? take_from_pool(expander, part, 2) : NULL;
     Checkpoint start = checkpoint(expander);
     if (value || (value = expand_and_remember(expander, part, budget))) {
         return value;
     }
     roll_back(expander, &start);
-    return take_from_pool(expander, part);
+    return take_from_pool(expander, part, 0);
 }
 
 Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, int budget) {

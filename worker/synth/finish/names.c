@@ -37,8 +37,7 @@ static const Affix RENEWED_ARRAYS[] = {SUFFIX("_out"), SUFFIX("_new"), SUFFIX("_
                                        PREFIX("new_"), PREFIX("out_")};
 static const Affix RENEWED_VALUES[] = {SUFFIX("_new"), PREFIX("new_"), SUFFIX("_next")};
 static const Affix ELEMENTS[] = {SUFFIX("_i"), SUFFIX("_val")};
-static const Affix HELPERS[] = {PREFIX("compute_"), PREFIX("eval_"), PREFIX("get_"),
-                                PREFIX("calc_")};
+static const Affix HELPERS[] = {PREFIX("compute_"), PREFIX("eval_"), PREFIX("calc_")};
 static const Str COUNTERS[] = {STR_INIT("j"), STR_INIT("k"), STR_INIT("m"), STR_INIT("n"),
                                STR_INIT("p"), STR_INIT("q"), STR_INIT("s"), STR_INIT("t")};
 

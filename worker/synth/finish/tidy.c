@@ -107,7 +107,9 @@ static bool reads_better_inline(Program *program, const Variable *variable) {
     const Line *use = variable->last_use;
     bool is_whole_value = use->value->kind == EXPR_VARIABLE && use->value->variable == variable;
     if (is_whole_value && (!use->target || use->target->kind == EXPR_VARIABLE)) {
-        return true;
+        // A copy that is far off is better dropped, by handing the name on.
+        bool is_handed_on = is_copy(use) && use->target->variable->replaces == variable;
+        return !is_handed_on || line->value->is_constant || line->next == use;
     }
     if (line->width + use->width > WIDEST_INLINED + NAME_WIDTH) {
         return false;

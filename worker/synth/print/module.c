@@ -1,6 +1,8 @@
 // Prints a module: constants, structs, helper functions, then the kernel.
 #include "worker/synth/print/printer.h"
 
+enum { LONGEST_DOCSTRING = 170, MOST_PARAMETERS_ON_A_LINE = 5 };
+
 typedef struct {
     const Variable *items[MAX_VARIABLES];
     size_t count;
@@ -73,7 +75,7 @@ static void print_signature(const Printer *printer, Str name, const Parameters *
     print_text(printer, name);
     PRINT(printer, "(");
     size_t mark = out->length;
-    bool is_short = parameters->count <= 5;
+    bool is_short = parameters->count <= MOST_PARAMETERS_ON_A_LINE;
     if (is_short) {
         print_parameters(printer, parameters, false);
     }
@@ -210,7 +212,7 @@ void print_module(const Program *program, Str kernel_name, Str description, Buff
     PRINT(printer, "@wp.kernel\n");
     print_signature(printer, kernel_name, &arguments);
     PRINT(printer, ":");
-    if (program->style.has_docstrings) {
+    if (program->style.has_docstrings && description.length <= LONGEST_DOCSTRING) {
         print_docstring(printer, description);
     }
     print_block(printer, program->functions[0].body, 1);

@@ -133,6 +133,7 @@ struct Block {
     Block *parent; // for a function's body, the block of its first call
     Function *function;
     bool is_loop;
+    bool is_elif; // meant to hold one `if` and nothing else
     Line *first;
     Line *last;
 };

@@ -19,7 +19,7 @@ Style style_draw(Random *random, bool is_terse) {
     style.uses_structs = !is_terse && random_percent(random, 5);
     style.reuses_names = random_percent(random, 40);
     style.augments = random_percent(random, 65);
-    style.has_docstrings = random_percent(random, 35);
+    style.has_docstrings = random_percent(random, 45);
     style.capitalises_comments = random_percent(random, 45);
     style.has_blank_lines = !is_terse && random_percent(random, 75);
     style.names_components = random_percent(random, 35);
