@@ -177,8 +177,8 @@ static Variable *name_constant(Expander *expander, const Part *part, Expr *value
     Facts facts = unknown_value(expander, value->range);
     facts.value = value;
     Variable *constant;
-    // Some targets mistake a module's vector for its components, so only scalars are put there.
-    if (value->type.kind == TYPE_SCALAR &&
+    // Warp mistakes a module's vector for its components, and negates a float64 as a float32.
+    if (value->type.kind == TYPE_SCALAR && value->type.scalar != SCALAR_FLOAT64 &&
         chance(expander, expander->program->style.module_constants)) {
         constant = add_variable(expander, VARIABLE_CONSTANT, value->type, facts, naming);
         if (constant) {

@@ -198,7 +198,7 @@ typedef struct {
     Expr *counter;
     Expr *header; // the bounds or the condition
     double trips;
-    int copies; // of the body that Warp emits
+    int copies; // of the body that Warp may emit
 } Loop;
 
 static bool enter_for(Expander *expander, Frame *frame, const Step *step, Loop *loop) {
@@ -207,7 +207,7 @@ static bool enter_for(Expander *expander, Frame *frame, const Step *step, Loop *
     if (loop->trips == 0) {
         return false;
     }
-    if (loop->header->is_constant && !step->leaves_early && loop->trips <= UNROLL_LIMIT) {
+    if (loop->header->is_constant && loop->trips <= UNROLL_LIMIT) {
         loop->copies = (int)loop->trips;
     }
     int local = step->target->number;

@@ -218,7 +218,8 @@ static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node
     switch (node->kind) {
     case NODE_CONSTRUCT:
         if (node->count == 1 && node->children[0]->kind == NODE_SIZE) {
-            return build_number(expander, SCALAR_FLOAT32, &FLOAT_SIZES[expander->program->style.size]);
+            return build_number(expander, SCALAR_FLOAT32,
+                                &FLOAT_SIZES[expander->program->style.size]);
         }
         return build_construct(expander, resolve_type(expander, node->type), operands, node->count);
     case NODE_ASSUME:

@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+// With loops unrolled. Beyond this, Warp's text is too long to train on.
+enum { MOST_OPERATIONS = 260 };
+
 Expander *expander_create(Grammar *grammar, Program *program) {
     Expander *expander = memory_allocate(1, sizeof *expander);
     expander->program = program;
@@ -34,5 +37,6 @@ bool expand_kernel(Expander *expander, const Part *root, int spare) {
     expander->serial = 0;
     expander->failures = 0;
     expander->credit = spare / 3;
-    return expand_part(expander, root, NULL, root->cost.least + spare) != NULL;
+    return expand_part(expander, root, NULL, root->cost.least + spare) &&
+           expander->tally.spent <= MOST_OPERATIONS;
 }

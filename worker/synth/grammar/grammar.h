@@ -105,7 +105,6 @@ struct Step {
     Step *otherwise;
     Step *next;
     uint32_t assigned; // the locals that its blocks assign, as bits
-    bool leaves_early; // a loop with break or continue
     Str comment;
 };
 

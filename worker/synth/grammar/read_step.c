@@ -129,7 +129,6 @@ static Step *read_simple_step(Reader *reader) {
     }
     bool is_break = reader_accept_word(reader, "break");
     if (is_break || reader_accept_word(reader, "continue")) {
-        reader->leaves_early = true;
         return new_step(reader, is_break ? STEP_BREAK : STEP_CONTINUE);
     }
     return names_then_equals_sign(reader) ? read_binding(reader) : read_value_or_update(reader);
@@ -176,11 +175,7 @@ static Step *read_loop(Reader *reader, StepKind kind, int indent) {
         }
         step->limit = (int)reader_number(reader, NULL);
     }
-    bool outer_leaves_early = reader->leaves_early;
-    reader->leaves_early = false;
     step->body = read_nested_block(reader, indent);
-    step->leaves_early = reader->leaves_early;
-    reader->leaves_early = outer_leaves_early;
     return step;
 }
 

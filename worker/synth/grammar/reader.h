@@ -19,7 +19,6 @@ typedef struct {
     Local locals[RULE_MAX_LOCALS];
     size_t local_count;
     uint32_t assigned;
-    bool leaves_early;
 } Reader;
 
 void reader_fail(Reader *reader, const char *expected);

@@ -34,11 +34,20 @@ static const Expr *as_update(const Printer *printer, const Line *line) {
     return is_same ? value : NULL;
 }
 
-// Warp refuses to change a constant in a loop, so such a variable starts as `float(0.0)`.
+static int loops_around(const Block *block) {
+    int count = 0;
+    for (; block != block->function->body; block = block->parent) {
+        count += block->is_loop;
+    }
+    return count;
+}
+
+// Warp refuses to change a constant in a loop, so such a variable starts as `float(0.0)`. An inner
+// loop also changes what it defined on the last trip of an unrolled outer one.
 static bool needs_cast(const Line *line) {
     const Expr *value = expr_as_written(line->value);
     return line->kind == LINE_LET && line->target->kind == EXPR_VARIABLE &&
-           line->target->variable->is_looped &&
+           (line->target->variable->is_looped || loops_around(line->block) > 1) &&
            (value->kind == EXPR_LITERAL ||
             (value->kind == EXPR_VARIABLE && value->variable->kind == VARIABLE_CONSTANT));
 }
