@@ -1,5 +1,6 @@
 #include "coordinator/pool/child.h"
 
+#include "common/file.h"
 #include "common/memory.h"
 
 #include <signal.h>
@@ -101,12 +102,17 @@ static void on_read(uv_stream_t *socket, ssize_t count, const uv_buf_t *space) {
     }
 }
 
-// /proc names this very program even after an upgrade has replaced its file, so that a run never
-// mixes versions. A bare chroot has no /proc.
-static const char *own_program(void) {
-    const char *running = "/proc/self/exe";
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how getauxval returns a string
-    return access(running, X_OK) == 0 ? running : (const char *)getauxval(AT_EXECFN);
+#define RUNNING_PROGRAM "/proc/self/exe"
+
+// The link's target comes first, because valgrind cannot start the link itself. Once an upgrade has
+// replaced the file, only the link still leads to this very program. A bare chroot has no /proc.
+static Path own_program(void) {
+    Path target = {0};
+    if (readlink(RUNNING_PROGRAM, target.text, PATH_MAX) < 0) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how getauxval returns a string
+        return path_format("%s", (const char *)getauxval(AT_EXECFN));
+    }
+    return access(target.text, X_OK) == 0 ? target : path_format(RUNNING_PROGRAM);
 }
 
 static int spawn(Child *child, uv_loop_t *loop) {
@@ -117,8 +123,9 @@ static int spawn(Child *child, uv_loop_t *loop) {
         [PROTOCOL_DESCRIPTOR] = {.flags = UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE,
                                  .data.stream = (uv_stream_t *)&child->socket},
     };
+    Path program = own_program();
     uv_process_options_t options = {
-        .file = own_program(),
+        .file = program.text,
         .args = (char *[]){"farm", CHILD_COMMAND, NULL},
         .stdio = descriptors,
         .stdio_count = COUNT_OF(descriptors),
