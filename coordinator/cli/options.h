@@ -16,7 +16,7 @@ struct Option {
     // The words up to the next option, and those of repeats, reach `parse` joined by commas.
     bool is_list;
     bool repeat_replaces; // the list is one value in several words, so a repeat starts it afresh
-    const char *value; // as help shows it; NULL for a flag, which also has a --no- form
+    const char *value;    // as help shows it; NULL for a flag, which also has a --no- form
     const char *help;
     OptionParser *parse;
     size_t offset; // of the field, in the struct that holds the values

@@ -57,7 +57,10 @@ def test_a_run_ends_with_a_short_plain_summary(farm, tmp_path):
 
 def test_a_terminal_gets_a_bar_with_rate_and_time_left(farm, tmp_path):
     bar = rb"\r\x1b\[K\[[#-]+\] +\d+%  [\d,]+ of 10,000,000 pairs  [\d,]+/s  [^\r]+ left"
-    screen, terminal = pty.openpty()
+    try:
+        screen, terminal = pty.openpty()
+    except OSError:
+        pytest.skip("this system has no pseudo-terminals")
     process = farm.start(
         "-n", "10M", "-w", 1, "-o", tmp_path, stderr=terminal, env={"TERM": "vt100"}
     )
