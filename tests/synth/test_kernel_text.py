@@ -13,7 +13,7 @@ from support.real_warp import WARP_VERSIONS
 from support.records import read_records
 
 LOOPS = (ast.For, ast.While)
-MATH = r"wp\.(a?(sin|cos|tan)h?|atan2|exp|log\d*|pow|sqrt|cbrt|erf\w*|floor|ceil|round|rint|trunc|frac)\("
+MATH = r"wp\.(a?(sin|cos|tan)h?|atan2|exp|log\d*|pow|sqrt|cbrt|erf\w*|floor|round|ceil)\("
 PATTERNS = {
     "vector": r"wp\.vec[234]",
     "matrix": r"wp\.(mat\d\d|identity|outer|matrix_from_|skew|diag)",

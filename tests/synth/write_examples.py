@@ -7,7 +7,8 @@ import sys
 HEADING = """\
 # Examples
 
-The first medium-sized kernel of each category, unedited, under its description. `make examples` rewrites this page.
+The first medium-sized kernel of each category, unedited, under its description.
+`make examples` rewrites this page.
 """
 
 

@@ -29,8 +29,8 @@ bool note_access(Expander *expander, Variable *array, bool is_store) {
 static bool next_naming(const Expander *expander, const Part *part, const Names *names,
                         MemoryKind kind, Naming *naming) {
     *naming = naming_of(expander, names, part->id);
-    for (size_t i = 0; i < expander->tally.memories; i++) {
-        naming->ordinal += expander->memories[i].part == part && expander->memories[i].kind == kind;
+    for (const Memory *memory = expander->newest_memory[part->id]; memory; memory = memory->older) {
+        naming->ordinal += memory->kind == kind;
     }
     return names->count > 0 &&
            naming->ordinal < names->groups[naming->variant % names->count].count;
@@ -188,7 +188,7 @@ static Variable *name_constant(Expander *expander, const Part *part, Expr *value
         Expr *local = define_local(expander, VARIABLE_LOCAL, value, naming);
         constant = local ? local->variable : NULL;
     }
-    if (!remember_part(expander, part, MEMORY_UNIFORM, constant)) {
+    if (!constant || !remember_part(expander, part, MEMORY_UNIFORM, constant)) {
         return NULL;
     }
     constant->facts = facts;

@@ -73,7 +73,8 @@ static bool has_equal_operands(const Expr *call) {
 }
 
 static bool is_undone(const Expr *call) {
-    const Expr *inner = call->operation->undoes ? expr_definition(call->operands[0]) : NULL;
+    const Expr *inner =
+        call->count > 0 && call->operation->undoes ? expr_definition(call->operands[0]) : NULL;
     return inner && inner->kind == EXPR_OPERATION &&
            strcmp(inner->operation->name.data, call->operation->undoes) == 0;
 }
@@ -88,10 +89,10 @@ static bool type_test(Expr *call) {
 }
 
 static bool type_call(Expander *expander, Expr *call) {
-    if (call->operation->binding <= BINDS_COMPARISON) {
+    if (call->count > 0 && call->operation->binding <= BINDS_COMPARISON) {
         return type_test(call);
     }
-    if (call->operation->flags & OPERATION_ATOMIC) {
+    if (call->count > 0 && call->operation->flags & OPERATION_ATOMIC) {
         call->type = type_element(call->operands[0]->type);
         return type_equal(call->type, call->operands[call->count - 1]->type);
     }

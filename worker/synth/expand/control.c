@@ -202,7 +202,7 @@ typedef struct {
 } Loop;
 
 static bool enter_for(Expander *expander, Frame *frame, const Step *step, Loop *loop) {
-    Range range;
+    Range range = {0};
     loop->trips = count_trips(loop->header, &range);
     if (loop->trips == 0) {
         return false;

@@ -170,6 +170,7 @@ static Expr *evaluate_shape(Expander *expander, Frame *frame, const Node *node) 
 
 static Expr *evaluate_part(Expander *expander, Frame *frame, const Node *node) {
     Expr *arguments[EXPR_MAX_OPERANDS];
+    arguments[0] = NULL;
     if (!evaluate_all(expander, frame, node, 0, arguments)) {
         return NULL;
     }
@@ -237,7 +238,7 @@ Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node) {
     Program *program = expander->program;
     switch (node->kind) {
     case NODE_LITERAL:
-        return build_literal(expander, node->type, node->text, node->range.low);
+        return build_literal(expander, node->type, node->text, node->value);
     case NODE_LOCAL:
         return evaluate_local(expander, frame, node->number);
     case NODE_THREAD:

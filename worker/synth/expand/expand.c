@@ -12,6 +12,7 @@ Expander *expander_create(Grammar *grammar, Program *program) {
     expander->signatures = signatures_create(program->builtins);
     expander->builtins = grammar_part(grammar, STR("step_builtins"));
     expander->note_of_rule = memory_allocate(grammar->rule_count, sizeof(uint16_t));
+    expander->newest_memory = memory_allocate(grammar->part_count, sizeof(const Memory *));
     for (const Part *part = grammar->parts; part; part = part->next) {
         if (part->flags & PART_DEFAULT && expander->default_count < MAX_DEFAULTS) {
             expander->defaults[expander->default_count++] = part;
@@ -23,6 +24,7 @@ Expander *expander_create(Grammar *grammar, Program *program) {
 void expander_destroy(Expander *expander) {
     signatures_destroy(expander->signatures);
     free(expander->note_of_rule);
+    free(expander->newest_memory);
     free(expander);
 }
 
@@ -33,6 +35,8 @@ bool expand_kernel(Expander *expander, const Part *root, int spare) {
     program->blocks[0] = (Block){.function = &program->functions[0]};
     program->functions[0] = (Function){.body = &program->blocks[0]};
     expander->block = &program->blocks[0];
+    forget_memories(expander, 0);
+    memset(expander->variable_of_hash, 0, sizeof expander->variable_of_hash);
     expander->tally = (Tally){0};
     expander->serial = 0;
     expander->failures = 0;

@@ -6,7 +6,13 @@
 
 #include "worker/synth/expand/expand.h"
 
-enum { MAX_CHANGES = 512, MAX_MEMORIES = 192, MAX_ACCESSES = 256, MAX_DEFAULTS = 16 };
+enum {
+    MAX_CHANGES = 512,
+    MAX_MEMORIES = 192,
+    MAX_ACCESSES = 256,
+    MAX_DEFAULTS = 16,
+    HASH_SLOTS = 1024
+};
 
 typedef enum {
     MEMORY_VALUE,   // what a mention of the part gives
@@ -17,10 +23,11 @@ typedef enum {
     MEMORY_UNIFORM, // its argument or constant
 } MemoryKind;
 
-typedef struct {
+typedef struct Memory {
     const Part *part;
     MemoryKind kind;
     Variable *variable;
+    const struct Memory *older; // of the same part
 } Memory;
 
 typedef struct {
@@ -44,7 +51,8 @@ struct Expander {
     const Part *builtins;
     const Part *defaults[MAX_DEFAULTS];
     size_t default_count;
-    uint16_t *note_of_rule; // by rule id; stale unless that note is of that rule
+    uint16_t *note_of_rule;       // by rule id; stale unless that note is of that rule
+    const Memory **newest_memory; // by part id
 
     Block *block;
     uint32_t serial;
@@ -52,8 +60,9 @@ struct Expander {
     int credit; // by how much a rule may overrun its share, at the cost of what follows
     Change changes[MAX_CHANGES];
     Memory memories[MAX_MEMORIES];
-    Access accesses[MAX_ACCESSES];  // stores, and reads of other threads' elements
-    uint32_t hashes[MAX_VARIABLES]; // of the locals that may be used again, else 0
+    Access accesses[MAX_ACCESSES];        // stores, and reads of other threads' elements
+    uint32_t hashes[MAX_VARIABLES];       // of the locals that may be used again, else 0
+    uint8_t variable_of_hash[HASH_SLOTS]; // the newest, if `hashes` agrees
     Tally tally;
 };
 
@@ -107,6 +116,7 @@ static inline bool in_kernel(const Expander *expander) {
 Checkpoint checkpoint(const Expander *expander);
 void roll_back(Expander *expander, const Checkpoint *checkpoint);
 bool change_facts(Expander *expander, Variable *variable, Facts facts);
+void forget_memories(Expander *expander, size_t mark);
 void forget_changes(Expander *expander, size_t mark);
 Facts unknown_value(Expander *expander, Range range);
 Naming naming_of(const Expander *expander, const Names *names, uint32_t key);
@@ -158,7 +168,13 @@ Expr *renew_local(Expander *expander, Frame *frame, int local, Expr *value);
 Flow yield_value(Expander *expander, Frame *frame, Expr *value);
 int share_budget(Expander *expander, Frame *frame, int appetite);
 
-// parts.c: choosing among a part's rules.
+// choose.c. `tried` has a bit for each choice that has failed. A part's input counts as a last
+// rule.
+enum { NO_CHOICE = -1 };
+int choose_rule(Expander *expander, const Part *part, int budget, uint64_t tried);
+int choose_candidate(Expander *expander, Candidates candidates, uint64_t tried);
+
+// parts.c: parts and their rules.
 Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, int budget);
 Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget);
 Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,

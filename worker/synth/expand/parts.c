@@ -1,4 +1,4 @@
-// Chooses what a part becomes: an input, an earlier value, or one of its rules.
+// Expands a part into an input, an earlier value, or one of its rules.
 #include "common/memory.h"
 #include "worker/synth/expand/expander.h"
 
@@ -115,40 +115,6 @@ Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int
     return flow == FLOW_LEAVES ? frame.result : NULL;
 }
 
-static bool is_used(const Expander *expander, const Rule *rule) {
-    size_t note = expander->note_of_rule[rule->id];
-    return note < expander->program->count.notes && expander->program->notes[note].rule == rule;
-}
-
-// Each kernel favours some rules, which makes kernels differ more than one set of weights would.
-static uint32_t favoured_weight(const Expander *expander, const Rule *rule) {
-    return rule->weight * (2 + (hash_combine(expander->program->style.salt, rule->id) & 3));
-}
-
-// What overruns the budget is rare, and so is what cannot make use of it.
-static uint32_t weight_for_budget(uint32_t weight, Cost cost, int budget, int credit) {
-    int excess = cost.least - budget - credit;
-    if (excess > 0) {
-        return excess <= 2 ? weight * 16 : excess <= 6 ? weight * 4 : weight / 4 + 1;
-    }
-    return 3 * (cost.least + cost.appetite) < budget ? weight * 16 : weight * 64;
-}
-
-static uint32_t kernel_conditions(const Program *program) {
-    const Target *target = program->target;
-    uint32_t rank = program->count.threads > 0 ? WHEN_1D << (program->count.threads - 1) : 0;
-    bool is_mended = target->short_circuits && target->writes_through_slots;
-    return WHEN_VEC2 << (program->style.size - 2) | rank | (is_mended ? 0 : WHEN_MENDED);
-}
-
-static size_t draw_weighted(Expander *expander, const uint32_t *weights, uint32_t total) {
-    size_t choice = 0;
-    for (uint32_t point = draw(expander, total); point >= weights[choice]; choice++) {
-        point -= weights[choice];
-    }
-    return choice;
-}
-
 static Note *open_note(Expander *expander, const Rule *rule) {
     Program *program = expander->program;
     if (program->count.notes == MAX_NOTES) {
@@ -187,47 +153,26 @@ static Expr *apply_rule(Expander *expander, const Rule *rule, Expr *const *argum
     return value;
 }
 
-// The last weight is that of being an input.
-static uint32_t weigh_rules(const Expander *expander, const Part *part, int budget,
-                            uint32_t *weights) {
-    uint32_t conditions = kernel_conditions(expander->program);
-    uint32_t total = weights[part->rule_count] =
-        part_is_input(part) ? weight_for_budget(3 * part->input_weight, (Cost){1, 2}, budget, 0)
-                            : 0;
-    for (size_t i = 0; i < part->rule_count; i++) {
-        const Rule *rule = &part->rules[i];
-        bool is_named = rule_has_a_name(rule);
-        bool applies = !(rule->excluded & conditions) && !(is_named && is_used(expander, rule));
-        // Credit for a rule that can recur would never run out.
-        int credit = is_named ? expander->credit : 0;
-        weights[i] =
-            applies ? weight_for_budget(favoured_weight(expander, rule), rule->cost, budget, credit)
-                    : 0;
-        total += weights[i];
-    }
-    return total;
-}
-
 static Expr *choose_and_expand(Expander *expander, const Part *part, Expr *const *arguments,
                                int budget) {
     if (part->rule_count == 0) {
         return expand_input(expander, part);
     }
-    uint32_t weights[PART_MAX_RULES + 1];
-    uint32_t total = weigh_rules(expander, part, budget, weights);
     Checkpoint start = checkpoint(expander);
-    for (int attempt = 0; attempt < MAX_ATTEMPTS && total > 0 && expander->failures <= MAX_FAILURES;
-         attempt++) {
-        size_t choice = draw_weighted(expander, weights, total);
-        Expr *value = choice == part->rule_count
+    uint64_t tried = 0;
+    for (int attempt = 0; attempt < MAX_ATTEMPTS && expander->failures <= MAX_FAILURES; attempt++) {
+        int choice = choose_rule(expander, part, budget, tried);
+        if (choice == NO_CHOICE) {
+            break;
+        }
+        Expr *value = (size_t)choice == part->rule_count
                           ? expand_input(expander, part)
                           : apply_rule(expander, &part->rules[choice], arguments, budget, attempt);
         if (value) {
             return value;
         }
         roll_back(expander, &start);
-        total -= weights[choice];
-        weights[choice] = 0;
+        tried |= UINT64_C(1) << choice;
     }
     return NULL;
 }
@@ -263,14 +208,13 @@ static Expr *expand_shared(Expander *expander, const Part *part, int budget) {
 static Expr *take_from_pool(Expander *expander, const Part *part, size_t spared) {
     Variable *known[MAX_MEMORIES];
     size_t count = 0;
-    for (size_t i = 0; i < expander->tally.memories; i++) {
-        const Memory *memory = &expander->memories[i];
-        if (memory->part == part && memory->kind == MEMORY_VALUE &&
-            is_visible(expander, memory->variable)) {
+    for (const Memory *memory = expander->newest_memory[part->id]; memory; memory = memory->older) {
+        if (memory->kind == MEMORY_VALUE && is_visible(expander, memory->variable)) {
             known[count++] = memory->variable;
         }
     }
-    return count > spared ? read_variable(expander, known[draw(expander, count - spared)]) : NULL;
+    return count > spared ? read_variable(expander, known[spared + draw(expander, count - spared)])
+                          : NULL;
 }
 
 static Expr *expand_pooled(Expander *expander, const Part *part, int budget) {
@@ -326,22 +270,19 @@ Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget)
     Candidates candidates =
         signatures_between(expander->signatures, expander->builtins, subject->type, result,
                            expander->program->style.size);
-    uint32_t weights[PART_MAX_RULES];
-    uint32_t total = 0;
-    for (size_t i = 0; i < candidates.count; i++) {
-        const Rule *rule = candidates.items[i].rule;
-        total += weights[i] = favoured_weight(expander, rule) * (is_used(expander, rule) ? 1 : 8);
-    }
     Checkpoint start = checkpoint(expander);
-    for (int attempt = 0; attempt < MAX_ATTEMPTS && total > 0; attempt++) {
-        size_t choice = draw_weighted(expander, weights, total);
+    uint64_t tried = 0;
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        int choice = choose_candidate(expander, candidates, tried);
+        if (choice == NO_CHOICE) {
+            break;
+        }
         Expr *value = call_builtin(expander, &candidates.items[choice], subject, budget);
         if (value) {
             return value;
         }
         roll_back(expander, &start);
-        total -= weights[choice];
-        weights[choice] = 0;
+        tried |= UINT64_C(1) << choice;
     }
     return NULL;
 }

@@ -12,8 +12,16 @@ void forget_changes(Expander *expander, size_t mark) {
     }
 }
 
+void forget_memories(Expander *expander, size_t mark) {
+    while (expander->tally.memories > mark) {
+        const Memory *memory = &expander->memories[--expander->tally.memories];
+        expander->newest_memory[memory->part->id] = memory->older;
+    }
+}
+
 void roll_back(Expander *expander, const Checkpoint *checkpoint) {
     forget_changes(expander, checkpoint->tally.changes);
+    forget_memories(expander, checkpoint->tally.memories);
     expander->program->count = checkpoint->count;
     expander->tally = checkpoint->tally;
     expander->block = checkpoint->block;
@@ -135,25 +143,24 @@ Expr *name_value(Expander *expander, VariableKind kind, Expr *value, Naming nami
         return value;
     }
     Program *program = expander->program;
-    for (size_t i = 0; i < program->count.variables; i++) {
-        Variable *known = &program->variables[i];
-        if (expander->hashes[i] == value->hash && !known->is_mutable &&
-            known->block->function == expander->block->function && is_visible(expander, known)) {
-            return read_variable(expander, known);
-        }
+    uint8_t *slot = &expander->variable_of_hash[value->hash % HASH_SLOTS];
+    Variable *known = &program->variables[*slot];
+    if (*slot < program->count.variables && expander->hashes[*slot] == value->hash &&
+        !known->is_mutable && known->block->function == expander->block->function &&
+        is_visible(expander, known)) {
+        return read_variable(expander, known);
     }
     Expr *target = define_local(expander, kind, value, naming);
     if (target && !value->is_constant) {
-        expander->hashes[target->variable - program->variables] = value->hash;
+        *slot = target->variable - program->variables;
+        expander->hashes[*slot] = value->hash;
     }
     return target;
 }
 
 Variable *recall_part(const Expander *expander, const Part *part, MemoryKind kind) {
-    for (size_t i = expander->tally.memories; i-- > 0;) {
-        const Memory *memory = &expander->memories[i];
-        if (memory->part == part && memory->kind == kind &&
-            is_visible(expander, memory->variable)) {
+    for (const Memory *memory = expander->newest_memory[part->id]; memory; memory = memory->older) {
+        if (memory->kind == kind && is_visible(expander, memory->variable)) {
             return memory->variable;
         }
     }
@@ -164,6 +171,8 @@ bool remember_part(Expander *expander, const Part *part, MemoryKind kind, Variab
     if (!variable || expander->tally.memories == MAX_MEMORIES) {
         return false;
     }
-    expander->memories[expander->tally.memories++] = (Memory){part, kind, variable};
+    Memory *memory = &expander->memories[expander->tally.memories++];
+    *memory = (Memory){part, kind, variable, expander->newest_memory[part->id]};
+    expander->newest_memory[part->id] = memory;
     return true;
 }

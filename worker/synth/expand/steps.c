@@ -287,6 +287,13 @@ static Flow use_value(Expander *expander, Frame *frame, const Step *step, Expr *
         return range_contains(step->range, value->range) ? FLOW_CONTINUES : FLOW_FAILED;
     case STEP_SPANS:
         return range_contains(value->range, step->range) ? FLOW_CONTINUES : FLOW_FAILED;
+    case STEP_KEEP:
+        for (size_t i = 0; i < value->count; i++) {
+            if (value->operands[i]->kind == EXPR_VARIABLE) {
+                value->operands[i]->variable->is_pinned = true;
+            }
+        }
+        return FLOW_CONTINUES;
     case STEP_RETURN:
         return yield_value(expander, frame, value);
     default:

@@ -222,16 +222,24 @@ static void name_block(Namer *namer, const Block *block) {
     }
 }
 
-static void name_function(Namer *namer, const Function *function) {
+static void name_kernel(Namer *namer) {
     Program *program = namer->program;
-    for (size_t i = 0; i < program->count.variables; i++) {
-        Variable *variable = &program->variables[i];
-        if (variable->is_needed && variable->block == function->body &&
-            (variable->kind == VARIABLE_PARAMETER || variable->kind == VARIABLE_CONSTANT)) {
-            name_variable(namer, variable, NULL);
+    for (size_t i = 0; i < program->argument_count; i++) {
+        name_variable(namer, program->arguments[i], NULL);
+    }
+    for (size_t i = 0; i < program->constant_count; i++) {
+        name_variable(namer, program->constants[i], NULL);
+    }
+    name_block(namer, program->functions[0].body);
+}
+
+static void name_helper_variables(Namer *namer, const Function *helper) {
+    for (size_t i = 0; i < MAX_HELPER_PARAMETERS && helper->parameters[i]; i++) {
+        if (helper->parameters[i]->is_needed) {
+            name_variable(namer, helper->parameters[i], NULL);
         }
     }
-    name_block(namer, function->body);
+    name_block(namer, helper->body);
 }
 
 // A variable has the better right to a noun, so helpers are named last.
@@ -261,8 +269,9 @@ void name_program(Program *program) {
             claim(&namer, &(Request){0}, bundle->item_name);
         }
     }
-    for (size_t i = 0; i < program->count.functions; i++) {
-        name_function(&namer, &program->functions[i]);
+    name_kernel(&namer);
+    for (size_t i = 1; i < program->count.functions; i++) {
+        name_helper_variables(&namer, &program->functions[i]);
     }
     for (size_t i = 1; i < program->count.functions; i++) {
         name_helper(&namer, &program->functions[i]);

@@ -50,7 +50,7 @@ static bool need_line(Line *line) {
         }
     } else if (line->target && !is_wanted(line->target)) {
         return false;
-    } else if (line->kind == LINE_ASSIGN) {
+    } else if (line->target && line->kind == LINE_ASSIGN) {
         found = need_expr(line->target);
         if (line->target->kind == EXPR_ELEMENT) {
             line->target->operands[0]->variable->is_written = true;
@@ -96,6 +96,18 @@ static bool link_kept_lines(Program *program) {
     return true;
 }
 
+static void list_inputs(Program *program) {
+    program->constant_count = 0;
+    program->argument_count = 0;
+    for (size_t i = 0; i < program->count.variables; i++) {
+        Variable *variable = &program->variables[i];
+        program->arguments[program->argument_count] = variable;
+        program->argument_count += (variable->part != NULL) & variable->is_needed;
+        program->constants[program->constant_count] = variable;
+        program->constant_count += (variable->kind == VARIABLE_CONSTANT) & variable->is_needed;
+    }
+}
+
 bool prune_program(Program *program) {
     // Rules that were given up have left their lines' places to others, so linking waits until now.
     for (size_t i = 0; i < program->count.lines; i++) {
@@ -104,5 +116,7 @@ bool prune_program(Program *program) {
         line->block->last = line;
     }
     need_block(program->functions[0].body);
-    return link_kept_lines(program);
+    list_inputs(program);
+    // Without its index, every thread would do the same work.
+    return program->count.threads > 0 && program->threads[0]->is_needed && link_kept_lines(program);
 }

@@ -13,7 +13,7 @@ static bool can_be_item_field(const Program *program, const Variable *array) {
 }
 
 static bool fits(const Program *program, const Variable *variable, BundleKind kind) {
-    if (!variable->is_needed || !variable_is_argument(program, variable) || variable->bundle) {
+    if (variable->bundle) {
         return false;
     }
     if (!type_is_array(variable->type)) {
@@ -35,15 +35,15 @@ static void add_item_field(Bundle *items, const Variable *array) {
 
 static bool gather(Program *program, BundleKind kind) {
     size_t count = 0;
-    for (size_t i = 0; i < program->count.variables; i++) {
-        count += fits(program, &program->variables[i], kind);
+    for (size_t i = 0; i < program->argument_count; i++) {
+        count += fits(program, program->arguments[i], kind);
     }
     if (count < LEAST_FIELDS) {
         return false;
     }
     program->bundles[kind].field_count = count;
-    for (size_t i = 0; i < program->count.variables; i++) {
-        Variable *field = &program->variables[i];
+    for (size_t i = 0; i < program->argument_count; i++) {
+        Variable *field = program->arguments[i];
         if (fits(program, field, kind)) {
             field->bundle = kind;
             if (kind == BUNDLE_ITEMS) {

@@ -108,7 +108,8 @@ static bool reads_better_inline(Program *program, const Variable *variable) {
     bool is_whole_value = use->value->kind == EXPR_VARIABLE && use->value->variable == variable;
     if (is_whole_value && (!use->target || use->target->kind == EXPR_VARIABLE)) {
         // A copy that is far off is better dropped, by handing the name on.
-        bool is_handed_on = is_copy(use) && use->target->variable->replaces == variable;
+        bool is_handed_on =
+            use->target && is_copy(use) && use->target->variable->replaces == variable;
         return !is_handed_on || line->value->is_constant || line->next == use;
     }
     if (line->width + use->width > WIDEST_INLINED + NAME_WIDTH) {
@@ -196,10 +197,9 @@ static void inherit_name(const Program *program, Variable *heir) {
 
 static const Variable *find_extent_array(const Program *program) {
     const Variable *found = NULL;
-    for (size_t i = 0; i < program->count.variables; i++) {
-        const Variable *array = &program->variables[i];
-        if (array->is_needed && variable_is_argument(program, array) &&
-            array->type.dimensions == program->count.threads && array->part->spare_elements == 0 &&
+    for (size_t i = 0; i < program->argument_count; i++) {
+        const Variable *array = program->arguments[i];
+        if (array->type.dimensions == program->count.threads && array->part->spare_elements == 0 &&
             (!found || (found->is_output && !found->is_written))) {
             found = array;
         }

@@ -101,6 +101,7 @@ static void read_rule_heading(Reader *reader, Rule *rule) {
     if (has_conditions || reader_accept_word(reader, "when")) {
         rule->excluded = read_exclusions(reader);
     }
+    rule->has_name = rule->words.count > 0 || rule->phrase.length > 0;
     reader_expect(reader, ':');
 }
 
@@ -110,7 +111,9 @@ static void read_rule(Reader *reader, const Part *part, Rule *rule) {
     rule->line = reader->line;
     reader->rule = rule;
     reader->local_count = part->parameter_count;
-    memcpy(reader->locals, part->parameters, sizeof part->parameters);
+    for (size_t i = 0; i < part->parameter_count; i++) {
+        reader->locals[i] = part->parameters[i];
+    }
     read_rule_heading(reader, rule);
     if (reader_accept_word(reader, "builtin")) {
         if (!(rule->operation = operation_named(reader_word(reader)))) {
@@ -127,6 +130,7 @@ static void read_rule(Reader *reader, const Part *part, Rule *rule) {
 }
 
 static void read_parameters(Reader *reader, Part *part) {
+    part->parameters = ARENA_ARRAY(&reader->grammar->arena, Local, PART_MAX_PARAMETERS);
     do {
         Local *parameter = &part->parameters[part->parameter_count++];
         parameter->names = reader_names(reader, '|');
@@ -207,6 +211,20 @@ static void skip_remarks(Reader *reader) {
     }
 }
 
+static void issue_tickets(Reader *reader, Part *part) {
+    part->ticket_count = part->input_weight;
+    for (size_t i = 0; i < part->rule_count; i++) {
+        part->ticket_count += part->rules[i].weight;
+    }
+    uint8_t *tickets = arena_take(&reader->grammar->arena, part->ticket_count);
+    part->tickets = tickets;
+    for (size_t i = 0; i <= part->rule_count; i++) {
+        uint32_t weight = i < part->rule_count ? part->rules[i].weight : part->input_weight;
+        memset(tickets, (int)i, weight);
+        tickets += weight;
+    }
+}
+
 static void read_part(Reader *reader, uint32_t flags, Names theme) {
     Str name = reader_word(reader);
     Part *part = grammar_part(reader->grammar, name);
@@ -228,6 +246,7 @@ static void read_part(Reader *reader, uint32_t flags, Names theme) {
     part->rule_count = count;
     part->rules = memcpy(arena_take(&reader->grammar->arena, count * sizeof(Rule)), rules,
                          count * sizeof(Rule));
+    issue_tickets(reader, part);
 }
 
 static Names read_theme(Reader *reader) {

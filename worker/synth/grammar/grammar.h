@@ -13,7 +13,7 @@ typedef struct Part Part;
 typedef struct Node Node;
 typedef struct Step Step;
 
-enum { RULE_MAX_LOCALS = 32, PART_MAX_PARAMETERS = 6, PART_MAX_RULES = 96, COST_UNBOUNDED = 400 };
+enum { RULE_MAX_LOCALS = 32, PART_MAX_PARAMETERS = 6, PART_MAX_RULES = 63, COST_UNBOUNDED = 400 };
 
 // Spellings for one thing. A kernel takes one group, and its words in turn: "a b c, x y z".
 typedef struct {
@@ -66,15 +66,22 @@ typedef enum {
 
 struct Node {
     NodeKind kind;
-    int number; // of a local, a thread index or an axis
-    Type type;  // a vector or matrix without rows takes the kernel's size
-    Range range;
-    Str text;
-    const Operation *operation;
-    Part *part;
+    int16_t number;   // of a local, a thread index or an axis
+    uint8_t count;    // of children
     bool calls_parts; // it or a child may add lines by expanding a rule
     Node **children;
-    size_t count;
+    Part *part;
+    union {
+        const Operation *operation;
+        Type type; // a vector or matrix without rows takes the kernel's size
+    };
+    union {
+        struct {
+            Str text; // of a literal
+            double value;
+        };
+        Range range; // that is assumed
+    };
 };
 
 typedef enum {
@@ -89,6 +96,7 @@ typedef enum {
     STEP_RETURN,
     STEP_REPEAT, // while the budget lasts; `maybe` is at most once
     STEP_WITHIN, // need x within 0..1
+    STEP_KEEP,   // keep x, y: they are not written in place
     STEP_SPANS,  // need x spans -1..1
 } StepKind;
 
@@ -134,18 +142,19 @@ typedef struct {
     uint32_t weight;
     uint32_t excluded; // the conditions under which it does not apply
     Cost cost;
-    Names words; // for naming a function or kernel
-    Str phrase;  // for describing it
-    Str comment; // the phrase, where it can stand above the rule's lines
+    int result;         // the local that holds the result if the body ends without one, or -1
+    int16_t returns;    // how many `return value` steps it has
+    bool has_name;      // words or a phrase; such a rule is used at most once in a kernel
+    bool can_be_helper; // it has plain words, and its steps neither store nor leave the kernel
+    int line;
     Step *body;
-    int result;          // the local that holds the result if the body ends without one, or -1
-    int returns;         // how many `return value` steps it has
-    bool can_be_helper;  // it has plain words, and its steps neither store nor leave the kernel
+    const Part *part;
     const Local *locals; // the part's parameters come first
     size_t local_count;
-    const Operation *operation; // a rule of `builtins` has this instead of a body
-    const Part *part;
-    int line;
+    Names words;                // for naming a function or kernel
+    Str phrase;                 // for describing it
+    Str comment;                // the phrase, where it can stand above the rule's lines
+    const Operation *operation; // a rule of $step_builtins has this instead of a body
 } Rule;
 
 typedef enum {
@@ -157,24 +166,26 @@ typedef enum {
 } PartFlag;
 
 struct Part {
-    Str name;
     uint32_t id;
     uint32_t flags;
-    Type type;
-    Local parameters[PART_MAX_PARAMETERS];
+    Cost cost;
+    Rule *rules;
+    size_t rule_count;
     size_t parameter_count;
+    const uint8_t *tickets; // each rule's number as often as its weight; `rule_count` is the input
+    uint32_t ticket_count;
+    uint32_t input_weight; // of being an input, against its rules
     Names locals;
+    Str name;
+    Type type;
     Names arrays;
     Names arguments;
     Names outputs; // of an array that is only written
     Node *constants;
-    int rank;              // of its array where nothing else says, or 0 for the launch's
-    uint32_t input_weight; // of being an input, against its rules
-    Range elements;        // of its array, by the launch contract
-    int spare_elements;    // beyond the extent, by the launch contract
-    Rule *rules;
-    size_t rule_count;
-    Cost cost;
+    int rank;           // of its array where nothing else says, or 0 for the launch's
+    int spare_elements; // beyond the extent, by the launch contract
+    Range elements;     // of its array, by the launch contract
+    Local *parameters;
     Names theme;
     const char *file; // NULL until it is defined
     Part *next;
@@ -200,11 +211,6 @@ bool grammar_link(Grammar *grammar, Error *error);
 // Creates the part, undefined, at its first mention.
 Part *grammar_part(Grammar *grammar, Str name);
 void grammar_free(Grammar *grammar);
-
-// Such a rule is used at most once in a kernel.
-static inline bool rule_has_a_name(const Rule *rule) {
-    return rule->phrase.length > 0 || rule->words.count > 0;
-}
 
 static inline bool part_is_input(const Part *part) {
     return part->input_weight > 0;

@@ -55,7 +55,7 @@ static Cost node_cost(Linker *linker, Node *node) {
         node->calls_parts |= node->children[i]->calls_parts;
         cost = node->kind == NODE_CHOICE ? cost_either(cost, child) : cost_sum(cost, child);
     }
-    if (node->part) {
+    if (node->kind == NODE_PART || node->kind == NODE_ARRAY) {
         check_mention(linker, node);
     }
     switch (node->kind) {

@@ -97,10 +97,9 @@ Node *read_list(Reader *reader, NodeKind kind, Node *first, char closer) {
 
 static Node *read_literal(Reader *reader) {
     Node *node = new_node(reader, NODE_LITERAL, NULL, 0);
-    double value = reader_number(reader, &node->text);
+    node->value = reader_number(reader, &node->text);
     bool is_float = str_contains(node->text, STR(".")) || str_contains(node->text, STR("e"));
     node->type = type_scalar(is_float ? SCALAR_FLOAT32 : SCALAR_INT32);
-    node->range = range_of(value, value);
     return node;
 }
 
@@ -129,8 +128,11 @@ static Node *read_call(Reader *reader, Str name) {
         reader_fail(reader, "a known function");
     }
     Node *node = read_list(reader, kind, NULL, ')');
-    node->type = type;
-    node->operation = operation;
+    if (operation) {
+        node->operation = operation;
+    } else {
+        node->type = type;
+    }
     return node;
 }
 
@@ -154,10 +156,9 @@ static Node *read_name(Reader *reader) {
     }
     for (size_t i = 0; i < COUNT_OF(NAMED_LITERALS); i++) {
         if (str_equal(NAMED_LITERALS[i].name, name)) {
-            double value = NAMED_LITERALS[i].value;
             *node = (Node){.kind = NODE_LITERAL, .type = NAMED_LITERALS[i].type};
             node->text = NAMED_LITERALS[i].text;
-            node->range = range_of(value, value);
+            node->value = NAMED_LITERALS[i].value;
             return node;
         }
     }

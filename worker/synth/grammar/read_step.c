@@ -127,6 +127,11 @@ static Step *read_simple_step(Reader *reader) {
     if (reader_accept_word(reader, "need")) {
         return read_need(reader);
     }
+    if (reader_accept_word(reader, "keep")) {
+        Step *step = new_step(reader, STEP_KEEP);
+        step->value = read_list(reader, NODE_TUPLE, NULL, 0);
+        return step;
+    }
     bool is_break = reader_accept_word(reader, "break");
     if (is_break || reader_accept_word(reader, "continue")) {
         return new_step(reader, is_break ? STEP_BREAK : STEP_CONTINUE);

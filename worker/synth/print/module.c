@@ -148,18 +148,14 @@ static void print_helpers(const Printer *printer, const Function *caller) {
 
 static void print_constants(const Printer *printer) {
     const Program *program = printer->program;
-    size_t start = printer->out->length;
-    for (size_t i = 0; i < program->count.variables; i++) {
-        const Variable *constant = &program->variables[i];
-        if (constant->kind == VARIABLE_CONSTANT && constant->is_needed) {
-            print_text(printer, constant->name);
-            print_text(printer,
-                       printer->style->wraps_constants ? STR(" = wp.constant(") : STR(" = "));
-            print_expr(printer, constant->facts.value, BINDS_TERNARY);
-            print_text(printer, printer->style->wraps_constants ? STR(")\n") : STR("\n"));
-        }
+    for (size_t i = 0; i < program->constant_count; i++) {
+        const Variable *constant = program->constants[i];
+        print_text(printer, constant->name);
+        print_text(printer, printer->style->wraps_constants ? STR(" = wp.constant(") : STR(" = "));
+        print_expr(printer, constant->facts.value, BINDS_TERNARY);
+        print_text(printer, printer->style->wraps_constants ? STR(")\n") : STR("\n"));
     }
-    print_text(printer, printer->out->length > start ? STR("\n\n") : STR(""));
+    print_text(printer, program->constant_count > 0 ? STR("\n\n") : STR(""));
 }
 
 static void print_struct(const Printer *printer, BundleKind kind, const Parameters *arguments) {
@@ -180,20 +176,19 @@ static void print_struct(const Printer *printer, BundleKind kind, const Paramete
 }
 
 // Inputs come first, arrays before single values if the author likes that, and outputs last.
-static void list_arguments(const Program *program, Parameters *arguments) {
+static void order_arguments(const Program *program, Parameters *arguments) {
     enum { EARLY, LATE, OUTPUT, PLACES };
     arguments->count = 0;
     for (int place = EARLY; place < PLACES; place++) {
         arguments->first_output = arguments->count;
-        for (size_t i = 0; i < program->count.variables; i++) {
-            const Variable *variable = &program->variables[i];
-            if (variable_is_argument(program, variable) && variable->is_needed) {
-                bool is_late = program->style.arrays_first && !type_is_array(variable->type);
-                arguments->items[arguments->count] = variable;
-                arguments->count += place == (variable->is_output ? OUTPUT
-                                              : is_late           ? LATE
-                                                                  : EARLY);
-            }
+        for (size_t i = 0; i < program->argument_count; i++) {
+            const Variable *variable = program->arguments[i];
+            int own_place =
+                variable->is_output
+                    ? OUTPUT
+                    : LATE * (program->style.arrays_first & !type_is_array(variable->type));
+            arguments->items[arguments->count] = variable;
+            arguments->count += place == own_place;
         }
     }
 }
@@ -201,7 +196,7 @@ static void list_arguments(const Program *program, Parameters *arguments) {
 void print_module(const Program *program, Str kernel_name, Str description, Buffer *out) {
     const Printer *printer = &(Printer){program, &program->style, out};
     Parameters arguments;
-    list_arguments(program, &arguments);
+    order_arguments(program, &arguments);
     print_constants(printer);
     for (BundleKind kind = BUNDLE_SETTINGS; kind < BUNDLE_COUNT; kind++) {
         if (program->bundles[kind].field_count > 0) {

@@ -31,22 +31,25 @@ static void write_separator(const Writer *writer, size_t position, size_t count)
     }
 }
 
+static bool is_among(const Note *notes, const size_t *found, size_t count, const Rule *rule) {
+    while (count > 0 && notes[found[count - 1]].rule != rule) {
+        count--;
+    }
+    return count > 0;
+}
+
 static size_t find_notes(const Writer *writer, size_t outer, Str family, size_t *found) {
     const Note *notes = writer->program->notes;
     size_t count = 0;
     for (size_t i = outer + 1; i < notes[outer].end;) {
         const Rule *rule = notes[i].rule;
-        bool is_unread = notes[i].result && !notes[i].result->is_needed;
-        bool matches = (writer->is_name ? rule->words.count : rule->phrase.length) > 0 &&
-                       !is_unread && is_of_family(rule->part, family);
-        bool is_repeat = false;
-        for (size_t k = 0; matches && k < count; k++) {
-            is_repeat |= notes[found[k]].rule == rule;
-        }
-        if (matches && !is_repeat) {
+        bool has_text = (writer->is_name ? rule->words.count : rule->phrase.length) > 0;
+        if ((has_text & (rule->part->name.data[0] == family.data[0])) &&
+            is_of_family(rule->part, family) && (!notes[i].result || notes[i].result->is_needed) &&
+            !is_among(notes, found, count, rule)) {
             found[count++] = i;
         }
-        i = matches || is_unread || rule->phrase.length > 0 ? notes[i].end : i + 1;
+        i = rule->phrase.length > 0 ? notes[i].end : i + 1;
     }
     return count;
 }
@@ -80,10 +83,9 @@ static bool write_arguments(const Writer *writer, Str slot) {
     const Program *program = writer->program;
     const Variable *found[MAX_VARIABLES];
     size_t count = 0;
-    for (size_t i = 0; i < program->count.variables; i++) {
-        const Variable *variable = &program->variables[i];
-        if (variable_is_argument(program, variable) && variable->is_needed &&
-            is_meant(variable, slot)) {
+    for (size_t i = 0; i < program->argument_count; i++) {
+        const Variable *variable = program->arguments[i];
+        if (is_meant(variable, slot)) {
             found[count++] = variable;
         }
     }

@@ -67,9 +67,9 @@ struct Operation {
     double low; // the rule's parameters
     double high;
     const char *undoes; // not worth applying to the result of this operation
-    uint8_t flags;
-    Str symbol; // operators only
+    Str symbol;         // operators only
     Binding binding;
+    uint8_t flags;
 };
 
 extern const Operation OPERATIONS[];

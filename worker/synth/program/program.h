@@ -71,7 +71,7 @@ struct Variable {
     Block *block;
     Naming naming;
     Naming role;        // fits every value of a chain that goes by one name
-    const Part *part;   // of an input or output
+    const Part *part;   // of an argument of the kernel; otherwise NULL
     Variable *source;   // of a helper's parameter: the caller's variable, if it is always the same
     Variable *replaces; // the older value of the same thing, whose name it may take over
     bool is_mutable;
@@ -174,6 +174,10 @@ typedef struct {
     ProgramCounts count;
 
     // Found when the program is complete.
+    Variable *arguments[MAX_VARIABLES]; // of the kernel, that it reads or writes
+    size_t argument_count;
+    Variable *constants[MAX_VARIABLES]; // of the module, that it reads
+    size_t constant_count;
     Bundle bundles[BUNDLE_COUNT];
     const Variable *extent_array; // whose shape is the launch's
     uint16_t last_return;         // the position of the kernel's last early return
