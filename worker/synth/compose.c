@@ -15,8 +15,8 @@ static const struct {
     uint32_t percent_of_mix;
 } SIZES[] = {
     [SYNTH_SIZE_SMALL] = {3, 11, 28},
-    [SYNTH_SIZE_MEDIUM] = {14, 36, 54},
-    [SYNTH_SIZE_LARGE] = {56, 110, 18},
+    [SYNTH_SIZE_MEDIUM] = {14, 36, 52},
+    [SYNTH_SIZE_LARGE] = {60, 120, 20},
 };
 
 // The library is part of the program, so a fault in it is a bug and not bad input.

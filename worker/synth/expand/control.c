@@ -201,13 +201,23 @@ typedef struct {
     int copies; // of the body that Warp may emit
 } Loop;
 
+// Warp works out no arithmetic in the bounds of a range.
+static bool has_plain_bounds(const Expr *bounds) {
+    for (size_t i = 0; i < bounds->count; i++) {
+        if (bounds->operands[i]->kind == EXPR_OPERATION && bounds->operands[i]->count > 1) {
+            return false;
+        }
+    }
+    return bounds->is_constant;
+}
+
 static bool enter_for(Expander *expander, Frame *frame, const Step *step, Loop *loop) {
     Range range = {0};
     loop->trips = count_trips(loop->header, &range);
     if (loop->trips == 0) {
         return false;
     }
-    if (loop->header->is_constant && loop->trips <= UNROLL_LIMIT) {
+    if (has_plain_bounds(loop->header) && loop->trips <= UNROLL_LIMIT) {
         loop->copies = (int)loop->trips;
     }
     int local = step->target->number;

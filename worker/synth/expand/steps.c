@@ -57,6 +57,9 @@ Expr *renew_local(Expander *expander, Frame *frame, int local, Expr *value) {
     Expr *renewed = define_local(expander, VARIABLE_LOCAL, value, naming);
     if (renewed && type_equal(renewed->type, old->type)) {
         renewed->variable->replaces = replaced;
+        if ((size_t)local >= part->parameter_count) {
+            renewed->variable->role = naming;
+        }
     }
     set_local(frame, local, renewed);
     return renewed;
@@ -84,7 +87,11 @@ static void carry_through(Frame *frame, int local, const Operation *operation, c
     }
     bool keeps_extreme = (expr_is(value, OP_MIN) || expr_is(value, OP_MAX)) && value->count == 2 &&
                          value->operands[0]->hash == variable->facts.hash;
-    carry->settled = range_join(carry->settled, keeps_extreme ? value->operands[1]->range : range);
+    if (keeps_extreme) {
+        range = (expr_is(value, OP_MIN) ? range_min : range_max)(carry->settled,
+                                                                 value->operands[1]->range);
+    }
+    carry->settled = range_join(carry->settled, range);
 }
 
 static Flow mutate_local(Expander *expander, Frame *frame, int local, const Operation *operation,

@@ -124,7 +124,9 @@ bool rule_diagonal(Expr *call) {
 
 bool rule_transpose(Expr *call) {
     call->range = call->operands[0]->range;
-    return !(call->range.flags & RANGE_SYMMETRIC);
+    const Expr *matrix = expr_definition(call->operands[0]);
+    bool is_skew = matrix->kind == EXPR_OPERATION && matrix->operation->rule == rule_linear;
+    return !(call->range.flags & RANGE_SYMMETRIC) && !is_skew;
 }
 
 // Outer products are singular, and skew matrices have no trace either.
