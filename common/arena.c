@@ -18,7 +18,7 @@ static void use_block(Arena *arena, ArenaBlock *block) {
 
 void arena_grow(Arena *arena, size_t size) {
     size = size < BLOCK_SIZE ? BLOCK_SIZE : size;
-    ArenaBlock *block = memory_resize(NULL, sizeof *block + size);
+    ArenaBlock *block = memory_resize(NULL, sizeof *block + size + ARENA_SLACK);
     block->older = arena->blocks;
     block->size = size;
     use_block(arena, block);

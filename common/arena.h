@@ -13,7 +13,11 @@ typedef struct {
     size_t room;
 } Arena;
 
-enum { ARENA_ALIGNMENT = 8 };
+enum {
+    ARENA_ALIGNMENT = 8,
+    // Any allocation may be read this far past its end, so short texts can be handled in one move.
+    ARENA_SLACK = 96,
+};
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (count)))

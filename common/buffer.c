@@ -22,7 +22,7 @@ void buffer_append_repeated(Buffer *buffer, char byte, size_t count) {
     buffer->length += count;
 }
 
-size_t decimal_write(char *out, uint64_t value) {
+size_t decimal_write_long(char *out, uint64_t value) {
     size_t count = 1;
     for (uint64_t rest = value; rest >= 10; rest /= 10) {
         count++;

@@ -49,8 +49,18 @@ static inline void buffer_clear(Buffer *buffer) {
 
 enum { DECIMAL_MAX_DIGITS = 20 };
 
-// Writes the digits, and returns how many there are.
-size_t decimal_write(char *out, uint64_t value);
+size_t decimal_write_long(char *out, uint64_t value);
+
+// Writes the digits, and returns how many there are. There must be room for at least two.
+static inline size_t decimal_write(char *out, uint64_t value) {
+    if (value >= 100) {
+        return decimal_write_long(out, value);
+    }
+    unsigned tens = (unsigned)value / 10;
+    out[0] = (char)('0' + tens);
+    out[tens > 0] = (char)('0' + value - 10 * tens);
+    return 1 + (tens > 0);
+}
 
 void buffer_append_repeated(Buffer *buffer, char byte, size_t count);
 void buffer_append_unsigned(Buffer *buffer, uint64_t value);

@@ -43,14 +43,10 @@ static inline bool str_contains(Str text, Str part) {
 }
 
 // For tables of short names: quick, and not at all proof against collisions.
-static inline uint32_t str_hash_step(uint32_t hash, char byte) {
-    return hash * 33 + (unsigned char)byte;
-}
-
 static inline uint32_t str_hash(Str text) {
     uint32_t hash = 0;
     for (size_t i = 0; i < text.length; i++) {
-        hash = str_hash_step(hash, text.data[i]);
+        hash = hash * 33 + (unsigned char)text.data[i];
     }
     return hash;
 }

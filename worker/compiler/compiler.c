@@ -19,8 +19,10 @@ struct Compiler {
     Builtins *builtins;
     Arena arena;
     Names names;
+    Spellings spellings;
     Buffer tokens;
     Buffer scratch;
+    Buffer queue;
     Buffer structs;
     Buffer tuples;
     Buffer functions;
@@ -34,7 +36,6 @@ Compiler *compiler_create(const Target *target) {
     Compiler *compiler = memory_allocate(1, sizeof *compiler);
     compiler->target = target;
     compiler->builtins = builtins_create(target);
-    names_init(&compiler->names, &compiler->arena);
     return compiler;
 }
 
@@ -45,8 +46,10 @@ void compiler_destroy(Compiler *compiler) {
     compiler_destroy(compiler->other);
     builtins_destroy(compiler->builtins);
     arena_free(&compiler->arena);
+    names_free(&compiler->names);
     buffer_free(&compiler->tokens);
     buffer_free(&compiler->scratch);
+    buffer_free(&compiler->queue);
     buffer_free(&compiler->structs);
     buffer_free(&compiler->tuples);
     buffer_free(&compiler->functions);
@@ -54,7 +57,7 @@ void compiler_destroy(Compiler *compiler) {
 }
 
 static void parse(Compiler *compiler, Str text) {
-    names_reset(&compiler->names);
+    names_begin_module(&compiler->names);
     arena_reset(&compiler->arena);
     source_load(&compiler->source, text, &compiler->arena);
     const Token *tokens = lexer_run(&compiler->source, &compiler->names, &compiler->tokens);
@@ -70,8 +73,10 @@ static void build(Compiler *compiler, bool backward) {
         .builtins = compiler->builtins,
         .source = &compiler->source,
         .names = &compiler->names,
+        .spellings = &compiler->spellings,
         .arena = &compiler->arena,
         .scratch = &compiler->scratch,
+        .queue = &compiler->queue,
         .structs = &compiler->structs,
         .tuples = &compiler->tuples,
         .functions = &compiler->functions,
@@ -136,7 +141,7 @@ const Node *compiler_tree(const Compiler *compiler) {
 }
 
 uint64_t compiler_shape(Compiler *compiler) {
-    return shape_of(compiler->tree, &compiler->scratch);
+    return shape_fold(0, shape_of(compiler->tree));
 }
 
 size_t compiler_kernel_count(const Compiler *compiler) {

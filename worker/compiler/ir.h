@@ -15,14 +15,11 @@ typedef struct {
     size_t count;
 } Values;
 
-// A label may be read this far, whatever its length, so that short ones are copied in one move.
-enum { VALUE_LABEL_PADDING = 16 };
-
 // What an expression gives. Mostly that is a variable, which has a label. Without one it is a
 // constant that has no variable yet, an `object`, the `parts` that a call returns, or nothing.
 struct Value {
     Type type;
-    Str label; // as in `var_<label>` and `adj_<label>`
+    Str label; // as in `var_<label>` and `adj_<label>`; it lies in an arena
     const Constant *constant;
     const Block *block; // in which it was made
     Value *next;
@@ -33,15 +30,20 @@ struct Value {
     const struct Place *place; // how it is reached from a variable
     const struct Slot *slot;   // the part of an array's element that is about to be written
     uint8_t slice_length;
-    char digits[VALUE_LABEL_PADDING];
+    char digits[7]; // the limit on effort keeps the numbers this short
 };
 
-// The C++ function that is called.
+// The C++ function that is called. Its texts lie in an arena, or are padded as if they did.
 typedef struct {
     Str name;
     unsigned flags; // CALL_*
     Str instance;   // its template arguments, in their brackets
 } Callee;
+
+#define CALLEE_PADDING "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+#define CALLEE_NAME_INIT(literal)                                                                  \
+    { literal CALLEE_PADDING, sizeof(literal) - 1 }
+#define CALLEE_NAME(literal) ((Str)CALLEE_NAME_INIT(literal))
 
 typedef struct {
     Callee callee;

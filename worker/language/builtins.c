@@ -1,5 +1,6 @@
 #include "worker/language/builtins.h"
 
+#include "common/arena.h"
 #include "common/memory.h"
 
 #include <assert.h>
@@ -12,6 +13,7 @@ struct Builtins {
     size_t function_count;
     BuiltinOverload *overloads;
     SignatureParameter *parameters;
+    Arena spellings;
     uint16_t slots[SLOT_COUNT]; // open addressing: a function's index plus one
 };
 
@@ -70,6 +72,7 @@ Builtins *builtins_create(const Target *target) {
     for (size_t i = 0; i < row_count; i++) {
         if (row_applies(&rows[i], target)) {
             *overload = read_row(&rows[i], target, parameters);
+            overload->spelling = arena_copy(&builtins->spellings, overload->spelling);
             parameters += overload->signature.parameter_count;
             add_overload(builtins, overload++);
         }
@@ -82,6 +85,7 @@ void builtins_destroy(Builtins *builtins) {
         free(builtins->functions);
         free(builtins->overloads);
         free(builtins->parameters);
+        arena_free(&builtins->spellings);
         free(builtins);
     }
 }

@@ -9,7 +9,7 @@
 typedef struct {
     const char *text; // its signature, as the table writes it
     Signature signature;
-    Str spelling;
+    Str spelling;   // in C++; it lies in an arena
     unsigned flags; // CALL_*
     BuiltinForm form;
 } BuiltinOverload;

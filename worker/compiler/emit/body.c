@@ -1,6 +1,8 @@
 #include "worker/compiler/emit/body.h"
 
-enum { INDENT = 4, COMMENT_WIDTH = 80 };
+#include "worker/compiler/emit/call.h"
+
+enum { COMMENT_WIDTH = 80 };
 
 typedef enum { PASS_FORWARD, PASS_REPLAY, PASS_REVERSE, PASS_COUNT } Pass;
 
@@ -57,8 +59,12 @@ static const char *const LINES[][PASS_COUNT] = {
 
 static void write_block(const Writer *writer, const Block *block, Pass pass);
 
+static inline char *begin_line(const Writer *writer, size_t depth, size_t room) {
+    return pen_begin(writer->out, writer->margin + depth, room);
+}
+
 static void indent(const Writer *writer, size_t depth) {
-    buffer_append_repeated(writer->out, ' ', INDENT * (writer->margin + depth));
+    pen_end(writer->out, begin_line(writer, depth, 0));
 }
 
 static void write_line(const Writer *writer, size_t depth, const char *template, const Str *words) {
@@ -75,99 +81,27 @@ static void write_heading(const Writer *writer, Str heading) {
 }
 
 static void write_comment(const Writer *writer, const Instruction *instruction, Pass pass) {
-    Buffer *out = writer->out;
     const Comment *comment = &instruction->comment;
-    size_t width = comment->width + INDENT * instruction->depth;
-    size_t gap = pass == PASS_REVERSE ? 2 : 7;
-    indent(writer, instruction->depth);
-    buffer_append(out, pass == PASS_REVERSE ? STR("// adj: ") : STR("// "));
-    buffer_append(out, comment->text);
-    buffer_append_repeated(out, ' ', gap + (width < COMMENT_WIDTH ? COMMENT_WIDTH - width : 0));
-    BUFFER_LITERAL(out, "<L ");
-    buffer_append_unsigned(out, comment->line);
-    BUFFER_LITERAL(out, ">\n");
-}
-
-static inline void write_label(Buffer *out, const Value *value) {
-    if (value->label.length > VALUE_LABEL_PADDING) {
-        buffer_append(out, value->label);
-        return;
-    }
-    memcpy(buffer_reserve(out, VALUE_LABEL_PADDING), value->label.data, VALUE_LABEL_PADDING);
-    out->length += value->label.length;
-}
-
-// Leaves a comma and a space after each, of which close_list takes back the last.
-static inline void write_list(Buffer *out, Str prefix, Values values) {
-    for (size_t i = 0; i < values.count; i++) {
-        buffer_append(out, prefix);
-        write_label(out, values.items[i]);
-        BUFFER_LITERAL(out, ", ");
-    }
-}
-
-static inline void close_list(Buffer *out, Str closing) {
-    out->length -= out->data[out->length - 1] == ' ' ? 2 : 0;
-    buffer_append(out, closing);
-}
-
-static void write_forward_call(Buffer *out, const Call *call) {
-    const Callee *callee = &call->callee;
-    if (call->results.count == 1) {
-        BUFFER_LITERAL(out, "var_");
-        write_label(out, call->results.items[0]);
-        BUFFER_LITERAL(out, " = ");
-    }
-    if (!(callee->flags & CALL_NO_NAMESPACE)) {
-        BUFFER_LITERAL(out, "wp::");
-    }
-    buffer_append(out, callee->name);
-    buffer_append(out, callee->instance);
-    buffer_append_char(out, '(');
-    if (callee->flags & CALL_BRACED) {
-        buffer_append_char(out, '{');
-        write_list(out, STR("var_"), call->loaded);
-        close_list(out, STR("}"));
-    } else {
-        write_list(out, STR("var_"), call->loaded);
-    }
-    write_list(out, STR("var_"), call->results.count > 1 ? call->results : (Values){0});
-    close_list(out, STR(");\n"));
-}
-
-static void write_reverse_call(Buffer *out, const Call *call) {
-    unsigned flags = call->callee.flags;
-    buffer_append(out, flags & CALL_NO_NAMESPACE ? STR("adj_") : STR("wp::adj_"));
-    buffer_append(out, call->callee.name);
-    if (flags & CALL_BRACED) {
-        BUFFER_LITERAL(out, "({");
-        write_list(out, STR("var_"), call->loaded);
-        close_list(out, STR("}, {"));
-        write_list(out, STR("&adj_"), call->arguments);
-        close_list(out, STR("}, "));
-    } else {
-        buffer_append_char(out, '(');
-        write_list(out, STR("var_"), call->loaded);
-        write_list(out, STR("var_"),
-                   flags & CALL_ADJOINT_TAKES_RESULT || call->results.count > 1 ? call->results
-                                                                                : (Values){0});
-        write_list(out, STR("adj_"), call->arguments);
-    }
-    write_list(out, STR("adj_"), call->results);
-    close_list(out, STR(");\n"));
+    size_t width = comment->width + PEN_INDENT * instruction->depth;
+    size_t padding = width < COMMENT_WIDTH ? COMMENT_WIDTH - width : 0;
+    char *pen = begin_line(writer, instruction->depth, comment->text.length + 2 * COMMENT_WIDTH);
+    pen = pass == PASS_REVERSE ? PEN_LITERAL(pen, "// adj: ") : PEN_LITERAL(pen, "// ");
+    pen = pen_spaces(pen_write_padded(pen, comment->text, ARENA_SLACK), padding, COMMENT_WIDTH);
+    pen = pass == PASS_REVERSE ? PEN_LITERAL(pen, "  <L ") : PEN_LITERAL(pen, "       <L ");
+    pen_end(writer->out, PEN_LITERAL(pen + decimal_write(pen, comment->line), ">\n"));
 }
 
 static void write_call(const Writer *writer, const Instruction *instruction, Pass pass) {
     const Call *call = instruction->call;
+    unsigned flags = call->callee.flags;
+    char *pen = begin_line(writer, instruction->depth, emit_call_room(call));
+    if (pass == PASS_REPLAY && flags & CALL_NOT_REPLAYED) {
+        pen = PEN_LITERAL(pen, "// ");
+    }
     if (pass != PASS_REVERSE) {
-        indent(writer, instruction->depth);
-        if (pass == PASS_REPLAY && call->callee.flags & CALL_NOT_REPLAYED) {
-            BUFFER_LITERAL(writer->out, "// ");
-        }
-        write_forward_call(writer->out, call);
-    } else if (!(call->callee.flags & CALL_NO_ADJOINT) && call->arguments.count > 0) {
-        indent(writer, instruction->depth);
-        write_reverse_call(writer->out, call);
+        pen_end(writer->out, emit_call(pen, call));
+    } else if (!(flags & CALL_NO_ADJOINT) && call->arguments.count > 0) {
+        pen_end(writer->out, emit_adjoint_call(pen, call));
     }
 }
 
@@ -217,7 +151,9 @@ static void write_reverse_loop(const Writer *writer, const Loop *loop, size_t de
     const Value *value = *loop->first_value;
     for (size_t i = 0; i < loop->value_count; i++, value = value->next) {
         if (is_cleared_by(loop, value)) {
-            write_line(writer, depth, "$0adj_$1 = {};", WORDS(tab, value->label));
+            char *pen = PEN_LITERAL(begin_line(writer, depth, PEN_WORD), "\t") - 1 + tab.length;
+            pen_end(writer->out,
+                    PEN_LITERAL(emit_label(PEN_LITERAL(pen, "adj_"), value), " = {};\n"));
         }
     }
     write_block(writer, &loop->body, PASS_REPLAY);
@@ -259,33 +195,36 @@ static void declare_arguments(const Writer *writer, Values parameters, const cha
     }
 }
 
+// Writes the type, and leaves room for the rest of a declaration.
+static inline char *begin_declaration(const Writer *writer, Type type, bool is_constant) {
+    const Module *module = writer->emitter->module;
+    Str spelling = spelling_cpp(module, type);
+    char *pen = begin_line(writer, 0, spelling.length + 2 * PEN_WORD);
+    pen = PEN_LITERAL(pen, "const ") - (is_constant ? 0 : STR("const ").length);
+    return pen_write_padded(pen, spelling, PEN_WORD);
+}
+
 static void declare_variables(const Writer *writer, const Value *value) {
-    Buffer *out = writer->out;
     write_heading(writer, STR("// primal vars\n"));
     for (; value; value = value->next) {
-        indent(writer, 0);
+        char *pen = begin_declaration(writer, value->type, value->constant);
+        pen = emit_label(PEN_LITERAL(pen, " var_"), value);
         if (value->constant) {
-            BUFFER_LITERAL(out, "const ");
+            pen_end(writer->out, PEN_LITERAL(pen, " = "));
+            spelling_append_constant(writer->out, writer->emitter->target, value->constant);
+            BUFFER_LITERAL(writer->out, ";\n");
+        } else {
+            pen_end(writer->out, PEN_LITERAL(pen, ";\n"));
         }
-        emit_type(writer->emitter, value->type);
-        BUFFER_LITERAL(out, " var_");
-        write_label(out, value);
-        if (value->constant) {
-            BUFFER_LITERAL(out, " = ");
-            spelling_append_constant(out, writer->emitter->target, value->constant);
-        }
-        BUFFER_LITERAL(out, ";\n");
     }
 }
 
 static void declare_adjoints(const Writer *writer, const Value *value) {
     write_heading(writer, STR("// dual vars\n"));
     for (; value; value = value->next) {
-        indent(writer, 0);
-        emit_type(writer->emitter, type_loaded(value->type));
-        BUFFER_LITERAL(writer->out, " adj_");
-        write_label(writer->out, value);
-        BUFFER_LITERAL(writer->out, " = {};\n");
+        char *pen =
+            PEN_LITERAL(begin_declaration(writer, type_loaded(value->type), false), " adj_");
+        pen_end(writer->out, PEN_LITERAL(emit_label(pen, value), " = {};\n"));
     }
 }
 

@@ -23,7 +23,7 @@ typedef enum { DIRECTION_FORWARD, DIRECTION_BACKWARD } Direction;
 #define EMIT_SEPARATOR ",\n    "
 
 static inline void emit_type(const Emitter *emitter, Type type) {
-    spelling_append_cpp(emitter->out, emitter->module, type);
+    buffer_append(emitter->out, spelling_cpp(emitter->module, type));
 }
 
 static inline Str direction_name(Direction direction) {

@@ -109,7 +109,8 @@ void emit_entry(const Emitter *emitter, const Function *kernel, Direction direct
                     &kernel->symbol);
     const Str *words =
         WORDS(kernel->symbol, direction_name(direction), emit_bounds_type(emitter, kernel),
-              buffer_text(adjoints), is_backward ? STR(", _wp_adj_args") : STR(""));
+              arena_copy(emitter->module->arena, buffer_text(adjoints)),
+              is_backward ? STR(", _wp_adj_args") : STR(""));
     EMIT(emitter, "\n\n");
     if (dispatches) {
         emit_dispatch(emitter, kernel, direction, words);

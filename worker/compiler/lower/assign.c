@@ -69,10 +69,10 @@ static Values unpack(Lowering *lowering, const Node *node, size_t count) {
                                            : expression_lower(lowering, node);
     if (!type_is(value->type, TYPE_TUPLE)) {
         return value->parts.count > 0 ? value->parts
-                                      : lowering_keep_values(lowering, VALUES(value), 0);
+                                      : lowering_keep_values(lowering, VALUES(value));
     }
     size_t length = module_tuple(lowering->module, value->type).count;
-    Values elements = lowering_keep_values(lowering, (Values){0}, length);
+    Values elements = lowering_reserve_values(lowering, length);
     for (; elements.count < length; elements.count++) {
         elements.items[elements.count] = subscript_extract(
             lowering, node, value, VALUES(lowering_int(lowering, elements.count)));

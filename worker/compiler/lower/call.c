@@ -120,9 +120,10 @@ static Value *call_printf(Lowering *lowering, const Builtin *builtin, const Argu
         REJECT(lowering, arguments->where, "wp.printf takes a format and up to %d values",
                PRINTF_MAX_VALUES);
     }
-    return lowering_call(lowering,
-                         (Callee){.name = builtin->name, .flags = builtin->overloads->flags},
-                         values, NULL, 0);
+    return lowering_call(
+        lowering,
+        (Callee){.name = builtin->overloads->spelling, .flags = builtin->overloads->flags}, values,
+        NULL, 0);
 }
 
 // `named` is the type by whose name the built-in is called, as in `wp.vec3(...)`, or NULL.
@@ -171,7 +172,7 @@ static Value *lower_argument(Lowering *lowering, const Node *node) {
 
 static Arguments lower_arguments(Lowering *lowering, const Node *call, size_t expected_results) {
     size_t count = node_child_count(call) - 1;
-    Arguments arguments = {call, lowering_keep_values(lowering, (Values){0}, count),
+    Arguments arguments = {call, lowering_reserve_values(lowering, count),
                            arena_take(lowering->module->arena, count * sizeof(Node *)),
                            expected_results};
     for (const Node *node = call->child->next; node; node = node->next) {
@@ -215,7 +216,7 @@ static const Builtin *find_builtin(Lowering *lowering, const Node *callee, const
         module_reject_object(module, callee, object, "");
     }
     Str name = callee->name->text;
-    const Builtin *builtin = builtins_find(module->builtins, name);
+    const Builtin *builtin = library_meanings(module, callee->name)->builtin;
     builtin = builtin ? builtin : builtins_find(module->builtins, constructor_name(object));
     if (builtin) {
         return builtin;

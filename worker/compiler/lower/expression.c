@@ -33,7 +33,7 @@ Value *expression_variable(Lowering *lowering, const Node *node) {
 }
 
 Values expression_children(Lowering *lowering, const Node *parent) {
-    Values values = lowering_keep_values(lowering, (Values){0}, node_child_count(parent));
+    Values values = lowering_reserve_values(lowering, node_child_count(parent));
     FOR_EACH_CHILD(child, parent) {
         values.items[values.count++] = expression_variable(lowering, child);
     }
@@ -101,8 +101,9 @@ Value *expression_tuple(Lowering *lowering, const Node *node, Values elements) {
         types[i] = type_loaded(elements.items[i]->type);
     }
     Type type = module_tuple_type(lowering->module, node, types, elements.count);
-    Value *tuple = lowering_call(lowering, (Callee){.name = STR("tuple"), .flags = CALL_NO_ADJOINT},
-                                 elements, &type, 1);
+    Value *tuple =
+        lowering_call(lowering, (Callee){.name = CALLEE_NAME("tuple"), .flags = CALL_NO_ADJOINT},
+                      elements, &type, 1);
     tuple->parts = elements;
     return tuple;
 }

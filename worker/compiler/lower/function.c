@@ -20,7 +20,7 @@ void function_use_struct(Module *module, Type type) {
 static void bind_parameters(Lowering *lowering) {
     const Signature *signature = &lowering->function->signature;
     Values *parameters = &lowering->body->parameters;
-    *parameters = lowering_keep_values(lowering, (Values){0}, signature->parameter_count);
+    *parameters = lowering_reserve_values(lowering, signature->parameter_count);
     FOR_EACH_CHILD(node, lowering->function->node->child) {
         Value *parameter = lowering_alias(lowering, node->name->text,
                                           signature_type(signature, parameters->count));

@@ -4,18 +4,15 @@
 
 enum { EFFORT_OF_A_NODE = 4, EFFORT_OF_A_LINE = 32, EFFORT_OF_A_NUMBER = 8 };
 
-void lowering_spend(Lowering *lowering, size_t effort) {
-    lowering->module->effort += effort;
-    if (lowering->module->effort > LOWERING_MAX_EFFORT) {
-        UNSUPPORTED(lowering, lowering->node,
-                    "more than about %d MiB of code, once loops are unrolled",
-                    LOWERING_MAX_EFFORT >> 20);
-    }
+void lowering_give_up(const Lowering *lowering) {
+    UNSUPPORTED(lowering, lowering->node, "more than about %d MiB of code, once loops are unrolled",
+                LOWERING_MAX_EFFORT >> 20);
 }
 
 static void quote_line(Lowering *lowering, uint32_t line) {
     const Source *source = lowering->module->source;
-    Str text = unicode_strip(source_line(source, line));
+    Str text = source_line(source, line);
+    text = unicode_strip(str_between(text.data + scan_spaces(text.data), text.data + text.length));
     lowering_spend(lowering, text.length + EFFORT_OF_A_LINE);
     lowering_add(lowering, OP_COMMENT)->comment =
         (Comment){text, source->is_plain ? text.length : unicode_length(text), line};
@@ -99,20 +96,21 @@ Value *lowering_int(Lowering *lowering, Integer value) {
 
 Value *lowering_alias(Lowering *lowering, Str label, Type type) {
     Value *value = lowering_value(lowering);
-    char *padded = label.length <= VALUE_LABEL_PADDING
-                       ? value->digits
-                       : arena_take(lowering->module->arena, label.length);
-    value->label = (Str){memcpy(padded, label.data, label.length), label.length};
+    value->label = label;
     value->type = type;
     return value;
 }
 
-Values lowering_keep_values(Lowering *lowering, Values values, size_t extra) {
-    Value **items = arena_take(lowering->module->arena, (values.count + extra) * sizeof(Value *));
-    for (size_t i = 0; i < values.count; i++) {
-        items[i] = values.items[i];
+Values lowering_reserve_values(Lowering *lowering, size_t capacity) {
+    return (Values){arena_take(lowering->module->arena, capacity * sizeof(Value *)), 0};
+}
+
+Values lowering_keep_values(Lowering *lowering, Values values) {
+    Values kept = lowering_reserve_values(lowering, values.count);
+    for (; kept.count < values.count; kept.count++) {
+        kept.items[kept.count] = values.items[kept.count];
     }
-    return (Values){items, values.count};
+    return kept;
 }
 
 Instruction *lowering_add(Lowering *lowering, Op op) {
@@ -138,7 +136,7 @@ Value *lowering_load(Lowering *lowering, Value *value) {
     if (!value->type.is_reference) {
         return value;
     }
-    Callee load = {.name = STR("load"), .flags = CALL_NO_ADJOINT | CALL_TAKES_ADDRESS};
+    Callee load = {.name = CALLEE_NAME("load"), .flags = CALL_NO_ADJOINT | CALL_TAKES_ADDRESS};
     Type type = type_loaded(value->type);
     if (!value->array) {
         return lowering_call(lowering, load, VALUES(value), &type, 1);
@@ -155,27 +153,41 @@ void lowering_load_all(Lowering *lowering, Values values) {
 
 Value *lowering_copy(Lowering *lowering, Value *value) {
     Type type = type_loaded(value->type);
-    return lowering_call(lowering, (Callee){.name = STR("copy")}, VALUES(value), &type, 1);
+    return lowering_call(lowering, (Callee){.name = CALLEE_NAME("copy")}, VALUES(value), &type, 1);
+}
+
+static Values make_results(Lowering *lowering, const Type *types, size_t count) {
+    Value **items = arena_take(lowering->module->arena, count * sizeof(Value *));
+    for (size_t i = 0; i < count; i++) {
+        items[i] = lowering_variable(lowering, types[i]);
+    }
+    return (Values){items, count};
 }
 
 // Warp numbers the results first, then the loose constants, and then what it has to load.
 Value *lowering_call(Lowering *lowering, Callee callee, Values arguments, const Type *results,
                      size_t result_count) {
-    Call *call = arena_take(lowering->module->arena, sizeof *call);
-    call->callee = callee;
-    call->results = lowering_keep_values(lowering, (Values){0}, result_count);
-    for (; call->results.count < result_count; call->results.count++) {
-        call->results.items[call->results.count] =
-            lowering_variable(lowering, results[call->results.count]);
-    }
-    call->arguments = lowering_keep_values(lowering, arguments, 0);
+    Call *call =
+        arena_take(lowering->module->arena, sizeof *call + 2 * arguments.count * sizeof(Value *));
+    Value **given = (Value **)(call + 1);
+    Value **loaded = given + arguments.count;
+    *call = (Call){callee,
+                   {given, arguments.count},
+                   {loaded, arguments.count},
+                   make_results(lowering, results, result_count)};
+    size_t first_loaded = callee.flags & CALL_TAKES_ADDRESS ? 1 : 0;
+    size_t effort = 0;
+    bool loads = false;
     for (size_t i = 0; i < arguments.count; i++) {
-        lowering_spend(lowering, lowering_declare(lowering, arguments.items[i])->label.length);
+        given[i] = loaded[i] = lowering_declare(lowering, arguments.items[i]);
+        effort += given[i]->label.length;
+        loads |= given[i]->type.is_reference & (i >= first_loaded);
     }
-    call->loaded = lowering_keep_values(lowering, arguments, 0);
-    for (size_t i = callee.flags & CALL_TAKES_ADDRESS ? 1 : 0; i < arguments.count; i++) {
-        call->loaded.items[i] = lowering_load(lowering, arguments.items[i]);
+    if (loads) {
+        lowering_load_all(lowering,
+                          (Values){loaded + first_loaded, arguments.count - first_loaded});
     }
+    lowering_spend(lowering, effort);
     lowering_add(lowering, OP_CALL)->call = call;
     if (result_count == 1) {
         return call->results.items[0];

@@ -60,7 +60,14 @@ typedef struct {
     lowering_add_words(lowering, op, WORDS(__VA_ARGS__), sizeof(WORDS(__VA_ARGS__)) / sizeof(Str))
 
 // Counts work against the module's limit.
-void lowering_spend(Lowering *lowering, size_t effort);
+_Noreturn void lowering_give_up(const Lowering *lowering);
+
+static inline void lowering_spend(Lowering *lowering, size_t effort) {
+    lowering->module->effort += effort;
+    if (lowering->module->effort > LOWERING_MAX_EFFORT) {
+        lowering_give_up(lowering);
+    }
+}
 
 // Quotes the node's line in a comment, unless that was the last line quoted.
 void lowering_visit(Lowering *lowering, const Node *node);
@@ -83,11 +90,12 @@ Value *lowering_variable(Lowering *lowering, Type type);
 Value *lowering_constant(Lowering *lowering, Constant constant);
 Value *lowering_int(Lowering *lowering, Integer value);
 
-// A variable that is not declared, because C++ knows it already.
+// A variable that is not declared, because C++ knows it already. The label lies in an arena.
 Value *lowering_alias(Lowering *lowering, Str label, Type type);
 
-// A copy in the arena, with room for `extra` more.
-Values lowering_keep_values(Lowering *lowering, Values values, size_t extra);
+// Both are in the arena: an empty list with room, and a copy.
+Values lowering_reserve_values(Lowering *lowering, size_t capacity);
+Values lowering_keep_values(Lowering *lowering, Values values);
 
 Instruction *lowering_add(Lowering *lowering, Op op);
 void lowering_add_words(Lowering *lowering, Op op, const Str *words, size_t count);

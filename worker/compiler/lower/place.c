@@ -155,7 +155,7 @@ bool slot_of_indices(Lowering *lowering, const Value *owner, Values indices, Slo
         indices.count > (type.kind == TYPE_MATRIX ? 2U : 1U)) {
         return false;
     }
-    Values loaded = lowering_keep_values(lowering, indices, 0);
+    Values loaded = lowering_keep_values(lowering, indices);
     bool are_integers = true;
     for (size_t i = 0; i < loaded.count; i++) {
         loaded.items[i] = lowering_load(lowering, loaded.items[i]);

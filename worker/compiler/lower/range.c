@@ -107,7 +107,7 @@ Range range_of_loop(Lowering *lowering, const Node *loop) {
         }
         return range;
     }
-    Values bounds = lowering_keep_values(lowering, (Values){0}, MAX_BOUNDS);
+    Values bounds = lowering_reserve_values(lowering, MAX_BOUNDS);
     bool is_constant = true;
     for (const Node *node = call->child->next; node; node = node->next) {
         bounds.items[bounds.count] = lower_bound(lowering, node);

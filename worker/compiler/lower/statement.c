@@ -23,7 +23,7 @@ const Node *statement_find_assignment(Lowering *lowering, const Node *node, cons
 
 static void lower_assert(Lowering *lowering, const Node *statement) {
     Value *condition = lowering_load(lowering, expression_variable(lowering, statement->child));
-    excerpt_append(lowering_begin_text(lowering), *statement->text);
+    excerpt_append(lowering->module->source, lowering_begin_text(lowering), *statement->text);
     Str quoted = lowering_end_text(lowering);
     Buffer *text = lowering_begin_text(lowering);
     buffer_append(text, lowering->target->void_assert ? STR("(void)\"") : STR("\""));
@@ -48,7 +48,7 @@ static Values lower_results(Lowering *lowering, const Node *node) {
     bool is_several = !value_is_variable(value) && value->parts.count > 0;
     return lowering_keep_values(
         lowering,
-        is_several ? value->parts : VALUES(expression_require_variable(lowering, node, value)), 0);
+        is_several ? value->parts : VALUES(expression_require_variable(lowering, node, value)));
 }
 
 static void check_agreement(Lowering *lowering, const Node *statement, Values earlier,

@@ -118,7 +118,7 @@ static Digest digest_body(Module *module, Function *function, unsigned depth) {
     }
     const Signature *signature = &function->signature;
     buffer_clear(module->scratch);
-    excerpt_append(module->scratch, excerpt_of(module, function->node));
+    excerpt_append(module->source, module->scratch, excerpt_of(module, function->node));
     for (size_t i = 0; i < signature->parameter_count; i++) {
         append_declaration(module, signature->parameters[i].name, signature_type(signature, i),
                            true);

@@ -336,7 +336,8 @@ static const Object *evaluate_attribute(Module *module, const Node *node) {
 const Object *evaluate(Module *module, const Node *node) {
     switch (node->kind) {
     case NODE_NAME:
-        return node->name->global ? node->name->global : library_python(node->name);
+        return node->name->global ? node->name->global
+                                  : library_meanings(module, node->name)->in_python;
     case NODE_NUMBER:
         return number_object(module, *node->number);
     case NODE_ATTRIBUTE:

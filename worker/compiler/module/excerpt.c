@@ -59,7 +59,11 @@ Str excerpt_of(const Module *module, const Node *function) {
     return text;
 }
 
-void excerpt_append(Buffer *out, Str text) {
+void excerpt_append(const Source *source, Buffer *out, Str text) {
+    if (!source->has_trailing_blanks) {
+        buffer_append(out, text);
+        return;
+    }
     const char *end = text.data + text.length;
     const char *pending = text.data;
     for (const char *line = pending, *newline; (newline = memchr(line, '\n', (size_t)(end - line)));

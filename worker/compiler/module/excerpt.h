@@ -7,4 +7,4 @@
 Str excerpt_of(const Module *module, const Node *function);
 
 // Appends the text with every line that holds only spaces and tabs emptied.
-void excerpt_append(Buffer *out, Str text);
+void excerpt_append(const Source *source, Buffer *out, Str text);

@@ -242,16 +242,20 @@ static bool is_exported_but_unsupported(const Module *module, Str name) {
            (memchr(name.data, '_', name.length) && library_unsupported_function(module, name));
 }
 
-static const Object *warp_member(Module *module, Str name) {
+// It lasts as long as the name does.
+static const Object *lasting(Module *module, Object object) {
+    return memcpy(arena_take(&module->names->arena, sizeof object), &object, sizeof object);
+}
+
+static const Object *warp_member(Module *module, Str name, const Builtin *builtin) {
     Type type;
     if (type_from_name(name, &type)) {
-        return module_object(module, (Object){.kind = OBJECT_TYPE, .type = type});
+        return lasting(module, (Object){.kind = OBJECT_TYPE, .type = type});
     }
-    const Builtin *builtin = builtins_find(module->builtins, name);
     if (builtin) {
         return is_listed(UNEXPORTED, name)
                    ? NULL
-                   : module_object(module, (Object){.kind = OBJECT_BUILTIN, .builtin = builtin});
+                   : lasting(module, (Object){.kind = OBJECT_BUILTIN, .builtin = builtin});
     }
     if (module->target->drops_short_factories && is_listed(" vec mat ", name)) {
         return NULL;
@@ -261,19 +265,14 @@ static const Object *warp_member(Module *module, Str name) {
         return listed;
     }
     const char *feature = library_unsupported_function(module, name);
-    return feature ? module_object(module, (Object){.kind = OBJECT_UNSUPPORTED, .feature = feature})
+    return feature ? lasting(module, (Object){.kind = OBJECT_UNSUPPORTED, .feature = feature})
                    : object_host();
 }
 
 const Object *library_member(Module *module, Library library, Name *name) {
-    static const Object NO_MEMBER = {.kind = OBJECT_HOST};
     switch (library) {
     case LIBRARY_WARP:
-        if (!name->warp_meaning) {
-            const Object *member = warp_member(module, name->text);
-            name->warp_meaning = member ? member : &NO_MEMBER;
-        }
-        return name->warp_meaning == &NO_MEMBER ? NULL : name->warp_meaning;
+        return library_meanings(module, name)->in_warp;
     case LIBRARY_WARP_TYPES:
         return find(WARP_TYPES, COUNT_OF(WARP_TYPES), name->text, object_unknown());
     case LIBRARY_MATH:
@@ -290,6 +289,10 @@ const Object *library_member(Module *module, Library library, Name *name) {
     return object_unknown();
 }
 
-const Object *library_python(const Name *name) {
-    return find(PYTHON, COUNT_OF(PYTHON), name->text, NULL);
+const Meanings *library_look_up(Module *module, Name *name) {
+    Meanings *meanings = ARENA_NEW(&module->names->arena, Meanings);
+    meanings->builtin = builtins_find(module->builtins, name->text);
+    meanings->in_warp = warp_member(module, name->text, meanings->builtin);
+    meanings->in_python = find(PYTHON, COUNT_OF(PYTHON), name->text, NULL);
+    return name->meanings = meanings;
 }

@@ -10,8 +10,18 @@ const Object *library_import(Str dotted_name);
 
 const Object *library_member(Module *module, Library library, Name *name);
 
-// Python's own built-in names.
-const Object *library_python(const Name *name);
+// What a name means wherever it is not redefined. Each is NULL if it means nothing there.
+struct Meanings {
+    const Object *in_warp;
+    const Object *in_python;
+    const Builtin *builtin; // which Warp need not export
+};
+
+const Meanings *library_look_up(Module *module, Name *name);
+
+static inline const Meanings *library_meanings(Module *module, Name *name) {
+    return name->meanings ? name->meanings : library_look_up(module, name);
+}
 
 // Whether Warp has a function of this name that farm lacks; if so, what feature it belongs to.
 const char *library_unsupported_function(const Module *module, Str name);

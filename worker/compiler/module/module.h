@@ -121,6 +121,7 @@ typedef enum {
 typedef enum { SPELLED_IN_WARP, SPELLED_IN_PYTHON, SPELLED_BY_FACTORY } TypeSpelling;
 
 typedef struct Member Member;
+typedef struct Spellings Spellings;
 
 // What a name or a compile-time expression stands for.
 struct Object {
@@ -152,8 +153,10 @@ typedef struct {
     const Builtins *builtins;
     const Source *source;
     Names *names;
+    Spellings *spellings;
     Arena *arena;
     Buffer *scratch; // for text on its way into the arena or into a hash
+    Buffer *queue;   // for searches through the tree
     Buffer *structs; // Struct *, by a type's `detail`
     Buffer *tuples;  // TupleType, likewise
 

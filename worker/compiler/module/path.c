@@ -23,8 +23,11 @@ Name *path_root(const Module *module, const Node *node) {
 }
 
 static const Object *resolve_root(Module *module, Name *name) {
-    const Object *object = name->global ? name->global : library_member(module, LIBRARY_WARP, name);
-    return object ? object : library_python(name);
+    if (name->global) {
+        return name->global;
+    }
+    const Meanings *meanings = library_meanings(module, name);
+    return meanings->in_warp ? meanings->in_warp : meanings->in_python;
 }
 
 static bool is_any_of(Str name, const char *const *words) {

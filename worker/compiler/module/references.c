@@ -2,17 +2,16 @@
 
 #include "worker/compiler/module/path.h"
 
-typedef struct Waiting Waiting;
-
-struct Waiting {
-    const Node *node;
-    Waiting *next;
-};
+// Some siblings that wait to be visited.
+typedef struct {
+    const Node *first;
+    const Node *end;
+} Run;
 
 typedef struct {
     Module *module;
     Function *function;
-    Waiting **queue_end;
+    Run *queue_end;
     Reference *found;
     size_t found_count;
 } Search;
@@ -122,33 +121,20 @@ static void mark_all_assigned(Search *search, const Node *statement) {
     }
 }
 
-// Python's tree has no nodes for blocks or for parts that are left out.
-static void enqueue(Search *search, const Node *node) {
-    if (node->kind == NODE_BLOCK) {
-        FOR_EACH_CHILD(statement, node) {
-            enqueue(search, statement);
-        }
-    } else if (node->kind == NODE_NAME ? node->name->global != NULL
-                                       : node->kind != NODE_ABSENT && !node_is_literal(node)) {
-        Waiting *waiting = arena_take(search->module->arena, sizeof *waiting);
-        *waiting = (Waiting){node, NULL};
-        *search->queue_end = waiting;
-        search->queue_end = &waiting->next;
-    }
+static inline void enqueue(Search *search, const Node *first, const Node *end) {
+    *search->queue_end = (Run){first, end};
+    search->queue_end += first != end;
 }
 
-// In Python's tree a default value hangs beside its parameter, not below it.
-static void enqueue_children(Search *search, const Node *node) {
-    if (node->kind == NODE_PARAMETER) {
-        enqueue(search, node->child);
-        return;
-    }
-    FOR_EACH_CHILD(child, node) {
-        enqueue(search, child);
+// Python's tree has no nodes for blocks, and there a default value hangs beside its parameter.
+static void enqueue_parts(Search *search, const Node *node) {
+    FOR_EACH_CHILD(part, node) {
+        bool is_seen_through = part->kind == NODE_BLOCK;
+        enqueue(search, is_seen_through ? part->child : part, is_seen_through ? NULL : part->next);
     }
     for (const Node *parameter = node->kind == NODE_PARAMETERS ? node->child : NULL; parameter;
          parameter = parameter->next) {
-        enqueue(search, parameter->child->next);
+        enqueue(search, parameter->child->next, NULL);
     }
 }
 
@@ -158,7 +144,7 @@ static void visit(Search *search, const Node *node) {
         if (node->name->assigned_in != search->function) {
             note_if_constant(search, node, node->name->global);
         }
-        break;
+        return;
     case NODE_ATTRIBUTE:
         note_if_constant(search, node, resolve(search, node));
         break;
@@ -168,22 +154,43 @@ static void visit(Search *search, const Node *node) {
     case NODE_ASSIGN:
         visit_assignment(search, node);
         break;
-    case NODE_FUNCTION:
-    case NODE_CLASS:
-    case NODE_DICTIONARY:
-    case NODE_COMPREHENSION:
-    case NODE_OTHER_STATEMENT:
-    case NODE_OTHER_EXPRESSION:
-        module_reject_construct(search->module, node);
+    case NODE_PARAMETER:
+        enqueue(search, node->child, node->child->next);
+        return;
+    case NODE_PARAMETERS:
+    case NODE_IF:
+    case NODE_WHILE:
+    case NODE_FOR:
+        enqueue_parts(search, node);
+        return;
     default:
-        break;
+        module_reject_construct(search->module, node);
     }
-    enqueue_children(search, node);
+    enqueue(search, node->child, NULL);
+}
+
+// Decided with few branches, since most nodes only lead to others.
+static inline bool needs_visit(const Node *node) {
+    static const bool KINDS[] = {[NODE_ATTRIBUTE] = true,       [NODE_CALL] = true,
+                                 [NODE_ASSIGN] = true,          [NODE_PARAMETER] = true,
+                                 [NODE_PARAMETERS] = true,      [NODE_IF] = true,
+                                 [NODE_WHILE] = true,           [NODE_FOR] = true,
+                                 [NODE_FUNCTION] = true,        [NODE_CLASS] = true,
+                                 [NODE_DICTIONARY] = true,      [NODE_COMPREHENSION] = true,
+                                 [NODE_OTHER_STATEMENT] = true, [NODE_OTHER_EXPRESSION] = true};
+    static const Name UNBOUND = {0};
+    const Name *const names[] = {&UNBOUND, node->name};
+    const Object *global = names[node->kind == NODE_NAME]->global;
+    const Object *const objects[] = {global, object_host()};
+    ObjectKind kind = objects[global == NULL]->kind;
+    return KINDS[node->kind] | (kind == OBJECT_CONSTANT) | (kind == OBJECT_UNKNOWN);
 }
 
 const Reference *references_find(Module *module, Function *function) {
-    Waiting *queue = NULL;
-    Search search = {.module = module, .function = function, .queue_end = &queue};
+    // A byte of source makes no more than four nodes.
+    Run *run =
+        (Run *)buffer_reserve(module->queue, (4 * module->source->text.length + 1) * sizeof *run);
+    Search search = {.module = module, .function = function, .queue_end = run};
     function->launch_rank = 1;
     FOR_EACH_CHILD(parameter, function->node->child) {
         parameter->name->parameter_of = function;
@@ -191,9 +198,15 @@ const Reference *references_find(Module *module, Function *function) {
     if (module->target->hashes_whole_scope) {
         mark_all_assigned(&search, node_child(function->node, 1));
     }
-    enqueue_children(&search, function->node);
-    for (; queue; queue = queue->next) {
-        visit(&search, queue->node);
+    for (enqueue_parts(&search, function->node); run < search.queue_end;) {
+        const Node *node = run->first;
+        run->first = node->next;
+        run += node->next == run->end;
+        if (needs_visit(node)) {
+            visit(&search, node);
+        } else {
+            enqueue(&search, node->child, NULL);
+        }
     }
     return search.found;
 }

@@ -60,6 +60,18 @@ void spelling_append_cpp(Buffer *out, const Module *module, Type type) {
     }
 }
 
+Str spelling_work_out_cpp(const Module *module, Type type) {
+    buffer_clear(module->scratch);
+    spelling_append_cpp(module->scratch, module, type);
+    Str text = buffer_text(module->scratch);
+    KnownSpelling *known = spelling_slot(module, type);
+    if (type.kind == TYPE_STRUCT || type.kind == TYPE_TUPLE || text.length > sizeof known->bytes) {
+        return text;
+    }
+    known->type = type;
+    return known->text = (Str){memcpy(known->bytes, text.data, text.length), text.length};
+}
+
 static void append_literal(Buffer *out, Number number) {
     if (number.kind == NUMBER_BOOL) {
         buffer_append(out, number.magnitude ? STR("true") : STR("false"));

@@ -136,6 +136,7 @@ static Node *parse_number(Parser *parser) {
     }
     Node *node = parser_leaf(parser, NODE_NUMBER, token);
     node->number = number;
+    node->shape = number->kind;
     return node;
 }
 
@@ -155,6 +156,7 @@ static Node *parse_strings(Parser *parser) {
         is_text &= literal_is_text(*piece->text);
         parser_add(parser, &joined, piece);
     }
+    node->shape = 0;
     return is_text ? node : begin_other(parser, first, "an f-string or bytes").node;
 }
 
@@ -166,13 +168,8 @@ static Node *parse_yield(Parser *parser) {
     return node.node;
 }
 
-static Node *parse_atom(Parser *parser) {
+static Node *parse_other_atom(Parser *parser) {
     switch (parser->token->kind) {
-    case TOKEN_NAME: {
-        Node *node = parser_leaf(parser, NODE_NAME, parser->token);
-        node->name = parser->token++->name;
-        return node;
-    }
     case TOKEN_NUMBER:
     case TOKEN_TRUE:
     case TOKEN_FALSE:
@@ -194,6 +191,14 @@ static Node *parse_atom(Parser *parser) {
     }
 }
 
+static inline Node *parse_atom(Parser *parser) {
+    if (!parser_at(parser, TOKEN_NAME)) {
+        return parse_other_atom(parser);
+    }
+    const Token *token = parser->token++;
+    return parser_set_name(parser, parser_leaf(parser, NODE_NAME, token), token->name);
+}
+
 static Node *parse_argument(Parser *parser) {
     const Token *first = parser->token;
     if (parser_at(parser, TOKEN_STAR) || parser_at(parser, TOKEN_DOUBLE_STAR)) {
@@ -202,8 +207,7 @@ static Node *parse_argument(Parser *parser) {
     if (parser_at(parser, TOKEN_NAME) && first[1].kind == TOKEN_ASSIGN) {
         parser->token += 2;
         Node *keyword = wrap(parser, NODE_KEYWORD, first, parse_expression(parser));
-        keyword->name = first->name;
-        return keyword;
+        return parser_set_name(parser, keyword, first->name);
     }
     Node *value = parse_named_expression(parser);
     return at_comprehension(parser) ? parse_comprehension(parser, first, value) : value;
@@ -267,6 +271,7 @@ static Node *parse_primary(Parser *parser) {
         if (parser_accept(parser, TOKEN_DOT)) {
             node = wrap(parser, NODE_ATTRIBUTE, first, node);
             node->name = parser_name(parser);
+            node->shape ^= shape_of_attribute(node, &parser->name_count);
         } else if (parser_accept(parser, TOKEN_OPEN_PAREN)) {
             Builder call = parser_begin(parser, NODE_CALL, first);
             parser_add(parser, &call, node);
@@ -288,16 +293,22 @@ static Node *join(Parser *parser, const Token *first, TokenKind op, Node *left, 
     return parser_add(parser, &node, right);
 }
 
+static Node *parse_await(Parser *parser) {
+    Builder node = begin_other(parser, parser->token++, "'await'");
+    return parser_add(parser, &node, parse_primary(parser));
+}
+
 static Node *parse_factor(Parser *parser) {
     const Token *first = parser->token;
     if (first->kind == TOKEN_MINUS || first->kind == TOKEN_PLUS || first->kind == TOKEN_TILDE) {
-        return parse_prefixed(parser, NODE_UNARY, parse_factor);
+        Node *node = parse_prefixed(parser, NODE_UNARY, parse_factor);
+        if (node_is_negative_literal(node)) {
+            node->shape =
+                shape_of(node->child) ^ shape_of_head(node); // the sign is part of the value
+        }
+        return node;
     }
-    if (parser_accept(parser, TOKEN_AWAIT)) {
-        Builder node = begin_other(parser, first, "'await'");
-        return parser_add(parser, &node, parse_primary(parser));
-    }
-    Node *base = parse_primary(parser);
+    Node *base = parser_at(parser, TOKEN_AWAIT) ? parse_await(parser) : parse_primary(parser);
     if (!parser_accept(parser, TOKEN_DOUBLE_STAR)) {
         return base;
     }
@@ -306,82 +317,78 @@ static Node *parse_factor(Parser *parser) {
                          join(parser, first, TOKEN_DOUBLE_STAR, base, parse_factor(parser)));
 }
 
-#define PRECEDENCE(name, text, precedence, function) [TOKEN_##name] = (precedence),
+enum { BINDS_OR = 1, BINDS_AND, BINDS_NOT, BINDS_COMPARISON, BINDS_BITWISE_OR };
 
-// The operators from `|` to `%`, by precedence climbing.
-static Node *parse_binary(Parser *parser, int loosest) {
-    static const uint8_t PRECEDENCES[TOKEN_KIND_COUNT] = {TOKEN_BINARY_OPERATORS(PRECEDENCE)};
-    const Token *first = parser->token;
-    Node *left = parse_factor(parser);
-    while (PRECEDENCES[parser->token->kind] >= loosest) {
-        TokenKind op = parser->token++->kind;
-        left = join(parser, first, op, left, parse_binary(parser, PRECEDENCES[op] + 1));
-    }
-    return left;
-}
+static Node *parse_operators(Parser *parser, int loosest);
 
 static Node *parse_bitwise_or(Parser *parser) {
-    return parse_binary(parser, 1);
+    return parse_operators(parser, BINDS_BITWISE_OR);
 }
 
-// TOKEN_END if none is at the cursor. Kernels have no use for `in` and `is`, so `not in` and
-// `is not` are not told apart from them.
+static Node *parse_inversion(Parser *parser) {
+    return parse_operators(parser, BINDS_NOT);
+}
+
+Node *parse_disjunction(Parser *parser) {
+    return parse_operators(parser, BINDS_OR);
+}
+
+static inline int binding_of(TokenKind kind) {
+#define BINARY_ROW(name, text, precedence, function)                                               \
+    [TOKEN_##name] = BINDS_COMPARISON + (precedence),
+#define COMPARISON_ROW(name, text) [TOKEN_##name] = BINDS_COMPARISON,
+    // clang-format off
+    static const uint8_t BINDINGS[TOKEN_KIND_COUNT] = {
+        [TOKEN_OR] = BINDS_OR, [TOKEN_AND] = BINDS_AND,
+        [TOKEN_IN] = BINDS_COMPARISON, [TOKEN_NOT] = BINDS_COMPARISON, [TOKEN_IS] = BINDS_COMPARISON,
+        TOKEN_COMPARISONS(COMPARISON_ROW)
+        TOKEN_BINARY_OPERATORS(BINARY_ROW)
+    };
+    // clang-format on
+    return BINDINGS[kind];
+}
+
+// Kernels have no use for `in` and `is`, so `not in` and `is not` are not told apart from them.
 static TokenKind parse_relation(Parser *parser) {
-    TokenKind kind = parser->token->kind;
-    if (kind == TOKEN_NOT && parser->token[1].kind == TOKEN_IN) {
-        parser->token += 2;
-        return TOKEN_IN;
+    TokenKind kind = parser->token++->kind;
+    if (kind == TOKEN_NOT) {
+        parser_expect(parser, TOKEN_IN);
+    } else if (kind == TOKEN_IS) {
+        parser_accept(parser, TOKEN_NOT);
     }
-    if ((kind < TOKEN_LESS || kind > TOKEN_NOT_EQUAL) && kind != TOKEN_IN && kind != TOKEN_IS) {
-        return TOKEN_END;
-    }
-    parser->token += 1 + (kind == TOKEN_IS && parser->token[1].kind == TOKEN_NOT);
     return kind;
 }
 
-static Node *parse_comparison(Parser *parser) {
-    const Token *first = parser->token;
-    Node *left = parse_bitwise_or(parser);
-    TokenKind relation = parse_relation(parser);
-    if (relation == TOKEN_END) {
-        return left;
-    }
-    Builder chain = parser_begin(parser, NODE_COMPARE, first);
-    parser_add(parser, &chain, left);
-    for (; relation != TOKEN_END; relation = parse_relation(parser)) {
-        Node *operand = parse_bitwise_or(parser);
-        operand->relation = relation;
+// Comparisons, `and` and `or` make one node of all their operands.
+static Node *parse_chain(Parser *parser, const Token *first, Node *head, int binding) {
+    bool compares = binding == BINDS_COMPARISON;
+    Builder chain = parser_begin(parser, compares ? NODE_COMPARE : NODE_BOOLEAN, first);
+    chain.node->op = compares ? 0 : parser->token->kind;
+    parser_add(parser, &chain, head);
+    while (binding_of(parser->token->kind) == binding) {
+        TokenKind relation = parse_relation(parser);
+        Node *operand = parse_operators(parser, binding + 1);
+        operand->relation = compares ? relation : 0;
         parser_add(parser, &chain, operand);
     }
     return chain.node;
 }
 
-static Node *parse_inversion(Parser *parser) {
-    return parser_at(parser, TOKEN_NOT) ? parse_prefixed(parser, NODE_UNARY, parse_inversion)
-                                        : parse_comparison(parser);
-}
-
-static inline Node *parse_boolean(Parser *parser, TokenKind op, Rule *operand) {
+// The operators from `or` to `%`, by precedence climbing. A power has been taken by parse_factor.
+static Node *parse_operators(Parser *parser, int loosest) {
     const Token *first = parser->token;
-    Node *head = operand(parser);
-    if (!parser_at(parser, op)) {
-        return head;
+    bool is_inverted = first->kind == TOKEN_NOT && loosest <= BINDS_NOT;
+    Node *left =
+        is_inverted ? parse_prefixed(parser, NODE_UNARY, parse_inversion) : parse_factor(parser);
+    for (int binding; (binding = binding_of(parser->token->kind)) >= loosest;) {
+        if (binding <= BINDS_COMPARISON) {
+            left = parse_chain(parser, first, left, binding);
+        } else {
+            TokenKind op = parser->token++->kind;
+            left = join(parser, first, op, left, parse_operators(parser, binding + 1));
+        }
     }
-    Builder chain = parser_begin(parser, NODE_BOOLEAN, first);
-    chain.node->op = op;
-    parser_add(parser, &chain, head);
-    while (parser_accept(parser, op)) {
-        parser_add(parser, &chain, operand(parser));
-    }
-    return chain.node;
-}
-
-static Node *parse_conjunction(Parser *parser) {
-    return parse_boolean(parser, TOKEN_AND, parse_inversion);
-}
-
-Node *parse_disjunction(Parser *parser) {
-    return parse_boolean(parser, TOKEN_OR, parse_conjunction);
+    return left;
 }
 
 static Node *parse_lambda(Parser *parser) {

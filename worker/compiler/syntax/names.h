@@ -1,44 +1,50 @@
-// Interned identifiers. A name is one object per module, so later stages compare pointers and hang
-// what they know about a name on the name itself.
+// Interned identifiers. A name is one object, so later stages compare pointers and hang what they
+// know about a name on the name itself. Names outlive a module: most recur in the next one.
 #pragma once
 
-#include "common/arena.h"
+#include "worker/compiler/syntax/scan.h"
 #include "worker/compiler/syntax/token.h"
 
 typedef struct Object Object;
+typedef struct Meanings Meanings;
+
+enum { NAME_MAX_BYTES = 1000, NAME_IS_KEPT = 1 << 30 };
 
 struct Name {
+    uint64_t head[2]; // as scan_head gives it
     Str text;
-    uint32_t hash;
-    uint8_t token; // TOKEN_NAME, or the keyword
     Name *same_bucket;
-    Name *older;
+    uint32_t hash;
+    uint32_t kept_number; // its number in every shape, if it says what a program does
+    uint8_t token;        // TOKEN_NAME, or the keyword
+    bool is_wp;
+    uint32_t scope_hint;      // where the name last stood in a scope
+    const Meanings *meanings; // in Warp and in Python, once that has been asked
 
-    uint32_t shape_number;      // from 1, in order of appearance
-    uint32_t scope_hint;        // where the name last stood in a scope
-    const void *parameter_of;   // for the digest: the last function seen to have it as a parameter
-    const void *assigned_in;    // and the last seen to assign it
-    const Object *global;       // what the module binds it to, or NULL
-    const Object *warp_meaning; // what `wp.<name>` is, once that has been asked
+    // The rest belongs to the module in which the name was last seen.
+    uint32_t module_number;
+    uint32_t shape_number;
+    const void *parameter_of; // for the digest: the last function seen to have it as a parameter
+    const void *assigned_in;  // and the last seen to assign it
+    const Object *global;     // what the module binds it to, or NULL
 };
 
-enum { NAMES_BUCKET_COUNT = 4096, NAMES_KEYWORD_COUNT = 35 };
+enum { NAMES_BUCKET_BITS = 13 };
 
+// Zeroed, it is ready for names_begin_module.
 typedef struct {
-    Name *buckets[NAMES_BUCKET_COUNT];
-    Name keywords[NAMES_KEYWORD_COUNT];
-    Name *newest;
-    Arena *arena;
+    Name *buckets[1 << NAMES_BUCKET_BITS];
+    Arena arena; // of the names and their meanings
+    size_t count;
+    uint32_t module_number;
 } Names;
 
-// `names` must be zeroed.
-void names_init(Names *names, Arena *arena);
+void names_begin_module(Names *names);
+void names_free(Names *names);
 
-// Forgets all but the keywords. Call it before the arena is reset.
-void names_reset(Names *names);
-
-// `hash` is str_hash(text). The text must outlive the module.
-Name *names_intern(Names *names, Str text, uint32_t hash);
+// Marks the name as seen in this module, and forgets what earlier ones made of it. So it is for the
+// lexer alone. The text must lie in an arena.
+Name *names_intern(Names *names, Str text);
 
 // NULL if the module never mentions the name.
-Name *names_find(const Names *names, Str text);
+Name *names_find(Names *names, Str text);

@@ -14,19 +14,10 @@ void parser_too_deep(const Parser *parser) {
                        PARSER_MAX_DEPTH);
 }
 
-void parser_expect(Parser *parser, TokenKind kind) {
-    if (!parser_accept(parser, kind)) {
-        char quoted[16];
-        snprintf(quoted, sizeof quoted, "'%s'", kind == TOKEN_NEWLINE ? "" : token_spelling(kind));
-        parser_expected(parser, kind == TOKEN_NEWLINE ? "the end of the line" : quoted);
-    }
-}
-
-Name *parser_name(Parser *parser) {
-    if (!parser_at(parser, TOKEN_NAME)) {
-        parser_expected(parser, "a name");
-    }
-    return parser->token++->name;
+void parser_expected_token(const Parser *parser, TokenKind kind) {
+    char quoted[16];
+    snprintf(quoted, sizeof quoted, "'%s'", kind == TOKEN_NEWLINE ? "" : token_spelling(kind));
+    parser_expected(parser, kind == TOKEN_NEWLINE ? "the end of the line" : quoted);
 }
 
 static const Str *keep(Parser *parser, Str text) {

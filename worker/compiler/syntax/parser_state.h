@@ -2,12 +2,14 @@
 #pragma once
 
 #include "worker/compiler/syntax/parser.h"
+#include "worker/compiler/syntax/shape.h"
 
 typedef struct {
     const Source *source;
     Arena *arena;
     const Token *token;
     unsigned depth;
+    uint32_t name_count; // that have a number in the shape
 } Parser;
 
 // A node that is being given its children.
@@ -17,6 +19,7 @@ typedef struct {
 } Builder;
 
 _Noreturn void parser_expected(const Parser *parser, const char *what);
+_Noreturn void parser_expected_token(const Parser *parser, TokenKind kind);
 _Noreturn void parser_too_deep(const Parser *parser);
 
 static inline bool parser_at(const Parser *parser, TokenKind kind) {
@@ -24,13 +27,26 @@ static inline bool parser_at(const Parser *parser, TokenKind kind) {
 }
 
 static inline bool parser_accept(Parser *parser, TokenKind kind) {
-    bool found = parser_at(parser, kind);
-    parser->token += found;
-    return found;
+    if (!parser_at(parser, kind)) {
+        return false;
+    }
+    parser->token++;
+    return true;
 }
 
-void parser_expect(Parser *parser, TokenKind kind);
-Name *parser_name(Parser *parser);
+static inline void parser_expect(Parser *parser, TokenKind kind) {
+    if (!parser_at(parser, kind)) {
+        parser_expected_token(parser, kind);
+    }
+    parser->token++;
+}
+
+static inline Name *parser_name(Parser *parser) {
+    if (!parser_at(parser, TOKEN_NAME)) {
+        parser_expected(parser, "a name");
+    }
+    return parser->token++->name;
+}
 
 static inline void parser_descend(Parser *parser) {
     if (++parser->depth > PARSER_MAX_DEPTH) {
@@ -60,15 +76,21 @@ static inline Builder parser_begin(Parser *parser, NodeKind kind, const Token *f
 
 // Returns the parent.
 static inline Node *parser_add(Parser *parser, Builder *parent, Node *child) {
+    Node *node = parent->node;
     *parent->tail = child;
     parent->tail = &child->next;
-    if (child->height >= parent->node->height) {
-        parent->node->height = child->height + 1;
-        if (child->height == PARSER_MAX_DEPTH) {
-            parser_too_deep(parser);
-        }
+    node->shape = shape_fold(node->shape, shape_of(child));
+    node->height = child->height >= node->height ? child->height + 1 : node->height;
+    if (node->height > PARSER_MAX_DEPTH) {
+        parser_too_deep(parser);
     }
-    return parent->node;
+    return node;
+}
+
+static inline Node *parser_set_name(Parser *parser, Node *node, Name *name) {
+    node->name = name;
+    node->shape ^= shape_of_name(name, &parser->name_count);
+    return node;
 }
 
 // The source text from `first` to the last token read.

@@ -137,7 +137,9 @@ static void index_lines(Source *source, Arena *arena) {
     uint32_t count = 0;
     for (const char *line = text; line < end; line = (const char *)rawmemchr(line, '\n') + 1) {
         starts[++count] = line - text;
+        source->has_trailing_blanks |= count > 2 && ((line[-2] == ' ') | (line[-2] == '\t'));
     }
+    source->has_trailing_blanks |= count > 1 && ((end[-2] == ' ') | (end[-2] == '\t'));
     starts[count + 1] = source->text.length;
     source->line_starts = starts;
     source->line_count = count;

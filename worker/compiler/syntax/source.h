@@ -14,9 +14,10 @@ typedef struct {
     Str text;                    // UTF-8 with \n line ends, ending in a newline and then a NUL
     const uint32_t *line_starts; // from line 1; one more entry marks the end
     uint32_t line_count;
-    bool is_plain;          // nothing but printable ASCII, tabs and newlines
-    Diagnostic *diagnostic; // a refusal is written here...
-    jmp_buf *refused;       // ...and then jumps here
+    bool is_plain;            // nothing but printable ASCII, tabs and newlines
+    bool has_trailing_blanks; // some line after the first ends in a space or a tab
+    Diagnostic *diagnostic;   // a refusal is written here...
+    jmp_buf *refused;         // ...and then jumps here
 } Source;
 
 // Fills in the text and its lines; the caller has set the other fields.

@@ -19,7 +19,7 @@
     X(LEFT_SHIFT, "<<", 4, "lshift") X(RIGHT_SHIFT, ">>", 4, "rshift") \
     X(PLUS, "+", 5, "add") X(MINUS, "-", 5, "sub") \
     X(STAR, "*", 6, "mul") X(AT, "@", 6, "mul") X(SLASH, "/", 6, "div") \
-    X(DOUBLE_SLASH, "//", 6, "floordiv") X(PERCENT, "%", 6, "mod") X(DOUBLE_STAR, "**", 0, "pow")
+    X(DOUBLE_SLASH, "//", 6, "floordiv") X(PERCENT, "%", 6, "mod") X(DOUBLE_STAR, "**", 7, "pow")
 
 #define TOKEN_COMPARISONS(X) \
     X(LESS, "<") X(GREATER, ">") X(LESS_EQUAL, "<=") X(GREATER_EQUAL, ">=") X(EQUAL, "==") \

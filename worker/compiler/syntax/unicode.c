@@ -59,6 +59,9 @@ static size_t space_size(Str text) {
 Str unicode_strip(Str text) {
     const char *start = text.data;
     const char *end = start + text.length;
+    if (text.length > 0 && (signed char)*start > ' ' && (signed char)end[-1] > ' ') {
+        return text;
+    }
     for (size_t size = 1; start < end && size > 0; start += size) {
         size = *start == ' ' ? 1 : space_size(str_between(start, end));
     }
@@ -78,6 +81,13 @@ Str unicode_strip(Str text) {
 bool unicode_is_odd_line_break(uint32_t character) {
     static const Range BREAKS[] = {{0x0b, 0x0c}, {0x1c, 0x1e}, {0x85, 0x85}, {0x2028, 0x2029}};
     return is_among(character, BREAKS, COUNT_OF(BREAKS));
+}
+
+bool unicode_is_punctuation(uint32_t character) {
+    static const Range MARKS[] = {{0x80, 0xa9},     {0xb0, 0xb4},      {0xd7, 0xd7},
+                                  {0x2000, 0x203e}, {0x2190, 0x2bff},  {0x3000, 0x3004},
+                                  {0xfeff, 0xfeff}, {0x1f300, 0x1faff}};
+    return is_among(character, MARKS, COUNT_OF(MARKS));
 }
 
 bool unicode_is_plain_letter(uint32_t character) {
