@@ -121,6 +121,9 @@ static Step *read_return(Reader *reader) {
 }
 
 static Step *read_simple_step(Reader *reader) {
+    if (names_then_equals_sign(reader)) {
+        return read_binding(reader);
+    }
     if (reader_accept_word(reader, "return")) {
         return read_return(reader);
     }
@@ -136,7 +139,7 @@ static Step *read_simple_step(Reader *reader) {
     if (is_break || reader_accept_word(reader, "continue")) {
         return new_step(reader, is_break ? STEP_BREAK : STEP_CONTINUE);
     }
-    return names_then_equals_sign(reader) ? read_binding(reader) : read_value_or_update(reader);
+    return read_value_or_update(reader);
 }
 
 static Step *read_nested_block(Reader *reader, int indent) {
