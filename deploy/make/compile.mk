@@ -23,7 +23,10 @@ FARM_CFLAGS := -std=c11 -ffp-contract=off -g $(WARNINGS)
 FARM_LIBS = $(LIBRARY_LIBS) -lm $(LDLIBS)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-COMPILE_release := $(CC) $(FARM_CFLAGS) -O2 -flto=auto $(CFLAGS)
+# On x86, GCC clears and copies structs with string instructions, which are slow to start.
+PLAIN_MOVES := $(foreach kind,memset memcpy,-m$(kind)-strategy=vector_loop:512:noalign,libcall:-1:noalign)
+TUNING = $(call once,TUNING,$(CC) $(PLAIN_MOVES) -E -xc /dev/null >/dev/null 2>&1 && echo '$(PLAIN_MOVES)')
+COMPILE_release = $(CC) $(FARM_CFLAGS) -O2 -flto=auto $(TUNING) $(CFLAGS)
 COMPILE_debug := $(CC) $(FARM_CFLAGS) -Og -DFARM_FAULT_POINTS $(CFLAGS)
 COMPILE_sanitize := $(CC) $(FARM_CFLAGS) -O1 -DFARM_FAULT_POINTS $(SANITIZERS) $(CFLAGS)
 COMPILE_fuzz := $(FUZZ_CC) $(FARM_CFLAGS) -O1 $(SANITIZERS) -fsanitize=fuzzer-no-link $(CFLAGS)

@@ -1,5 +1,6 @@
 """The pinned releases of real Warp, each in the virtual environment that `make test` creates."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -14,6 +15,9 @@ WARP_VERSIONS = sorted(
 # For a script that imports the Python half of `farm verify`.
 WARP_CHECK_ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "coordinator/verify")}
 
+ANSWERS = ROOT / "build/cache/warp"
+ASKING = (ROOT / "coordinator/verify/warp_check/reference.py").read_text()
+
 
 class Rejected(Exception):
     """Warp raised an error. The text is its type and message."""
@@ -27,7 +31,20 @@ class RealWarp:
         self._server = None
 
     def module_text(self, path, device="cuda", backward=False):
-        """What `farm compile` must print for a file. Warp is started only once."""
+        """What `farm compile` must print for a file. Warp's answers are kept for the next run."""
+        question = [self.version, path.name, device, backward, path.read_bytes(), ASKING]
+        kept = ANSWERS / hashlib.sha256(repr(question).encode()).hexdigest()
+        if not kept.exists():
+            ANSWERS.mkdir(parents=True, exist_ok=True)
+            draft = kept.with_suffix(f".{os.getpid()}")
+            draft.write_text(self._ask(path, device, backward))
+            draft.replace(kept)
+        reply = json.loads(kept.read_text())
+        if "error" in reply:
+            raise Rejected(reply["error"])
+        return reply["text"]
+
+    def _ask(self, path, device, backward):
         if self._server is None:
             self._server = subprocess.Popen(
                 [self.python, ROOT / "tests/support/reference_server.py"],
@@ -37,10 +54,9 @@ class RealWarp:
                 text=True,
             )
         print(json.dumps([str(path), device, backward]), file=self._server.stdin, flush=True)
-        reply = json.loads(self._server.stdout.readline())
-        if "error" in reply:
-            raise Rejected(reply["error"])
-        return reply["text"]
+        reply = self._server.stdout.readline()
+        assert reply, f"Warp {self.version} has ended"
+        return reply
 
     def close(self):
         if self._server is not None:
