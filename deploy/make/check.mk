@@ -57,11 +57,13 @@ lint-format: $(call packages,lint)
 	$(call say,LINT,clang-format)
 	$(call on,$(C_FILES),$(call clang_tool,clang-format) --dry-run --Werror)
 
+# Nearly all its time goes to following paths. ANALYZER_STEPS lowers the limit for one function.
 lint-tidy: $(call packages,build) $(call packages,test) $(call packages,lint)
 	$(call say,LINT,clang-tidy)
 	$(Q)printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -r -P "$$(nproc)" -I{} \
 		$(call clang_tool,clang-tidy) --quiet {} -- $(FARM_CPPFLAGS) $(FARM_CFLAGS) \
-		-DFARM_FAULT_POINTS -fno-caret-diagnostics
+		-DFARM_FAULT_POINTS -fno-caret-diagnostics \
+		$(if $(ANALYZER_STEPS),-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS))
 
 lint-python: venv-tools
 	$(call say,LINT,ruff and mypy)
