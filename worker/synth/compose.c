@@ -14,9 +14,9 @@ static const struct {
     int most;
     uint32_t percent_of_mix;
 } SIZES[] = {
-    [SYNTH_SIZE_SMALL] = {3, 11, 28},
-    [SYNTH_SIZE_MEDIUM] = {14, 36, 52},
-    [SYNTH_SIZE_LARGE] = {60, 120, 20},
+    [SYNTH_SIZE_SMALL] = {3, 11, 31},
+    [SYNTH_SIZE_MEDIUM] = {14, 36, 45},
+    [SYNTH_SIZE_LARGE] = {60, 120, 24},
 };
 
 // The library is part of the program, so a fault in it is a bug and not bad input.
