@@ -37,13 +37,6 @@ void buffer_append_unsigned(Buffer *buffer, uint64_t value) {
     buffer->length += decimal_write(buffer_reserve(buffer, DECIMAL_MAX_DIGITS), value);
 }
 
-void buffer_append_signed(Buffer *buffer, int64_t value) {
-    if (value < 0) {
-        buffer_append_char(buffer, '-');
-    }
-    buffer_append_unsigned(buffer, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
-}
-
 void buffer_append_hex(Buffer *buffer, uint64_t value, unsigned digits) {
     char *out = buffer_reserve(buffer, digits);
     buffer->length += digits;

@@ -64,7 +64,6 @@ static inline size_t decimal_write(char *out, uint64_t value) {
 
 void buffer_append_repeated(Buffer *buffer, char byte, size_t count);
 void buffer_append_unsigned(Buffer *buffer, uint64_t value);
-void buffer_append_signed(Buffer *buffer, int64_t value);
 
 // The low `digits` hexadecimal digits, in lower case.
 void buffer_append_hex(Buffer *buffer, uint64_t value, unsigned digits);

@@ -203,9 +203,9 @@ void access_write(Lowering *lowering, const Node *node, Value *owner, Value *val
                         value);
     } else if (type_is(type, TYPE_TRANSFORM)) {
         if (type.is_reference) {
-            REJECT(
-                lowering, node,
-                "Warp cannot set half of a transform inside an array or struct: change a local copy");
+            REJECT(lowering, node,
+                   "Warp cannot set half of a transform inside an array or struct: change a local "
+                   "copy");
         }
         call_builtin(lowering, node,
                      part.kind == TYPE_VECTOR ? STR("transform_set_translation")

@@ -10,10 +10,10 @@ static void check_rebinding(Lowering *lowering, const Node *target, Type type) {
     const Value *old = scope_find(&lowering->scope, target->name);
     Str name = target->name->text;
     if (old && old->type.is_reference) {
-        REJECT(
-            lowering, target,
-            "'%.*s' was unpacked straight from an array element or field, so it is a reference and cannot be assigned again",
-            STR_ARGS(name));
+        REJECT(lowering, target,
+               "'%.*s' was unpacked straight from an array element or field, so it is a reference "
+               "and cannot be assigned again",
+               STR_ARGS(name));
     }
     if (old && type.is_reference) {
         REJECT(

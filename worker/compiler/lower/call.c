@@ -158,10 +158,10 @@ static Value *lower_argument(Lowering *lowering, const Node *node) {
     const Object *outside = node->kind == NODE_ATTRIBUTE ? expression_static(lowering, node) : NULL;
     if (outside && !value->object && !value->constant && outside->kind != OBJECT_CONSTANT &&
         outside->kind != OBJECT_UNKNOWN) {
-        REJECT(
-            lowering, node,
-            "in an argument, Warp %s takes the field '%.*s' for the function or global of that name: assign it to a local first",
-            lowering->target->version, STR_ARGS(node->name->text));
+        REJECT(lowering, node,
+               "in an argument, Warp %s takes the field '%.*s' for the function or global of that "
+               "name: assign it to a local first",
+               lowering->target->version, STR_ARGS(node->name->text));
     }
     if (outside) {
         return expression_from_object(lowering, node, outside);

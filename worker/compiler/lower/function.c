@@ -119,9 +119,9 @@ const Body *function_use(Lowering *caller, const Node *where, Function *function
 
 static void check_adjoint(const Module *module, const Function *function) {
     if (function->has_adjoint && function->body->without_adjoint) {
-        source_reject(
-            module->source, function->body->without_adjoint->offset,
-            "Warp cannot differentiate this operator on a part of an array's element: change a local copy, or leave out --backward");
+        source_reject(module->source, function->body->without_adjoint->offset,
+                      "Warp cannot differentiate this operator on a part of an array's element: "
+                      "change a local copy, or leave out --backward");
     }
 }
 

@@ -34,10 +34,10 @@ static void carry_values(Lowering *lowering, const Node *where) {
         if (entry.value->constant) {
             const Node *assignment =
                 statement_find_assignment(lowering, lowering->enclosing.statement, entry.name);
-            REJECT(
-                lowering, assignment ? assignment : where,
-                "'%.*s' is a constant, which a loop that is not unrolled cannot change: declare it with a cast, as in `x = float(0.0)`",
-                STR_ARGS(entry.name->text));
+            REJECT(lowering, assignment ? assignment : where,
+                   "'%.*s' is a constant, which a loop that is not unrolled cannot change: declare "
+                   "it with a cast, as in `x = float(0.0)`",
+                   STR_ARGS(entry.name->text));
         }
         lowering_call(lowering, (Callee){.name = CALLEE_NAME("assign")}, VALUES(entry.value, *now),
                       NULL, 0);
@@ -53,10 +53,10 @@ static void promote_counter(Lowering *lowering, const Node *body) {
         const Value *value = scope_find(&lowering->scope, counter->name);
         if (value && value->constant && statement_find_assignment(lowering, body, counter->name)) {
             if (promoted) {
-                UNSUPPORTED(
-                    lowering, body,
-                    "a loop that reuses both '%.*s' and '%.*s' from unrolled loops: Warp's own output varies from run to run",
-                    STR_ARGS(promoted->text), STR_ARGS(counter->name->text));
+                UNSUPPORTED(lowering, body,
+                            "a loop that reuses both '%.*s' and '%.*s' from unrolled loops: Warp's "
+                            "own output varies from run to run",
+                            STR_ARGS(promoted->text), STR_ARGS(counter->name->text));
             }
             promoted = counter->name;
         }

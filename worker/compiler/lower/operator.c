@@ -94,9 +94,9 @@ Value *operator_binary(Lowering *lowering, const Node *node) {
 
 static void check_link(Lowering *lowering, const Node *node, Type before, Type after) {
     if (after.is_reference) {
-        REJECT(
-            lowering, node,
-            "Warp cannot chain a comparison with an array element or a field: assign it to a name first");
+        REJECT(lowering, node,
+               "Warp cannot chain a comparison with an array element or a field: assign it to a "
+               "name first");
     }
     if (!type_equal(before, after)) {
         REJECT(lowering, node, "Warp cannot chain comparisons of %s and %s",

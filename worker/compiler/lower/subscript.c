@@ -273,10 +273,10 @@ static Value *point_at_part(Lowering *lowering, const Node *where, Value *owner,
         is_possible &= part.kind == TYPE_SCALAR && indices.items[i]->type.scalar == SCALAR_INT32;
     }
     if (!is_possible) {
-        REJECT(
-            lowering, where,
-            "Warp %s cannot write this part of a value inside an array or struct: change a local copy",
-            lowering->target->version);
+        REJECT(lowering, where,
+               "Warp %s cannot write this part of a value inside an array or struct: change a "
+               "local copy",
+               lowering->target->version);
     }
     return lowering_call(lowering, callee, subscript_arguments(lowering, owner, indices, NULL),
                          &part, 1);

@@ -310,10 +310,10 @@ static const Object *evaluate_subscript(Module *module, const Node *node) {
         return failure(base);
     }
     if (!module->target->subscript_annotations) {
-        source_reject(
-            module->source, node->offset,
-            "Warp %s does not accept `wp.array[...]`: add --warp %s, or write `wp.array(dtype=...)`",
-            module->target->version, first_version_with_subscripts());
+        source_reject(module->source, node->offset,
+                      "Warp %s does not accept `wp.array[...]`: add --warp %s, or write "
+                      "`wp.array(dtype=...)`",
+                      module->target->version, first_version_with_subscripts());
     }
     const Object *element = evaluate(module, index);
     if (!element) {

@@ -111,7 +111,8 @@ static const Entry NUMPY[] = {
     {" inf ", REAL(INFINITY)},
     {" nan ", REAL(NAN)},
     {" random ", LIBRARY(NUMPY)},
-    {" abs sign sin cos tan sinh cosh tanh sqrt cbrt exp log log2 log10 floor ceil trunc rint round "
+    {" abs sign sin cos tan sinh cosh tanh sqrt cbrt exp log log2 log10 floor ceil trunc rint "
+     "round "
      "min max dot cross outer trace transpose where isnan isinf isfinite degrees radians "
      "float16 float32 float64 int8 int16 int32 int64 uint8 uint16 uint32 uint64 ",
      {.kind = OBJECT_HOST}},

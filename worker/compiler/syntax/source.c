@@ -117,7 +117,7 @@ static void check_characters(const Source *source, Str encoding) {
     for (size_t offset = 0, size = 0; offset < text.length; offset += size) {
         uint32_t character = 0;
         size = unicode_decode((Str){text.data + offset, text.length - offset}, &character);
-        if (character >= 0x80 && !is_understood) {
+        if ((size == 0 || character >= 0x80) && !is_understood) {
             source_unsupported(source, offset, "the declared encoding; save the file as UTF-8");
         }
         if (size == 0) {
