@@ -46,6 +46,12 @@ def test_neighbouring_seeds_share_no_kernel(generate):
     assert not first & second
 
 
+def test_runs_of_one_category_are_unrelated(generate):
+    structs, physics = (generate("-n", 200, "-c", category) for category in ("struct", "physics"))
+    descriptions = [[r["metadata"]["description"] for r in run] for run in (structs, physics)]
+    assert sum(a == b for a, b in zip(*descriptions, strict=True)) <= 2
+
+
 def test_each_size_is_well_above_the_last(generate):
     small, medium, large = (
         sum(len(record["cuda_forward"] + record["cuda_support"]) for record in records)
@@ -55,11 +61,13 @@ def test_each_size_is_well_above_the_last(generate):
     assert large > 1.3 * medium
 
 
+@pytest.mark.release_only
 def test_kernels_run_under_the_launch_contract(farm, warp, tmp_path):
     farm("-n", 38, "-s", 11, "-o", tmp_path / "data", "--warp", warp.version)
     result = farm("verify", tmp_path / "data", "--run", "-w", 1, "--python", warp.python)
     assert "38 of 38 run in bounds" in result.stdout
 
 
+@pytest.mark.release_only
 def test_the_page_of_examples_is_current(farm):
     assert (ROOT / "docs/examples.md").read_text() == page(farm), "run `make examples`"

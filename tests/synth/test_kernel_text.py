@@ -12,6 +12,8 @@ import pytest
 from support.real_warp import WARP_VERSIONS
 from support.records import read_records
 
+pytestmark = pytest.mark.release_only
+
 LOOPS = (ast.For, ast.While)
 MATH = r"wp\.(a?(sin|cos|tan)h?|atan2|exp|log\d*|pow|sqrt|cbrt|erf\w*|floor|round|ceil)\("
 PATTERNS = {

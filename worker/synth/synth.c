@@ -78,7 +78,8 @@ static size_t category_of(const Synth *synth, uint64_t index) {
 
 SynthKernel synth_generate(Synth *synth, uint64_t index) {
     size_t category = category_of(synth, index);
-    Random random = random_seeded(synth->settings.seed, index);
+    // Runs of one category each are unrelated too.
+    Random random = random_seeded(synth->settings.seed + ((uint64_t)category << 32), index);
     const Program *program = compose(&synth->composer, category, synth->settings.size, random);
 
     buffer_clear(&synth->name);

@@ -121,7 +121,7 @@ static bool reads_better_inline(Program *program, const Variable *variable) {
     // Neither (a - b)[0] nor a nest of conditional expressions is pleasant.
     return !variable->is_subscripted && (line->value->kind != EXPR_TERNARY || is_whole_value) &&
            (variable->kind == VARIABLE_OPERAND || use->kind == LINE_RETURN ||
-            random_percent(&program->random, program->style.inlines_locals + 50 * is_whole_value));
+            random_percent(&program->random, program->style.inlines_locals + 85 * is_whole_value));
 }
 
 static void inline_values(Program *program) {
