@@ -13,7 +13,8 @@ EXPRESSIONS = {
     "float": [
         "x", "<float>", "<float>", "HALF", "1.5", "-2.0", "wp.pi", "a[{int}]", "g[{int}, {int}]",
         "g[{int}][{int}]", "({vec})[{int}]", "v.y", "vs[{int}].z", "m[{int}, 1]", "ms[{int}][0][1]",
-        "o.inner.w", "ins[{int}].w", "o.grid[i, {int}]", "outs[i][{int}].inner.dir[0]", "<struct>.w",
+        "o.inner.w", "ins[{int}].w", "o.grid[i, {int}]", "outs[i][{int}].inner.dir[0]",
+        "<struct>.w",
         "({float} + {float})", "({float} *\n {float})", "-{float}", "wp.sin({float})",
         "wp.max(\n{float},\n{float})", "twice({float})", "float({int})", "wp.dot({vec}, {vec})",
         "({float} if {bool} else {float})", "wp.atomic_add(a, {int}, {float})", "make({float}).w",
@@ -36,8 +37,8 @@ EXPRESSIONS = {
 }
 TARGETS = {
     "float": [
-        "a[{int}]", "g[{int}, {int}]", "g[{int}][0]", "v[{int}]", "v.x", "m[0, {int}]", "vs[{int}].y",
-        "<struct>.w", "<struct>.dir.z", "ins[{int}].w", "o.inner.data[{int}]", "x",
+        "a[{int}]", "g[{int}, {int}]", "g[{int}][0]", "v[{int}]", "v.x", "m[0, {int}]",
+        "vs[{int}].y", "<struct>.w", "<struct>.dir.z", "ins[{int}].w", "o.inner.data[{int}]", "x",
     ],
     "int": ["ns[{int}]", "n", "ins[{int}].id", "cells[{int}].x", "c3[i][{int}, 0]"],
     "vec": ["vs[{int}]", "m[{int}]", "<struct>.dir", "t.p", "ins[i].dir", "v"],

@@ -7,7 +7,7 @@
 #include "worker/compiler/lower/slice.h"
 
 // Four for an array, and two for the matrix in it. Views of views could use more.
-enum { MAX_INDICES = 16 };
+enum { MAX_INDICES = 12 };
 
 // The indices of `a[i, j][k]`, which Warp reads as one list.
 typedef struct {
@@ -216,8 +216,7 @@ static Subscript take_indices(Lowering *lowering, Value *owner, Chain *chain, si
 }
 
 static Subscript lower_chain(Lowering *lowering, const Node *node, bool is_target) {
-    Chain chain;
-    chain.count = chain.taken = 0;
+    Chain chain = {0};
     const Node *base = collect(lowering, node, &chain);
     Value *owner =
         is_target ? access_target_owner(lowering, base) : expression_lower(lowering, base);
