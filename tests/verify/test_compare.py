@@ -25,6 +25,17 @@ def test_a_fresh_dataset_passes_and_is_left_as_it_was(farm, small_dataset, tmp_p
 
 
 @pytest.mark.release_only
+def test_each_device_is_compared_with_a_fresh_import(farm, saved):
+    # Warp takes `e.x` for its own constant `e` when it hashes a kernel that it has not yet built.
+    source = "@wp.kernel\ndef k(a: wp.array(dtype=wp.vec3)):\n    e = a[0]\n    a[1] = e * e.x\n"
+    record = {"python_source": source, "cuda_support": "", "cpp_support": "", "metadata": {}}
+    for field, device in [("cuda_forward", "cuda"), ("cpp_forward", "cpu")]:
+        text = farm("compile", "-", "-d", device, input="import warp as wp\n\n" + source).stdout
+        record[field] = re.search(r'^(extern "C" __global__ )?void .*?^}', text, re.M | re.S)[0]
+    assert farm("verify", saved([record])).stdout == "1 of 1 identical to Warp 1.10.1\n"
+
+
+@pytest.mark.release_only
 def test_one_more_byte_in_any_field_is_found(farm, records, saved):
     for record, field in zip(records, FIELDS, strict=False):
         record[field] += " "

@@ -17,21 +17,26 @@ EXCERPT_WIDTH = 120
 
 def generate(record: Record, devices: list[str]) -> dict[str, str]:
     """Warp's module text for each device."""
+    return {device: _generate_afresh(record, device) for device in devices}
+
+
+def _generate_afresh(record: Record, device: str) -> str:
+    """Once a kernel has been built, its locals hide Warp's names, which can change its hash."""
     with record.saved() as path, reference.fresh_module(record.backward):
         try:
             reference.import_file(path)
             names = list(reference.current_module().kernels)
-            texts = {device: reference.generate(path, device) for device in devices}
+            text = reference.generate(path, device)
         except Exception as error:
             # The str() of a KeyError is quoted.
-            text = str(error.args[0] if isinstance(error, KeyError) and error.args else error)
-            cause = f"{type(error).__name__}: {text}".replace(str(path), path.name)
+            said = str(error.args[0] if isinstance(error, KeyError) and error.args else error)
+            cause = f"{type(error).__name__}: {said}".replace(str(path), path.name)
             raise Fault("Warp rejects the source: " + cause.replace("\n", "\n  ")) from None
     if len(names) != 1:
         raise Fault(f"the source holds {len(names)} kernels instead of one")
     if record.metadata.get("kernel_name", names[0]) != names[0]:
         raise Fault(f"the kernel is called {names[0]}, which is not its metadata's kernel_name")
-    return texts
+    return text
 
 
 def compare(record: Record, texts: dict[str, str]) -> None:
