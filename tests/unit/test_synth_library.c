@@ -38,6 +38,20 @@ static void mistakes_in_a_grammar_name_their_line(void **state) {
                    "before \"charge\"");
 }
 
+// Without this, the range of a local after the chain would leave out the later branches.
+static void an_elif_knows_the_locals_that_it_assigns(void **state) {
+    (void)state;
+    Grammar *grammar = memory_allocate(1, sizeof *grammar);
+    Error error = {0};
+    Str text = STR("part a(x, y)\n-:\n    if x > 1.0: y = 1.0\n    elif x > 0.0: x -= y\n");
+    assert_true(grammar_read(grammar, "a.grammar", text, &error));
+    const Step *chain = grammar_part(grammar, STR("a"))->rules[0].body;
+    assert_int_equal(chain->assigned, 3);
+    assert_int_equal(chain->otherwise->assigned, 1);
+    grammar_free(grammar);
+    free(grammar);
+}
+
 // Returns how many rules it saw for the first time.
 static size_t mark_rules(const Program *program, bool *is_used) {
     Buffer sentence = {0};
@@ -86,6 +100,7 @@ static void every_rule_is_used_and_every_description_is_whole(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_in_a_grammar_name_their_line),
+        cmocka_unit_test(an_elif_knows_the_locals_that_it_assigns),
         cmocka_unit_test(every_rule_is_used_and_every_description_is_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

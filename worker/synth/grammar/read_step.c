@@ -147,6 +147,18 @@ static Step *read_nested_block(Reader *reader, int indent) {
     return read_block(reader, indent);
 }
 
+static Step *read_if(Reader *reader, int indent);
+
+// It is an `if` of its own, whose branches are joined over the locals that they assign.
+static Step *read_elif(Reader *reader, int indent) {
+    uint32_t earlier = reader->assigned;
+    reader->assigned = 0;
+    Step *step = read_if(reader, indent);
+    step->assigned = reader->assigned;
+    reader->assigned |= earlier;
+    return step;
+}
+
 static Step *read_if(Reader *reader, int indent) {
     Step *step = new_step(reader, STEP_IF);
     step->value = read_expression(reader);
@@ -154,7 +166,7 @@ static Step *read_if(Reader *reader, int indent) {
     if (reader_indent(reader) == indent) {
         const char *start = reader->at;
         if (reader_accept_word(reader, "elif")) {
-            step->otherwise = read_if(reader, indent);
+            step->otherwise = read_elif(reader, indent);
         } else if (reader_accept_word(reader, "else")) {
             step->otherwise = read_nested_block(reader, indent);
         } else {
