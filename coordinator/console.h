@@ -1,28 +1,15 @@
-// Messages and progress, on standard error.
+// Messages, on standard error.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "common/str.h"
+
+#define CONSOLE_ERASE_LINE "\r\033[K"
 
 // Prints a line, in place of the progress bar if one is showing.
 void console_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// A bar with rate and time left on a terminal; elsewhere a plain line now and then.
-typedef struct {
-    const char *unit; // such as "pairs"
-    uint64_t done_at_start;
-    double started;
-    double shown;
-    bool on_terminal;
-} Progress;
+// Prints the text as it is. It goes in one write, so that the lines of processes do not mix.
+void console_write(Str text);
 
-Progress progress_start(const char *unit, uint64_t done);
-
-// Call it as often as you like. `total` is 0 if it is not known.
-void progress_show(Progress *progress, uint64_t done, uint64_t total);
-
-// Takes the bar away.
-void progress_end(const Progress *progress);
-
-// Seconds on a steady clock.
-double console_clock(void);
+// Whether a line can be erased.
+bool console_is_terminal(void);

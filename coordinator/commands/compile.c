@@ -39,7 +39,7 @@ static const Option OPTIONS[] = {
 static void report_refusal(const Diagnostic *diagnostic) {
     Buffer text = {0};
     diagnostic_render(diagnostic, &text);
-    file_write_all(STDERR_FILENO, buffer_text(&text));
+    console_write(buffer_text(&text));
     buffer_free(&text);
 }
 

@@ -121,7 +121,7 @@ int producer_run(Producer *producer, Schedule schedule, Error *error) {
                          .tick = on_tick};
     producer->schedule = schedule;
     producer->progress = progress_start("pairs", producer->records_done);
-    producer->time_booked = console_clock();
+    producer->time_booked = progress_clock();
     int status = pool_run(producer->pool, &client, error);
     session_watch_signals();
     progress_end(&producer->progress);
@@ -144,7 +144,7 @@ static void after_commit(void *argument, bool succeeded) {
 
 void shard_commit(Shard *shard, Pool *pool) {
     Producer *producer = shard->producer;
-    double now = console_clock();
+    double now = progress_clock();
     shard->manifest.plan = *producer->plan;
     shard->manifest.microseconds = (uint64_t)((now - producer->time_booked) * 1e6);
     producer->time_booked = now;

@@ -1,9 +1,9 @@
 // Has batches made by the worker pool, and stores what comes back. A schedule says which.
 #pragma once
 
-#include "coordinator/console.h"
 #include "coordinator/dataset/staging.h"
 #include "coordinator/pool/pool.h"
+#include "coordinator/progress.h"
 
 typedef struct Producer Producer;
 

@@ -2,6 +2,7 @@
 
 #include "common/human.h"
 #include "coordinator/cli/command.h"
+#include "coordinator/console.h"
 #include "coordinator/run/advice.h"
 #include "coordinator/run/fill.h"
 #include "coordinator/run/grow.h"
@@ -110,7 +111,7 @@ static int produce(Run *run, Error *error) {
 
 static void append_work_done(const Run *run, Buffer *out) {
     uint64_t made = run->producer.records_made;
-    double seconds = console_clock() - run->started;
+    double seconds = progress_clock() - run->started;
     if (made == 0) {
         BUFFER_LITERAL(out, "Nothing to generate.\n");
         return;
@@ -160,7 +161,7 @@ static void say_how_to_resume(const RunRequest *request, int status) {
 }
 
 int run_execute(const RunRequest *request) {
-    Run run = {.request = request, .started = console_clock()};
+    Run run = {.request = request, .started = progress_clock()};
     Error error;
     if (!prepare(&run, &error)) {
         session_close(&run.session);

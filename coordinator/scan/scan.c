@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/console.h"
+#include "coordinator/progress.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "coordinator/console.h"
+#include "coordinator/progress.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
