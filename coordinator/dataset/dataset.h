@@ -1,7 +1,7 @@
 // Recognises a dataset, and finds its plan and its batches.
 #pragma once
 
-#include "coordinator/dataset/layout.h"
+#include "coordinator/dataset/listing.h"
 
 typedef enum {
     DATASET_NONE,    // no directory, or an empty one

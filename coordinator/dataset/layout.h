@@ -1,4 +1,4 @@
-// The names of a dataset's files, and finding them in a directory.
+// The names of a dataset's files.
 #pragma once
 
 #include "common/file.h"
@@ -24,24 +24,10 @@ Path layout_part_marker(const char *directory, Part part);
 // `folder` is that of a batch, finished or in staging.
 Path layout_split_file(const char *folder, Split split);
 
-typedef struct {
-    uint32_t *items; // ascending
-    size_t count;
-} BatchNumbers;
+// Whether the name is one of those above. If so, these give its numbers.
+bool layout_is_batch(const char *name, uint32_t *batch);
+bool layout_is_staging(const char *name, uint32_t *batch);
+bool layout_is_part_marker(const char *name, Part *part);
 
-typedef struct {
-    bool exists;
-    bool has_lock_file;
-    BatchNumbers batches;
-    BatchNumbers staged; // unfinished
-    Part *parts;         // that were started in this directory, and have not been merged
-    size_t part_count;
-    char stranger[NAME_MAX + 1]; // the first entry of any other kind, or ""
-} Listing;
-
-// A directory that does not exist is listed as empty. Free the listing even after a failure.
-bool listing_read(const char *directory, Listing *listing, Error *error);
-void listing_free(Listing *listing);
-
-// Removes the files that were being written at the top of the directory when a run was killed.
-bool layout_remove_temporaries(const char *directory, Error *error);
+// Whether it is that of a file that was being written at the top of the directory.
+bool layout_is_temporary(const char *name);

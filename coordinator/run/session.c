@@ -99,7 +99,7 @@ static bool sweep(const Session *session, Error *error) {
             return false;
         }
     }
-    return session->part.of > 1 || layout_remove_temporaries(session->directory, error);
+    return session->part.of > 1 || listing_remove_temporaries(session->directory, error);
 }
 
 bool session_begin(Session *session, Error *error) {
