@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/dataset/plan.h"
-#include "proto/shard.h"
+#include "proto/tally.h"
 
 typedef struct {
     Plan plan; // as it stood when the batch was made

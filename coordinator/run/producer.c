@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 #include "coordinator/run/session.h"
+#include "proto/shard.h"
 
 #include <inttypes.h>
 #include <stdio.h>
