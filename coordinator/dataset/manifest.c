@@ -7,26 +7,26 @@
 
 void manifest_render(const Manifest *manifest, Buffer *out) {
     cJSON *document = document_create();
-    document_put_number(document, "first_index", manifest->first);
-    document_put_number(document, "count", manifest->count);
+    fields_put_number(document, "first_index", manifest->first);
+    fields_put_number(document, "count", manifest->count);
     cJSON *splits = cJSON_AddObjectToObject(document, "splits");
     for (Split split = 0; split < SPLIT_COUNT; split++) {
         const SplitTally *tally = &manifest->tally.splits[split];
         if (tally->records > 0) {
             cJSON *file = cJSON_AddObjectToObject(splits, SPLIT_NAMES[split]);
-            document_put_number(file, "records", tally->records);
-            document_put_number(file, "text_bytes", tally->text_bytes);
-            document_put_hash(file, "digest", tally->digest);
-            document_put_number(file, "stored_bytes", tally->stored_bytes);
-            document_put_hash(file, "stored_hash", manifest->stored_hashes[split]);
+            fields_put_number(file, "records", tally->records);
+            fields_put_number(file, "text_bytes", tally->text_bytes);
+            fields_put_hash(file, "digest", tally->digest);
+            fields_put_number(file, "stored_bytes", tally->stored_bytes);
+            fields_put_hash(file, "stored_hash", manifest->stored_hashes[split]);
         }
     }
     const CategoryMix *mix = &manifest->plan.settings.categories;
     cJSON *categories = cJSON_AddObjectToObject(document, "categories");
     for (size_t i = 0; i < mix->count; i++) {
-        document_put_number(categories, mix->items[i].name, manifest->tally.categories[i]);
+        fields_put_number(categories, mix->items[i].name, manifest->tally.categories[i]);
     }
-    document_put_number(document, "microseconds", manifest->microseconds);
+    fields_put_number(document, "microseconds", manifest->microseconds);
     plan_to_json(&manifest->plan, document);
     document_seal(document);
     document_render(document, out);
@@ -38,10 +38,9 @@ static void splits_from_json(Fields *fields, const cJSON *splits, Manifest *mani
         if (file) {
             SplitTally *tally = &manifest->tally.splits[split];
             tally->records = fields_number(fields, file, "records", 1, manifest->count);
-            tally->text_bytes = fields_number(fields, file, "text_bytes", 1, DOCUMENT_MAX_NUMBER);
+            tally->text_bytes = fields_number(fields, file, "text_bytes", 1, FIELDS_MAX_NUMBER);
             tally->digest = fields_hash(fields, file, "digest");
-            tally->stored_bytes =
-                fields_number(fields, file, "stored_bytes", 1, DOCUMENT_MAX_NUMBER);
+            tally->stored_bytes = fields_number(fields, file, "stored_bytes", 1, FIELDS_MAX_NUMBER);
             manifest->stored_hashes[split] = fields_hash(fields, file, "stored_hash");
         }
     }
@@ -54,8 +53,7 @@ static bool manifest_from_json(const cJSON *document, Manifest *manifest, Error 
     manifest->first =
         fields_number(&fields, document, "first_index", 0, batch_size * (PLAN_MAX_BATCHES - 1));
     manifest->count = fields_number(&fields, document, "count", 1, batch_size);
-    manifest->microseconds =
-        fields_number(&fields, document, "microseconds", 0, DOCUMENT_MAX_NUMBER);
+    manifest->microseconds = fields_number(&fields, document, "microseconds", 0, FIELDS_MAX_NUMBER);
     splits_from_json(&fields, fields_object(&fields, document, "splits"), manifest);
     const CategoryMix *mix = &manifest->plan.settings.categories;
     const cJSON *categories = fields_object(&fields, document, "categories");

@@ -7,30 +7,30 @@
 #include <errno.h>
 
 static void settings_to_json(const Settings *settings, cJSON *object) {
-    document_put_number(object, "generator_version", settings->generator_version);
+    fields_put_number(object, "generator_version", settings->generator_version);
     cJSON_AddStringToObject(object, "warp_version", settings->warp_version);
-    document_put_number(object, "seed", settings->seed);
+    fields_put_number(object, "seed", settings->seed);
     cJSON_AddStringToObject(object, "device", DEVICES_NAMES[settings->devices]);
     cJSON_AddBoolToObject(object, "backward", settings->backward);
     cJSON_AddStringToObject(object, "size", KERNEL_SIZE_NAMES[settings->size]);
     cJSON *weights = cJSON_AddObjectToObject(object, "category_weights");
     for (size_t i = 0; i < settings->categories.count; i++) {
         const WeightedCategory *category = &settings->categories.items[i];
-        document_put_number(weights, category->name, category->weight);
+        fields_put_number(weights, category->name, category->weight);
     }
     cJSON *shares = cJSON_AddObjectToObject(object, "split_shares");
     for (size_t i = 0; i < SPLIT_COUNT; i++) {
-        document_put_number(shares, SPLIT_NAMES[i], settings->shares[i]);
+        fields_put_number(shares, SPLIT_NAMES[i], settings->shares[i]);
     }
 }
 
 void plan_to_json(const Plan *plan, cJSON *document) {
     settings_to_json(&plan->settings, cJSON_AddObjectToObject(document, "settings"));
     cJSON *object = cJSON_AddObjectToObject(document, "plan");
-    document_put_number(object, "count", plan->count);
-    document_put_number(object, "target_bytes", plan->target_bytes);
-    document_put_number(object, "batch_size", plan->batch_size);
-    document_put_number(object, "level", plan->level);
+    fields_put_number(object, "count", plan->count);
+    fields_put_number(object, "target_bytes", plan->target_bytes);
+    fields_put_number(object, "batch_size", plan->batch_size);
+    fields_put_number(object, "level", plan->level);
 }
 
 // Names end up in commands and in the dataset card, so they may hold nothing that needs quoting.

@@ -1,9 +1,9 @@
 #include "coordinator/dataset/stats.h"
 
 #include "coordinator/dataset/card.h"
+#include "coordinator/dataset/document.h"
 #include "coordinator/dataset/durable.h"
 #include "coordinator/dataset/layout.h"
-#include "coordinator/dataset/plan_file.h"
 
 #include <errno.h>
 #include <math.h>
@@ -38,11 +38,11 @@ static void put_counts(const Stats *stats, cJSON *document) {
     const CategoryMix *mix = &stats->plan.settings.categories;
     cJSON *categories = cJSON_AddObjectToObject(document, "categories");
     for (size_t i = 0; i < mix->count; i++) {
-        document_put_number(categories, mix->items[i].name, stats->tally.categories[i]);
+        fields_put_number(categories, mix->items[i].name, stats->tally.categories[i]);
     }
     cJSON *splits = cJSON_AddObjectToObject(document, "splits");
     for (Split split = 0; split < SPLIT_COUNT; split++) {
-        document_put_number(splits, SPLIT_NAMES[split], stats->tally.splits[split].records);
+        fields_put_number(splits, SPLIT_NAMES[split], stats->tally.splits[split].records);
     }
 }
 
@@ -51,22 +51,22 @@ static cJSON *stats_to_json(const Stats *stats) {
     SplitTally total = tally_total(&stats->tally);
     double seconds = (double)(stats->microseconds ? stats->microseconds : 1) / 1e6;
     cJSON *document = document_create();
-    document_put_number(document, "total_pairs", total.records);
+    fields_put_number(document, "total_pairs", total.records);
     cJSON_AddNumberToObject(document, "generation_time_seconds", seconds);
     cJSON_AddNumberToObject(document, "pairs_per_second",
                             round((double)total.records / seconds * 10) / 10);
     put_counts(stats, document);
     cJSON_AddStringToObject(document, "device", DEVICES_NAMES[settings->devices]);
-    document_put_number(document, "seed", settings->seed);
+    fields_put_number(document, "seed", settings->seed);
     cJSON_AddBoolToObject(document, "backward", settings->backward);
     cJSON_AddStringToObject(document, "size", KERNEL_SIZE_NAMES[settings->size]);
     cJSON_AddStringToObject(document, "warp_version", settings->warp_version);
-    document_put_number(document, "generator_version", settings->generator_version);
-    document_put_number(document, "batches", stats->batches);
-    document_put_number(document, "batch_size", stats->plan.batch_size);
-    document_put_number(document, "text_bytes", total.text_bytes);
-    document_put_number(document, "stored_bytes", total.stored_bytes);
-    document_put_hash(document, "digest", total.digest);
+    fields_put_number(document, "generator_version", settings->generator_version);
+    fields_put_number(document, "batches", stats->batches);
+    fields_put_number(document, "batch_size", stats->plan.batch_size);
+    fields_put_number(document, "text_bytes", total.text_bytes);
+    fields_put_number(document, "stored_bytes", total.stored_bytes);
+    fields_put_hash(document, "digest", total.digest);
     return document;
 }
 
