@@ -2,9 +2,9 @@
 
 #include <ctype.h>
 
-const char *const FORMAT_NAMES[] = {"json", "flat", "jsonl", "chat", NULL};
-const char *const TASK_NAMES[] = {"python-to-cuda", "python-to-cpu", "cpu-to-cuda",
-                                  "forward-to-backward", NULL};
+const char *const EXPORT_FORMAT_NAMES[] = {"json", "flat", "jsonl", "chat", NULL};
+const char *const EXPORT_TASK_NAMES[] = {"python-to-cuda", "python-to-cpu", "cpu-to-cuda",
+                                         "forward-to-backward", NULL};
 
 Devices export_answer_devices(const ExportSpec *spec) {
     if (spec->task == TASK_PYTHON_TO_CPU) {

@@ -17,8 +17,8 @@ typedef enum {
 } ExportTask;
 
 // In the order of the enums above, and ended by NULL.
-extern const char *const FORMAT_NAMES[];
-extern const char *const TASK_NAMES[];
+extern const char *const EXPORT_FORMAT_NAMES[];
+extern const char *const EXPORT_TASK_NAMES[];
 
 typedef struct {
     ExportFormat format;

@@ -45,10 +45,10 @@ static void append_values(const Option *option, Buffer *out) {
     for (size_t i = 0; option->choices && option->choices[i]; i++) {
         buffer_printf(out, "%s ", option->choices[i]);
     }
-    for (size_t i = 0; option->parse == parse_categories && i < synth_category_count(); i++) {
+    for (size_t i = 0; option->parse == mixes_parse_categories && i < synth_category_count(); i++) {
         buffer_printf(out, "%s ", synth_category_name(i));
     }
-    for (size_t i = 0; option->parse == parse_warp_version && i < target_count(); i++) {
+    for (size_t i = 0; option->parse == shared_options_parse_warp && i < target_count(); i++) {
         buffer_printf(out, "%s ", target_at(i)->version);
     }
 }
@@ -75,7 +75,8 @@ static void append_command(const Command *command, Buffer *out) {
     }
     BUFFER_LITERAL(out, "'\n        case $option in\n");
     FOR_EACH_OPTION(option, walk, command->options) {
-        if (option->value && option->parse != parse_path && option->parse != parse_text) {
+        if (option->value && option->parse != values_parse_path &&
+            option->parse != values_parse_text) {
             append_option(option, out);
         }
     }

@@ -5,7 +5,7 @@
 #include "coordinator/cli/nearest.h"
 
 static bool is_remark(const char *key) {
-    return key[0] == '_' || names_match(str_from(key), "description");
+    return key[0] == '_' || nearest_is_exact(str_from(key), "description");
 }
 
 // Spells a value as it would stand on the command line.
@@ -71,7 +71,7 @@ static bool refuse_key(const Option *table, const char *key, Error *error) {
 
 static bool is_repeat(const cJSON *root, const cJSON *member) {
     const cJSON *first = root->child;
-    while (!names_match(str_from(first->string), member->string)) {
+    while (!nearest_is_exact(str_from(first->string), member->string)) {
         first = first->next;
     }
     return first != member;

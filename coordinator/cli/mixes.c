@@ -1,6 +1,7 @@
 #include "coordinator/cli/mixes.h"
 
 #include "coordinator/cli/nearest.h"
+#include "coordinator/cli/numbers.h"
 #include "coordinator/cli/values.h"
 #include "proto/settings.h"
 #include "worker/synth/synth.h"
@@ -36,17 +37,17 @@ static bool find_category(Str name, size_t *category, Error *error) {
     for (size_t i = 0; i < synth_category_count(); i++) {
         names[i] = synth_category_name(i);
     }
-    return choice_find(names, name, "category", category, error);
+    return values_find_choice(names, name, "category", category, error);
 }
 
 static bool add_weight(Weights *weights, Portion portion, Error *error) {
     uint64_t weight = 0;
-    if (!decimal_parse(portion.amount, WEIGHT_PLACES, &weight)) {
+    if (!numbers_read_decimal(portion.amount, WEIGHT_PLACES, &weight)) {
         return error_set(error,
                          "the weight of %.*s must be a number such as 3 or 0.125, not '%.*s'",
                          STR_ARGS(portion.name), STR_ARGS(portion.amount));
     }
-    if (names_match(portion.name, "all")) {
+    if (nearest_is_exact(portion.name, "all")) {
         for (size_t i = 0; i < synth_category_count(); i++) {
             weights->of[i] = weights->is_named[i] ? weights->of[i] : weight;
         }
@@ -92,10 +93,10 @@ static bool mix_of(const Weights *weights, CategoryMix *mix, Error *error) {
     return true;
 }
 
-bool parse_categories(const Option *option, const char *text, void *field, Error *error) {
+bool mixes_parse_categories(const Option *option, const char *text, void *field, Error *error) {
     (void)option;
     Weights weights = {0};
-    for (Str item; list_next(&text, &item);) {
+    for (Str item; values_next_item(&text, &item);) {
         if (!add_weight(&weights, portion_of(item), error)) {
             return false;
         }
@@ -121,7 +122,8 @@ static bool find_amounts(const char *text, Str *amounts, Error *error) {
         rest += strspn(rest, separators);
         Portion portion = portion_of(item);
         size_t split = count;
-        if (portion.has_amount && !choice_find(SPLIT_NAMES, portion.name, "split", &split, error)) {
+        if (portion.has_amount &&
+            !values_find_choice(SPLIT_NAMES, portion.name, "split", &split, error)) {
             return false;
         }
         if (split >= SPLIT_COUNT || amounts[split].data) {
@@ -141,7 +143,7 @@ static bool read_shares(const Str *amounts, int places, uint32_t *shares, uint32
             amount.length -= amount.data[amount.length - 1] == '%';
         }
         uint64_t share = 0;
-        if (!decimal_parse(amount, places, &share) || share > SETTINGS_WHOLE_SHARE) {
+        if (!numbers_read_decimal(amount, places, &share) || share > SETTINGS_WHOLE_SHARE) {
             return false;
         }
         shares[i] = (uint32_t)share;
@@ -150,7 +152,7 @@ static bool read_shares(const Str *amounts, int places, uint32_t *shares, uint32
     return true;
 }
 
-bool parse_shares(const Option *option, const char *text, void *field, Error *error) {
+bool mixes_parse_shares(const Option *option, const char *text, void *field, Error *error) {
     (void)option;
     Str amounts[SPLIT_COUNT] = {{0}};
     uint32_t sum = 0;

@@ -5,7 +5,7 @@
 
 // A CategoryMix, from names with optional weights: `math vector:3`, `all,ml:0`. Equal mixes come
 // out equal however they were written: in the generator's order, with the smallest whole weights.
-OptionParser parse_categories;
+OptionParser mixes_parse_categories;
 
 // A uint32_t[SPLIT_COUNT], from 98/1/1, 0.98/0.01/0.01 or train:98,test:2.
-OptionParser parse_shares;
+OptionParser mixes_parse_shares;

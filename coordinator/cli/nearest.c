@@ -17,7 +17,7 @@ static bool matches_at(Str text, size_t start, Str part) {
     return i == part.length;
 }
 
-bool names_match(Str word, const char *name) {
+bool nearest_is_exact(Str word, const char *name) {
     return word.length == strlen(name) && matches_at(word, 0, str_from(name));
 }
 

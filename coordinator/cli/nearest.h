@@ -13,4 +13,4 @@ typedef struct {
 void nearest_consider(Nearest *nearest, const char *name);
 
 // Equal, but for letter case and `-` in place of `_`.
-bool names_match(Str word, const char *name);
+bool nearest_is_exact(Str word, const char *name);

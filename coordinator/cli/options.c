@@ -29,7 +29,7 @@ const Option *options_next(OptionWalk *walk) {
 const Option *options_find(const Option *table, Str name, size_t *offset) {
     const Option *option;
     FOR_EACH_OPTION(option, walk, table) {
-        if (names_match(name, option->name)) {
+        if (nearest_is_exact(name, option->name)) {
             *offset += walk.offsets[walk.depth];
             return option;
         }

@@ -1,6 +1,7 @@
 #include "coordinator/cli/run_options.h"
 
 #include "coordinator/cli/config.h"
+#include "coordinator/cli/numbers.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "proto/shard.h"
@@ -15,14 +16,14 @@ static const Option CONFIG_KEYS[] = {
      .letter = 'n',
      .value = "N",
      .help = "pairs to make, such as 5000 or 100k (default 1000)",
-     .parse = parse_u64,
+     .parse = numbers_parse_u64,
      .offset = offsetof(RunOptions, plan.count),
      .minimum = 1,
      .maximum = PLAN_MAX_COUNT},
     {.name = "target-size",
      .value = "BYTES",
      .help = "instead of -n: this much uncompressed text, such as 200MB",
-     .parse = parse_bytes,
+     .parse = numbers_parse_bytes,
      .offset = offsetof(RunOptions, plan.target_bytes),
      .minimum = 1,
      .maximum = PLAN_MAX_TARGET_BYTES},
@@ -30,21 +31,21 @@ static const Option CONFIG_KEYS[] = {
      .letter = 'o',
      .value = "DIR",
      .help = "the dataset's directory (default data/production)",
-     .parse = parse_path,
+     .parse = values_parse_path,
      .offset = offsetof(RunOptions, output)},
     {.include = SETTINGS_OPTIONS, .offset = offsetof(RunOptions, plan.settings)},
     {.name = "batch-size",
      .letter = 'b',
      .value = "N",
      .help = "pairs in each batch directory (default 1000)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = offsetof(RunOptions, plan.batch_size),
      .minimum = 1,
      .maximum = PLAN_MAX_BATCH_SIZE},
     {.name = "level",
      .value = "N",
      .help = "zstd level, 1 to 19 (default 1)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = offsetof(RunOptions, plan.level),
      .minimum = 1,
      .maximum = SHARD_MAX_LEVEL},
@@ -58,7 +59,7 @@ const Option RUN_OPTIONS[] = {
     {.name = "config",
      .value = "FILE",
      .help = "a JSON file of these options; the command line wins",
-     .parse = parse_path,
+     .parse = values_parse_path,
      .offset = offsetof(RunOptions, config)},
     {0},
 };
@@ -66,7 +67,7 @@ const Option RUN_OPTIONS[] = {
 // The length of the run stays unset, so that it shows which of its two options was given.
 static RunOptions run_defaults(void) {
     return (RunOptions){
-        .plan = {.settings = settings_defaults(),
+        .plan = {.settings = shared_options_default_settings(),
                  .batch_size = DEFAULT_BATCH_SIZE,
                  .level = DEFAULT_LEVEL},
         .output = {"data/production"},

@@ -1,6 +1,7 @@
 #include "coordinator/cli/shared_options.h"
 
 #include "coordinator/cli/mixes.h"
+#include "coordinator/cli/numbers.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/dataset/plan.h"
 #include "coordinator/pool/pool.h"
@@ -12,7 +13,7 @@
 
 enum { MAX_TIMEOUT_SECONDS = 86400 };
 
-bool parse_warp_version(const Option *option, const char *text, void *field, Error *error) {
+bool shared_options_parse_warp(const Option *option, const char *text, void *field, Error *error) {
     (void)option;
     const Target *target = target_find(text + (text[0] == 'v'));
     if (target) {
@@ -31,8 +32,8 @@ static bool parse_part(const Option *option, const char *text, void *field, Erro
     const char *slash = strchr(text, '/');
     uint64_t number = 0;
     uint64_t of = 0;
-    if (!slash || !decimal_parse(str_between(text, slash), 0, &number) ||
-        !decimal_parse(str_from(slash + 1), 0, &of) || of < 1 || of > PART_MAX) {
+    if (!slash || !numbers_read_decimal(str_between(text, slash), 0, &number) ||
+        !numbers_read_decimal(str_from(slash + 1), 0, &of) || of < 1 || of > PART_MAX) {
         return error_set(error, "'%s' is not of the form I/K, such as 0/4, with K from 1 to %d",
                          text, PART_MAX);
     }
@@ -49,14 +50,14 @@ const Option POOL_OPTIONS[] = {
      .letter = 'w',
      .value = "N",
      .help = "worker processes (default: the CPUs available)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = offsetof(PoolOptions, workers),
      .minimum = 1,
      .maximum = POOL_MAX_WORKERS},
     {.name = "timeout",
      .value = "SECONDS",
      .help = "replace a worker that is silent for this long (default 60)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = offsetof(PoolOptions, timeout_seconds),
      .minimum = 1,
      .maximum = MAX_TIMEOUT_SECONDS},
@@ -76,56 +77,56 @@ const Option SETTINGS_OPTIONS[] = {
      .letter = 's',
      .value = "N",
      .help = "0 to 4294967295 (default 42)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = offsetof(Settings, seed),
      .maximum = UINT32_MAX},
     {.name = "device",
      .letter = 'd',
      .value = "cuda|cpu|both",
      .help = "whose code a record holds (default cuda)",
-     .parse = parse_choice,
+     .parse = values_parse_choice,
      .offset = offsetof(Settings, devices),
      .choices = DEVICES_NAMES},
     {.name = "backward",
      .help = "add the adjoint kernels",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = offsetof(Settings, backward)},
     {.name = "categories",
      .letter = 'c',
      .value = "NAME...",
      .help = "kinds of kernel, each NAME or NAME:WEIGHT (default all)",
-     .parse = parse_categories,
+     .parse = mixes_parse_categories,
      .offset = offsetof(Settings, categories),
      .is_list = true},
     {.name = "size",
      .value = "SIZE",
      .help = "of kernels: small, medium, large or mixed (default mixed)",
-     .parse = parse_choice,
+     .parse = values_parse_choice,
      .offset = offsetof(Settings, size),
      .choices = KERNEL_SIZE_NAMES},
     {.name = "warp",
      .value = "VERSION",
      .help = "the Warp release to match (default 1.10.1)",
-     .parse = parse_warp_version,
+     .parse = shared_options_parse_warp,
      .offset = offsetof(Settings, warp_version)},
     {.name = "split",
      .value = "98/1/1",
      .help = "percent for train, validation and test (default: all train)",
-     .parse = parse_shares,
+     .parse = mixes_parse_shares,
      .offset = offsetof(Settings, shares),
      .is_list = true,
      .repeat_replaces = true},
     {0},
 };
 
-Settings settings_defaults(void) {
+Settings shared_options_default_settings(void) {
     Settings settings = {.generator_version = SYNTH_VERSION,
                          .seed = 42,
                          .devices = DEVICES_CUDA,
                          .size = KERNEL_MIXED,
                          .shares = {[SPLIT_TRAIN] = SETTINGS_WHOLE_SHARE}};
     Error unreachable;
-    parse_warp_version(NULL, target_at(0)->version, settings.warp_version, &unreachable);
-    parse_categories(NULL, "all", &settings.categories, &unreachable);
+    shared_options_parse_warp(NULL, target_at(0)->version, settings.warp_version, &unreachable);
+    mixes_parse_categories(NULL, "all", &settings.categories, &unreachable);
     return settings;
 }

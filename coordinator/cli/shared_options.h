@@ -9,6 +9,6 @@ extern const Option PART_OPTIONS[];     // a Part: --part
 extern const Option SETTINGS_OPTIONS[]; // a Settings: --seed, --device, --categories and so on
 
 // A version that farm knows, into a char[SETTINGS_NAME_BYTES].
-OptionParser parse_warp_version;
+OptionParser shared_options_parse_warp;
 
-Settings settings_defaults(void);
+Settings shared_options_default_settings(void);

@@ -14,7 +14,7 @@ static const Option OPTIONS[] = {
     {.name = "html",
      .value = "FILE",
      .help = "also write the page to this new file",
-     .parse = parse_text,
+     .parse = values_parse_text,
      .offset = offsetof(AnalyzeOptions, html)},
     {.include = REPORT_OPTIONS, .offset = offsetof(AnalyzeOptions, report)},
     {0},

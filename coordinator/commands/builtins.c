@@ -6,7 +6,7 @@ static const Option OPTIONS[] = {
     {.name = "warp",
      .value = "VERSION",
      .help = "the Warp release (default 1.10.1)",
-     .parse = parse_warp_version},
+     .parse = shared_options_parse_warp},
     {0},
 };
 

@@ -4,7 +4,9 @@
 #include "worker/synth/synth.h"
 
 static const Option OPTIONS[] = {
-    {.name = "json", .help = "print one JSON object, from name to summary", .parse = parse_flag},
+    {.name = "json",
+     .help = "print one JSON object, from name to summary",
+     .parse = values_parse_flag},
     {0},
 };
 

@@ -2,6 +2,7 @@
 #include "coordinator/export/export.h"
 #include "common/human.h"
 #include "coordinator/cli/command.h"
+#include "coordinator/cli/numbers.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/console.h"
@@ -25,7 +26,7 @@ static bool parse_names(const Option *option, const char *text, void *field, Err
         return error_set(error, "the list is longer than %d bytes", MAX_LIST_BYTES - 1);
     }
     char *out = field;
-    for (Str name; list_next(&text, &name);) {
+    for (Str name; values_next_item(&text, &name);) {
         out += sprintf(out, "%s%.*s", out == field ? "" : ",", STR_ARGS(name));
     }
     return out != field || error_set(error, "the list is empty");
@@ -36,31 +37,31 @@ static const Option OPTIONS[] = {
      .letter = 'f',
      .value = "NAME",
      .help = "json or flat (folders of files); jsonl or chat (one file)",
-     .parse = parse_choice,
+     .parse = values_parse_choice,
      .offset = offsetof(ExportOptions, spec.format),
-     .choices = FORMAT_NAMES},
+     .choices = EXPORT_FORMAT_NAMES},
     {.name = "output",
      .letter = 'o',
      .value = "OUT",
      .help = "a new folder or file; .zst compresses, - is standard output",
-     .parse = parse_text,
+     .parse = values_parse_text,
      .offset = offsetof(ExportOptions, output)},
     {.name = "task",
      .value = "NAME",
      .help = "write prompts and answers for one of the tasks below",
-     .parse = parse_choice,
+     .parse = values_parse_choice,
      .offset = offsetof(ExportOptions, spec.task),
-     .choices = TASK_NAMES},
+     .choices = EXPORT_TASK_NAMES},
     {.name = "device",
      .letter = 'd',
      .value = "NAME",
      .help = "of records with both kinds of code, keep cuda or cpu",
-     .parse = parse_choice,
+     .parse = values_parse_choice,
      .offset = offsetof(ExportOptions, spec.devices),
      .choices = DEVICES_NAMES},
     {.name = "clean",
      .help = "drop hash suffixes, and comments that echo the source",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = offsetof(ExportOptions, spec.clean)},
     {.name = "categories",
      .letter = 'c',
@@ -72,19 +73,19 @@ static const Option OPTIONS[] = {
     {.name = "split",
      .value = "NAME",
      .help = "keep only train, validation or test",
-     .parse = parse_choice,
+     .parse = values_parse_choice,
      .offset = offsetof(ExportOptions, split),
      .choices = SPLIT_NAMES},
     {.name = "max-length",
      .value = "N",
      .help = "keep only records of at most N characters of text",
-     .parse = parse_u64,
+     .parse = numbers_parse_u64,
      .offset = offsetof(ExportOptions, spec.max_length),
      .minimum = 1,
      .maximum = UINT32_MAX},
     {.name = "unique-shapes",
      .help = "keep only the first record of each shape",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = offsetof(ExportOptions, spec.unique_shapes)},
     {.include = INPUT_OPTIONS, .offset = offsetof(ExportOptions, warp_version)},
     {.include = POOL_OPTIONS, .offset = offsetof(ExportOptions, pool)},
@@ -99,7 +100,7 @@ static bool check_options(const ExportOptions *options, Error *error) {
     if (!options->output) {
         return error_set(error, "export needs -o, with the folder or file to write");
     }
-    const char *format = FORMAT_NAMES[spec->format];
+    const char *format = EXPORT_FORMAT_NAMES[spec->format];
     if (export_makes_folder(spec->format) && spec->task != TASK_UNSET) {
         return error_set(error, "--task goes with --format jsonl or chat, not %s", format);
     }
@@ -112,7 +113,7 @@ static bool check_options(const ExportOptions *options, Error *error) {
     }
     Devices answer = export_answer_devices(spec);
     if (spec->devices != DEVICES_BOTH && spec->devices != answer) {
-        return error_set(error, "--task %s contradicts --device %s", TASK_NAMES[spec->task],
+        return error_set(error, "--task %s contradicts --device %s", EXPORT_TASK_NAMES[spec->task],
                          DEVICES_NAMES[spec->devices]);
     }
     return true;
@@ -124,8 +125,8 @@ static bool check_categories(const CategoryMix *mix, const char *list, Error *er
         names[i] = mix->items[i].name;
     }
     size_t unused;
-    for (Str name; list_next(&list, &name);) {
-        if (!choice_find(names, name, "category", &unused, error)) {
+    for (Str name; values_next_item(&list, &name);) {
+        if (!values_find_choice(names, name, "category", &unused, error)) {
             return false;
         }
     }

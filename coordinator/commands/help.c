@@ -13,11 +13,11 @@ typedef struct {
 static const Option OPTIONS[] = {
     {.name = "man",
      .help = "print the manual page, in roff",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = offsetof(HelpOptions, manual)},
     {.name = "bash-completion",
      .help = "print the completion script for bash",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = offsetof(HelpOptions, completion)},
     {0},
 };

@@ -1,6 +1,6 @@
 #include "coordinator/cli/command.h"
+#include "coordinator/cli/numbers.h"
 #include "coordinator/cli/shared_options.h"
-#include "coordinator/cli/values.h"
 #include "coordinator/dataset/dataset.h"
 #include "coordinator/run/run.h"
 
@@ -11,7 +11,7 @@ static const Option OPTIONS[] = {
      .letter = 'n',
      .value = "N",
      .help = "end at N pairs instead, or as soon after as discards nothing",
-     .parse = parse_u64,
+     .parse = numbers_parse_u64,
      .offset = offsetof(RunRequest, plan.count),
      .minimum = 1,
      .maximum = PLAN_MAX_COUNT},

@@ -1,4 +1,5 @@
 #include "coordinator/cli/command.h"
+#include "coordinator/cli/numbers.h"
 #include "coordinator/cli/run_options.h"
 #include "coordinator/cli/values.h"
 #include "worker/compiler/compiler.h"
@@ -19,16 +20,16 @@ static const Option OPTIONS[] = {
      .letter = 'i',
      .value = "I",
      .help = "which record of the run, from 0 (default 0)",
-     .parse = parse_u64,
+     .parse = numbers_parse_u64,
      .offset = offsetof(SampleOptions, index),
      .maximum = PLAN_MAX_COUNT - 1},
     {.name = "json",
      .help = "print its line of JSON, exactly as a dataset holds it",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = offsetof(SampleOptions, as_json)},
     {.name = "source",
      .help = "print only its Python, as a file that Warp can import",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = offsetof(SampleOptions, as_source)},
     {.include = RUN_OPTIONS, .offset = offsetof(SampleOptions, run)},
     {0},

@@ -2,6 +2,7 @@
 
 #include "common/json_stream.h"
 #include "coordinator/cli/command.h"
+#include "coordinator/cli/numbers.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/pool/pool.h"
@@ -24,16 +25,16 @@ typedef struct {
 static const Option OPTIONS[] = {
     {.name = "compile",
      .help = "also compile the CUDA text with NVRTC; needs no GPU",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = CHECKER(compile)},
     {.name = "run",
      .help = "also launch each kernel, with bounds checks on",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = CHECKER(run)},
     {.name = "sample",
      .value = "N",
      .help = "check N records drawn at random (default: all)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = CHECKER(sample),
      .minimum = 1,
      .maximum = MAX_SAMPLE},
@@ -41,37 +42,37 @@ static const Option OPTIONS[] = {
      .letter = 's',
      .value = "N",
      .help = "of the sample (default 0)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = CHECKER(seed),
      .maximum = UINT32_MAX},
     {.name = "show",
      .value = "N",
      .help = "print the first N faults (default 5)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = CHECKER(show),
      .maximum = MAX_SHOWN},
     {.name = "python",
      .value = "PATH",
      .help = "the Python, or virtual environment, that has Warp",
-     .parse = parse_text,
+     .parse = values_parse_text,
      .offset = CHECKER(python)},
     {.name = "warp",
      .value = "VERSION",
      .help = "for records that do not name their Warp",
-     .parse = parse_warp_version,
+     .parse = shared_options_parse_warp,
      .offset = offsetof(VerifyOptions, warp_version)},
     {.name = "workers",
      .letter = 'w',
      .value = "N",
      .help = "processes (default: the CPUs available)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = CHECKER(workers),
      .minimum = 1,
      .maximum = MAX_WORKERS},
     {.name = "timeout",
      .value = "SECONDS",
      .help = "for one step of one record (default 30)",
-     .parse = parse_u32,
+     .parse = numbers_parse_u32,
      .offset = CHECKER(timeout_seconds),
      .minimum = 1,
      .maximum = MAX_TIMEOUT_SECONDS},
@@ -130,7 +131,7 @@ static bool read_warp_version(Str record, char *version, Error *error) {
     const cJSON *metadata = cJSON_GetObjectItemCaseSensitive(root, "metadata");
     const char *named =
         cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(metadata, "warp_version"));
-    bool known = !named || parse_warp_version(NULL, named, version, error);
+    bool known = !named || shared_options_parse_warp(NULL, named, version, error);
     cJSON_Delete(root);
     return known;
 }

@@ -51,7 +51,7 @@ static bool has_met_category(const Export *job, Str name) {
 // Only a dataset names its categories ahead, so elsewhere a misspelt one shows at the end.
 static bool check_outcome(const Export *job, Error *error) {
     const char *list = job->input->is_dataset ? "" : job->spec->categories.data;
-    for (Str name; list_next(&list, &name);) {
+    for (Str name; values_next_item(&list, &name);) {
         if (!has_met_category(job, name)) {
             return error_set(error, "%s has no record of the category '%.*s'", job->input->path,
                              STR_ARGS(name));

@@ -15,7 +15,7 @@
 const Option REPORT_OPTIONS[] = {
     {.name = "json",
      .help = "print the report as JSON instead of a table",
-     .parse = parse_flag,
+     .parse = values_parse_flag,
      .offset = offsetof(ReportOptions, json)},
     {.include = POOL_OPTIONS, .offset = offsetof(ReportOptions, pool)},
     {0},

@@ -23,7 +23,7 @@ static bool next_order(void *context, Order *order) {
 static bool on_made(void *context, Pool *pool, Shard *shard, Error *error) {
     (void)context;
     (void)error;
-    shard_commit(shard, pool);
+    producer_commit(shard, pool);
     return true;
 }
 

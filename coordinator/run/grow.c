@@ -67,7 +67,7 @@ static void judge_frontier(Growth *growth, Pool *pool, Shard *shard) {
     uint64_t bytes = tally_total(&shard->manifest.tally).text_bytes;
     if (bytes - shard->last_record_bytes >= lacking && shard->order.enough_bytes > lacking) {
         growth->must_redo_frontier = true;
-        shard_discard(shard);
+        producer_discard(shard);
         return;
     }
     plan->count = shard->manifest.first + shard->manifest.count;
@@ -80,7 +80,7 @@ static void judge_frontier(Growth *growth, Pool *pool, Shard *shard) {
         growth->producer->records_expected =
             (uint64_t)(batches_expected(growth) * plan->batch_size);
     }
-    shard_commit(shard, pool);
+    producer_commit(shard, pool);
 }
 
 static bool check_reach(const Growth *growth, Error *error) {
@@ -140,7 +140,7 @@ int grow_to_size(Producer *producer, Error *error) {
     int status = producer_run(producer, (Schedule){&growth, next_order, on_made}, error);
     for (uint32_t i = 0; i < growth.window; i++) {
         if (growth.waiting[i]) {
-            shard_discard(growth.waiting[i]);
+            producer_discard(growth.waiting[i]);
         }
     }
     free(growth.waiting);

@@ -103,7 +103,7 @@ static void on_restart(void *context, PoolJob *job) {
 
 static void on_abandon(void *context, PoolJob *job) {
     (void)context;
-    shard_discard(job->data);
+    producer_discard(job->data);
 }
 
 static void on_tick(void *context) {
@@ -140,10 +140,10 @@ static void after_commit(void *argument, bool succeeded) {
         shard->producer->records_made += shard->manifest.count;
         shard->records_shown = 0;
     }
-    shard_discard(shard);
+    producer_discard(shard);
 }
 
-void shard_commit(Shard *shard, Pool *pool) {
+void producer_commit(Shard *shard, Pool *pool) {
     Producer *producer = shard->producer;
     double now = progress_clock();
     shard->manifest.plan = *producer->plan;
@@ -152,7 +152,7 @@ void shard_commit(Shard *shard, Pool *pool) {
     pool_defer(pool, commit_on_thread, after_commit, shard);
 }
 
-void shard_discard(Shard *shard) {
+void producer_discard(Shard *shard) {
     show_records(shard, 0);
     staging_clear(&shard->staging);
     free(shard);

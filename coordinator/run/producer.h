@@ -48,5 +48,5 @@ struct Producer {
 // Returns what pool_run does.
 int producer_run(Producer *producer, Schedule schedule, Error *error);
 
-void shard_commit(Shard *shard, Pool *pool);
-void shard_discard(Shard *shard);
+void producer_commit(Shard *shard, Pool *pool);
+void producer_discard(Shard *shard);

@@ -13,7 +13,7 @@ const Option INPUT_OPTIONS[] = {
     {.name = "warp",
      .value = "VERSION",
      .help = "the Warp of records that name none (default 1.10.1)",
-     .parse = parse_warp_version},
+     .parse = shared_options_parse_warp},
     {0},
 };
 
@@ -49,7 +49,7 @@ static const char *without_last_slashes(Input *input, const char *path) {
 }
 
 bool input_open(const char *path, const char *warp_version, Input *input, Error *error) {
-    *input = (Input){.plan.settings = settings_defaults()};
+    *input = (Input){.plan.settings = shared_options_default_settings()};
     input->path = without_last_slashes(input, path);
     if (warp_version[0]) {
         snprintf(input->plan.settings.warp_version, SETTINGS_NAME_BYTES, "%s", warp_version);

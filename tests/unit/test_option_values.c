@@ -3,7 +3,7 @@
 #include "common/random.h"
 #include "coordinator/cli/mixes.h"
 #include "coordinator/cli/nearest.h"
-#include "coordinator/cli/values.h"
+#include "coordinator/cli/numbers.h"
 #include "proto/settings.h"
 
 #include <setjmp.h>
@@ -47,7 +47,7 @@ static void counts_are_read_as_people_type_them(void **state) {
         {"1000.0", 1000},  {" 60 k\r", 60000},  {"18446744073709551615", UINT64_MAX},
     };
     for (size_t i = 0; i < COUNT_OF(COUNTS); i++) {
-        assert_reads(parse_u64, COUNTS[i]);
+        assert_reads(numbers_parse_u64, COUNTS[i]);
     }
 }
 
@@ -60,7 +60,7 @@ static void doubtful_counts_are_refused(void **state) {
         "1e-1",    "1e999", "1 000",   "1..0", "18446744073709551616",
     };
     for (size_t i = 0; i < COUNT_OF(WRONG); i++) {
-        assert_refuses(parse_u64, WRONG[i]);
+        assert_refuses(numbers_parse_u64, WRONG[i]);
     }
 }
 
@@ -69,7 +69,7 @@ static void every_count_that_farm_prints_reads_back(void **state) {
     Random random = random_seeded(1, 0);
     for (int i = 0; i < 10000; i++) {
         uint64_t value = random_next(&random) >> random_below(&random, 64);
-        assert_reads(parse_u64, (Spelling){human_count(value).text, value});
+        assert_reads(numbers_parse_u64, (Spelling){human_count(value).text, value});
     }
 }
 
@@ -80,12 +80,12 @@ static void sizes_take_decimal_and_binary_units(void **state) {
         {"1.5GiB", 1610612736}, {"0.1KiB", 102},       {"2TB", 2000000000000}, {"7B", 7},
     };
     for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
-        assert_reads(parse_bytes, SIZES[i]);
+        assert_reads(numbers_parse_bytes, SIZES[i]);
     }
-    assert_refuses(parse_bytes, "MB");
-    assert_refuses(parse_bytes, "1,5GB");
-    assert_refuses(parse_bytes, "200MBs");
-    assert_refuses(parse_bytes, "99999999999TB");
+    assert_refuses(numbers_parse_bytes, "MB");
+    assert_refuses(numbers_parse_bytes, "1,5GB");
+    assert_refuses(numbers_parse_bytes, "200MBs");
+    assert_refuses(numbers_parse_bytes, "99999999999TB");
 }
 
 static void shares_are_percentages_fractions_or_named(void **state) {
@@ -101,14 +101,14 @@ static void shares_are_percentages_fractions_or_named(void **state) {
     for (size_t i = 0; i < COUNT_OF(SPLITS); i++) {
         uint32_t shares[SPLIT_COUNT];
         Error error;
-        assert_true(parse_shares(NULL, SPLITS[i].text, shares, &error));
+        assert_true(mixes_parse_shares(NULL, SPLITS[i].text, shares, &error));
         assert_memory_equal(shares, SPLITS[i].shares, sizeof shares);
     }
     static const char *const WRONG[] = {"",         "90/10",     "98/1/2",
                                         "97/1/1/1", "a/b/c",     "99.998/0.001/0.001",
                                         "101/-1/0", "98,test:2", "test:50,test:50"};
     for (size_t i = 0; i < COUNT_OF(WRONG); i++) {
-        assert_refuses(parse_shares, WRONG[i]);
+        assert_refuses(mixes_parse_shares, WRONG[i]);
     }
 }
 
@@ -120,7 +120,7 @@ static void equal_mixes_come_out_equal(void **state) {
     for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
         CategoryMix mix;
         Error error;
-        assert_true(parse_categories(NULL, SPELLINGS[i], &mix, &error));
+        assert_true(mixes_parse_categories(NULL, SPELLINGS[i], &mix, &error));
         assert_int_equal(mix.count, 2);
         assert_string_equal(mix.items[0].name, "vector");
         assert_int_equal(mix.items[0].weight, 1);
