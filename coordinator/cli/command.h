@@ -2,8 +2,7 @@
 #pragma once
 
 #include "coordinator/cli/options.h"
-
-enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_SIGNAL = 128 };
+#include "coordinator/status.h"
 
 typedef struct {
     const char *name;

@@ -2,10 +2,10 @@
 
 #include "common/counter.h"
 #include "common/human.h"
-#include "coordinator/cli/command.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/export/file_sink.h"
 #include "coordinator/export/folder_sink.h"
+#include "coordinator/status.h"
 
 #include <signal.h>
 

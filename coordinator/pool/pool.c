@@ -4,11 +4,11 @@
 #include "coordinator/pool/pool.h"
 
 #include "common/memory.h"
-#include "coordinator/cli/command.h"
 #include "coordinator/console.h"
 #include "coordinator/pool/child.h"
 #include "coordinator/pool/errands.h"
 #include "coordinator/pool/resources.h"
+#include "coordinator/status.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -1,10 +1,10 @@
 #include "coordinator/reports/report.h"
 
-#include "coordinator/cli/command.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/console.h"
 #include "coordinator/dataset/durable.h"
+#include "coordinator/status.h"
 
 #include <float.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "coordinator/run/fill.h"
 
-#include "coordinator/cli/command.h"
+#include "coordinator/status.h"
 
 typedef struct {
     const Plan *plan;

@@ -2,8 +2,8 @@
 
 #include "common/human.h"
 #include "common/memory.h"
-#include "coordinator/cli/command.h"
 #include "coordinator/dataset/stats.h"
+#include "coordinator/status.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 #include "coordinator/run/session.h"
 
-#include "coordinator/cli/command.h"
 #include "coordinator/console.h"
 #include "coordinator/dataset/durable.h"
 #include "coordinator/dataset/plan_file.h"
 #include "coordinator/run/advice.h"
+#include "coordinator/status.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 
 #include "common/memory.h"
 #include "common/text.h"
-#include "coordinator/cli/command.h"
 #include "coordinator/console.h"
+#include "coordinator/status.h"
 #include "coordinator/verify/python.h"
 
 #include <errno.h>
