@@ -1,16 +1,14 @@
 // farm verify: reads the records, and has real Warp check them.
 
-#include "common/json_stream.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/numbers.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/pool/pool.h"
-#include "coordinator/scan/input.h"
 #include "coordinator/verify/checker.h"
+#include "coordinator/verify/reader.h"
 
 #include <cJSON.h>
-#include <inttypes.h>
 #include <stddef.h>
 
 enum { MAX_WORKERS = 256, MAX_TIMEOUT_SECONDS = 86400, MAX_SAMPLE = 1000000, MAX_SHOWN = 1000000 };
@@ -56,11 +54,7 @@ static const Option OPTIONS[] = {
      .help = "the Python, or virtual environment, that has Warp",
      .parse = values_parse_text,
      .offset = CHECKER(python)},
-    {.name = "warp",
-     .value = "VERSION",
-     .help = "for records that do not name their Warp",
-     .parse = shared_options_parse_warp,
-     .offset = offsetof(VerifyOptions, warp_version)},
+    {.include = INPUT_OPTIONS, .offset = offsetof(VerifyOptions, warp_version)},
     {.name = "workers",
      .letter = 'w',
      .value = "N",
@@ -79,52 +73,6 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-// The records of all files in turn.
-typedef struct {
-    Input *input;
-    JsonStream *stream;
-    size_t files_opened;
-    const InputFile *file; // NULL between files
-    JsonItem item;
-} Records;
-
-static void check_record_count(Records *records) {
-    const Expected *expected = records->file->expected;
-    uint64_t found = json_stream_totals(records->stream).items;
-    if (expected && found != expected->tally.records) {
-        findings_add_file(&records->input->findings, PROBLEM_GAP, records->file->path,
-                          "it holds %" PRIu64 " records, but its manifest says %" PRIu64, found,
-                          expected->tally.records);
-    }
-}
-
-// A file that cannot be read goes to the findings, and the rest are still checked.
-static bool next_record(Records *records) {
-    Input *input = records->input;
-    Error error;
-    while (records->file || records->files_opened < input->file_count) {
-        bool readable = true;
-        if (!records->file) {
-            records->file = &input->files[records->files_opened++];
-            readable = json_stream_open(records->stream, records->file->path, &error);
-        }
-        JsonStreamStatus status = readable
-                                      ? json_stream_next(records->stream, &records->item, &error)
-                                      : JSON_STREAM_FAILED;
-        if (status == JSON_STREAM_ITEM) {
-            return true;
-        }
-        if (status == JSON_STREAM_FAILED) {
-            findings_add_file(&input->findings, PROBLEM_UNREADABLE, records->file->path, "%s",
-                              error.message);
-        } else {
-            check_record_count(records);
-        }
-        records->file = NULL;
-    }
-    return false;
-}
-
 // Leaves `version` alone if the record names none. A record that is not JSON is reported later.
 static bool read_warp_version(Str record, char *version, Error *error) {
     cJSON *root = cJSON_ParseWithLength(record.data, record.length);
@@ -136,23 +84,23 @@ static bool read_warp_version(Str record, char *version, Error *error) {
     return known;
 }
 
-static int verify_records(Records *records, const CheckerOptions *options) {
+static int verify_records(Reader *reader, const CheckerOptions *options) {
     Error error;
-    Input *input = records->input;
-    if (!next_record(records)) {
+    Input *input = reader->input;
+    if (!reader_next(reader)) {
         error_set(&error, "%s holds no records to check", input->path);
         return command_fail(STATUS_FAILED, &error);
     }
     char *version = input->plan.settings.warp_version;
     Checker checker;
-    if ((!input->is_dataset && !read_warp_version(records->item.text, version, &error)) ||
+    if ((!input->is_dataset && !read_warp_version(reader->item.text, version, &error)) ||
         !checker_start(&checker, options, version, &error)) {
         return command_fail(STATUS_FAILED, &error);
     }
     bool sent;
     do {
-        sent = checker_send(&checker, records->file->path, records->item.line, records->item.text);
-    } while (sent && next_record(records));
+        sent = checker_send(&checker, reader->file->path, reader->item.line, reader->item.text);
+    } while (sent && reader_next(reader));
     int status = checker_finish(&checker);
     if (status == STATUS_DONE && (!sent || input->findings.total > 0)) {
         error_set(&error, "some records of %s could not be read, so they are not verified",
@@ -173,12 +121,12 @@ static int run_verify(int count, char **words) {
         return command_fail(STATUS_USAGE, &error);
     }
     Input input;
-    Records records = {.input = &input, .stream = json_stream_create()};
+    Reader reader = {.input = &input, .stream = json_stream_create()};
     int status = input_open(path, options.warp_version, &input, &error)
-                     ? verify_records(&records, &options.checker)
+                     ? verify_records(&reader, &options.checker)
                      : command_fail(STATUS_FAILED, &error);
     input_advise_repair(&input);
-    json_stream_destroy(records.stream);
+    json_stream_destroy(reader.stream);
     input_close(&input);
     return status;
 }
@@ -188,8 +136,8 @@ const Command VERIFY_COMMAND = {
     .arguments = "PATH [options]",
     .summary = "check records against real Warp, byte for byte",
     .details =
-        "PATH is a dataset or a JSON Lines file. Python imports each record's source, so verify\n"
-        "only data that you trust.\n"
+        "PATH is a dataset, or anything else that validate reads. Python imports each record's\n"
+        "source, so verify only data that you trust.\n"
         "\n"
         "Examples:\n"
         "  farm verify data/production\n"
