@@ -9,7 +9,7 @@ typedef struct {
     const char *arguments; // as the usage line shows them, such as "DIR [options]"
     const char *summary;   // one line, for the list of commands; NULL keeps it out of the list
     const char *details;   // whole lines, which the command's help shows after the options
-    const Option *options;
+    const Option *options; // NULL for none
     // Gets the words after the command's name, and returns the exit status. --help never gets here.
     int (*run)(int count, char **words);
 } Command;

@@ -69,9 +69,7 @@ static void append_command(const Command *command, Buffer *out) {
                   is_default ? "--version" : "");
     const Option *option;
     FOR_EACH_OPTION(option, walk, command->options) {
-        if (option->help) {
-            buffer_printf(out, " --%s", option->name);
-        }
+        buffer_printf(out, " --%s", option->name);
     }
     BUFFER_LITERAL(out, "'\n        case $option in\n");
     FOR_EACH_OPTION(option, walk, command->options) {

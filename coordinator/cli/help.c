@@ -64,7 +64,7 @@ void help_append(const Command *command, Buffer *out) {
         append_sentence(HELP_TAGLINE, out);
         append_commands(out);
     } else {
-        const char *arguments = command->arguments ? command->arguments : "";
+        const char *arguments = command->arguments;
         buffer_printf(out, "Usage: farm %s%s%s\n", command->name, *arguments ? " " : "", arguments);
         if (command->summary) {
             append_sentence(command->summary, out);
@@ -73,15 +73,11 @@ void help_append(const Command *command, Buffer *out) {
     BUFFER_LITERAL(out, "\nOptions:\n");
     const Option *option;
     FOR_EACH_OPTION(option, walk, command->options) {
-        if (option->help) {
-            append_option(option, out);
-        }
+        append_option(option, out);
     }
     append_option(&HELP_OPTION, out);
     if (is_default) {
         append_option(&VERSION_OPTION, out);
     }
-    if (command->details) {
-        buffer_printf(out, "\n%s", command->details);
-    }
+    buffer_printf(out, "\n%s", command->details);
 }

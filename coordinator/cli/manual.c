@@ -79,7 +79,7 @@ static void append_options(const Command *command, Buffer *out) {
     }
     const Option *option;
     FOR_EACH_OPTION(option, walk, command->options) {
-        if (option->help && !(takes_run_options && walk.depth > 0)) {
+        if (!takes_run_options || walk.depth == 0) {
             append_option(option, out);
         }
     }
@@ -89,7 +89,7 @@ static void append_options(const Command *command, Buffer *out) {
 static void append_details(const char *details, Buffer *out) {
     bool in_example = false;
     bool starts_paragraph = true;
-    while (details && *details) {
+    while (*details) {
         Str line = {details, strcspn(details, "\n")};
         details += line.length + (details[line.length] == '\n');
         bool is_example = str_starts_with(line, STR(" "));
@@ -107,7 +107,7 @@ static void append_details(const char *details, Buffer *out) {
 
 static void append_command(const Command *command, Buffer *out) {
     buffer_printf(out, ".SS farm %s ", command->name);
-    append_line(str_from(command->arguments ? command->arguments : ""), out);
+    append_line(str_from(command->arguments), out);
     buffer_append_char(out, (char)toupper((unsigned char)command->summary[0]));
     append_escaped(str_from(command->summary + 1), out);
     BUFFER_LITERAL(out, ".\n");

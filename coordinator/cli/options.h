@@ -45,7 +45,7 @@ const Option *options_find(const Option *table, Str name, size_t *offset);
 const char *options_nearest(const Option *table, Str name);
 
 // Walks the rows of a table, and of those that it includes. A NULL table is an empty one.
-enum { OPTIONS_MAX_NESTING = 4 };
+enum { OPTIONS_MAX_NESTING = 8 };
 typedef struct {
     const Option *rows[OPTIONS_MAX_NESTING];
     size_t offsets[OPTIONS_MAX_NESTING];

@@ -72,6 +72,14 @@ const Option PART_OPTIONS[] = {
     {0},
 };
 
+const Option WARP_OPTIONS[] = {
+    {.name = "warp",
+     .value = "VERSION",
+     .help = "the Warp release to match (default 1.10.1)",
+     .parse = shared_options_parse_warp},
+    {0},
+};
+
 const Option SETTINGS_OPTIONS[] = {
     {.name = "seed",
      .letter = 's',
@@ -104,11 +112,7 @@ const Option SETTINGS_OPTIONS[] = {
      .parse = values_parse_choice,
      .offset = offsetof(Settings, size),
      .choices = KERNEL_SIZE_NAMES},
-    {.name = "warp",
-     .value = "VERSION",
-     .help = "the Warp release to match (default 1.10.1)",
-     .parse = shared_options_parse_warp,
-     .offset = offsetof(Settings, warp_version)},
+    {.include = WARP_OPTIONS, .offset = offsetof(Settings, warp_version)},
     {.name = "split",
      .value = "98/1/1",
      .help = "percent for train, validation and test (default: all train)",

@@ -6,6 +6,7 @@
 
 extern const Option POOL_OPTIONS[];     // a PoolOptions: --workers, --timeout
 extern const Option PART_OPTIONS[];     // a Part: --part
+extern const Option WARP_OPTIONS[];     // a char[SETTINGS_NAME_BYTES]: --warp
 extern const Option SETTINGS_OPTIONS[]; // a Settings: --seed, --device, --categories and so on
 
 // A version that farm knows, into a char[SETTINGS_NAME_BYTES].

@@ -2,14 +2,6 @@
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/shared_options.h"
 
-static const Option OPTIONS[] = {
-    {.name = "warp",
-     .value = "VERSION",
-     .help = "the Warp release (default 1.10.1)",
-     .parse = shared_options_parse_warp},
-    {0},
-};
-
 static void append_overload(Buffer *out, const BuiltinOverload *overload) {
     buffer_append_cstring(out, overload->text);
     const char *separator = "  for ";
@@ -25,7 +17,7 @@ static void append_overload(Buffer *out, const BuiltinOverload *overload) {
 static int run_builtins(int count, char **words) {
     char version[SETTINGS_NAME_BYTES] = "";
     Error error;
-    if (!options_parse(OPTIONS, count, words, version, NULL, &error)) {
+    if (!options_parse(WARP_OPTIONS, count, words, version, NULL, &error)) {
         return command_fail(STATUS_USAGE, &error);
     }
     const Target *target = target_find(version);
@@ -51,6 +43,6 @@ const Command BUILTINS_COMMAND = {
         "\n"
         "Examples:\n"
         "  farm builtins | grep ^quat_\n",
-    .options = OPTIONS,
+    .options = WARP_OPTIONS,
     .run = run_builtins,
 };

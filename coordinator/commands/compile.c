@@ -28,11 +28,7 @@ static const Option OPTIONS[] = {
      .help = "add the adjoint kernels",
      .parse = values_parse_flag,
      .offset = offsetof(CompileOptions, backward)},
-    {.name = "warp",
-     .value = "VERSION",
-     .help = "the Warp release to match (default 1.10.1)",
-     .parse = shared_options_parse_warp,
-     .offset = offsetof(CompileOptions, warp_version)},
+    {.include = WARP_OPTIONS, .offset = offsetof(CompileOptions, warp_version)},
     {0},
 };
 

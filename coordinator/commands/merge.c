@@ -1,12 +1,10 @@
 #include "coordinator/run/merge.h"
 #include "coordinator/cli/command.h"
 
-static const Option OPTIONS[] = {{0}};
-
 static int run(int count, char **words) {
     Operands operands;
     Error error;
-    if (!options_parse(OPTIONS, count, words, NULL, &operands, &error)) {
+    if (!options_parse(NULL, count, words, NULL, &operands, &error)) {
         return command_fail(STATUS_USAGE, &error);
     }
     bool is_named = operands.count > 0;
@@ -28,6 +26,5 @@ const Command MERGE_COMMAND = {
         "Checks that the settings agree, copies the batches that DIR lacks from the other\n"
         "directories, which stay as they are, and writes the stats and the card. DIR may be\n"
         "new. If parts are still missing, names them and exits with 1.\n",
-    .options = OPTIONS,
     .run = run,
 };

@@ -5,8 +5,6 @@
 #include "coordinator/run/advice.h"
 #include "worker/synth/synth.h"
 
-static const Option OPTIONS[] = {{0}};
-
 static void append_problems(const Dataset *dataset, const Inventory *inventory, Buffer *out) {
     const char *directory = dataset->directory;
     advice_append_lacks(inventory, dataset_division(dataset), out);
@@ -78,7 +76,7 @@ static int report(const Dataset *dataset, const Inventory *inventory, bool is_ru
 static int run(int count, char **words) {
     const char *directory = NULL;
     Error error;
-    if (!command_parse_one(OPTIONS, count, words, NULL, "dataset directory", &directory, &error)) {
+    if (!command_parse_one(NULL, count, words, NULL, "dataset directory", &directory, &error)) {
         return command_fail(STATUS_USAGE, &error);
     }
     bool is_running = lock_is_held(directory);
@@ -99,6 +97,5 @@ const Command STATUS_COMMAND = {
     .summary = "check a dataset's files, and name what is missing or damaged",
     .details = "Writes nothing, and can watch a run. Exits with 0 only if the dataset is complete\n"
                "and intact.\n",
-    .options = OPTIONS,
     .run = run,
 };

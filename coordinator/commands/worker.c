@@ -14,6 +14,5 @@ const Command WORKER_COMMAND = {
     .name = CHILD_COMMAND,
     .arguments = "",
     .details = "farm starts this itself. It takes jobs from the socket on descriptor 3.\n",
-    .options = (const Option[]){{0}},
     .run = run,
 };
