@@ -3,7 +3,7 @@
 #pragma once
 
 #include "proto/validate.h"
-#include "worker/records/scan_job.h"
+#include "worker/records/visit.h"
 
 bool check_fields(Visit *visit);
 

@@ -2,6 +2,7 @@
 // rows.
 #include "worker/inspect/check.h"
 #include "worker/records/jobs.h"
+#include "worker/records/scan_job.h"
 
 #include <xxhash.h>
 
