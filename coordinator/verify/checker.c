@@ -134,8 +134,8 @@ bool checker_start(Checker *checker, const CheckerOptions *options, const char *
     (void)signal(SIGPIPE, SIG_IGN);
     for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
         // Under nohup, SIGHUP stays ignored.
-        if (signal(STOP_SIGNALS[i], stop) == SIG_IGN) {
-            (void)signal(STOP_SIGNALS[i], SIG_IGN);
+        if (signal(STOP_SIGNALS[i], stop) == SIG_IGN && STOP_SIGNALS[i] == SIGHUP) {
+            (void)signal(SIGHUP, SIG_IGN);
         }
     }
     return true;

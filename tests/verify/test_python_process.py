@@ -39,16 +39,25 @@ def test_the_option_may_name_a_virtual_environment(farm, small_dataset, warps):
     farm("verify", small_dataset, "--sample", 1, "--python", venv, env={"FARM_PYTHON": "false"})
 
 
+def as_in_the_background():
+    """A script's `command &` starts with SIGINT ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_outlives_a_stopped_check(farm, saved, tmp_path, stop):
     scratch, note = tmp_path / "scratch", tmp_path / "pid"
     scratch.mkdir()
     source = f"import os, time\nprint(os.getpid(), file=open({str(note)!r}, 'w'))\ntime.sleep(600)"
     path = saved([{"python_source": source, "cuda_forward": ""}])
-    with farm.start("verify", path, "--timeout", 600, env={"TMPDIR": scratch}) as process:
-        wait_until(lambda: note.exists() and note.read_text())
-        process.send_signal(stop)
-        process.communicate(timeout=60)
+    options = {"env": {"TMPDIR": scratch}, "preexec_fn": as_in_the_background}
+    with farm.start("verify", path, "--timeout", 600, **options) as process:
+        try:
+            wait_until(lambda: note.exists() and note.read_text())
+            process.send_signal(stop)
+            process.communicate(timeout=60)
+        finally:
+            process.kill()
     wait_until(lambda: not is_alive(int(note.read_text())))
     if stop != signal.SIGKILL:
         assert process.returncode == 128 + stop
