@@ -113,11 +113,14 @@ def test_a_json_array_as_windows_saves_it(farm, records, tmp_path):
 
 
 @pytest.mark.release_only
-def test_cuda_code_under_the_key_of_the_flat_export(farm, records, saved):
+def test_cuda_code_is_found_wherever_validate_finds_it(farm, records, saved):
     record = next(record for record in records if not record["cuda_support"])
-    kernel = {"python_source": record["python_source"], "cpp_forward": record["cuda_forward"]}
-    report = farm("verify", saved([kernel | {"metadata": {"device": "cuda"}}])).stdout
-    assert report == "1 of 1 identical to Warp 1.10.1\n"
+    source, code = {"python_source": record["python_source"]}, record["cuda_forward"]
+    flat = source | {"cpp_forward": code, "metadata": {"device": "cuda"}}
+    older = source | {"cpp_forward": code}
+    from_a_table = source | {"cuda_forward": code, "cpp_forward": None, "cuda_backward": None}
+    report = farm("verify", saved([flat, older, from_a_table])).stdout
+    assert report == "3 of 3 identical to Warp 1.10.1\n"
 
 
 @pytest.mark.parametrize("damage", ["cut", "deleted"])

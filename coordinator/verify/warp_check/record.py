@@ -60,15 +60,15 @@ class Record:
         if not isinstance(fields, dict) or "python_source" not in fields:
             raise Fault("the line is not a record: it has no python_source")
         names = [f"{prefix}_{part}" for prefix in FIELD_PREFIX.values() for part in CODE_PARTS]
-        code = {name: fields[name] for name in names if name in fields}
+        # A null stands for a missing key, as tables write it.
+        code = {name: fields[name] for name in names if fields.get(name) is not None}
         for name in ["python_source", *code]:
             if not isinstance(fields[name], str):
                 raise Fault(f"{name} is not a string")
         metadata = fields.get("metadata", {})
         if not isinstance(metadata, dict):
             raise Fault("metadata is not an object")
-        if metadata.get("device") == "cuda" and "cuda_forward" not in code:
-            # The flat export keeps the device's code under the CPU's keys.
+        if _has_misplaced_cuda(code, metadata):
             code = {name.replace("cpp_", "cuda_"): text for name, text in code.items()}
         return Record(line, fields["python_source"], code, metadata)
 
@@ -100,3 +100,10 @@ class Record:
             path = Path(folder, "kernel.py")
             path.write_bytes((PRELUDE + self.source).encode())
             yield path
+
+
+def _has_misplaced_cuda(code: dict[str, str], metadata: dict[str, Any]) -> bool:
+    """The flat export, like older data, keeps CUDA code under the CPU's keys."""
+    return "cuda_forward" not in code and (
+        metadata.get("device") == "cuda" or "_cuda_kernel_forward(" in code.get("cpp_forward", "")
+    )
