@@ -52,7 +52,8 @@ bool file_sink_open(FileSink *sink, const char *path, Error *error) {
         return false;
     }
     struct stat status = {0};
-    bool exists = stat(path, &status) == 0;
+    // A link that leads nowhere exists too, and the rename would replace it.
+    bool exists = stat(path, &status) == 0 || lstat(path, &status) == 0;
     if (names_standard_output(path) || S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)) {
         return open_direct(sink, error);
     }

@@ -177,6 +177,13 @@ def test_nothing_is_overwritten(farm, dataset, tmp_path):
     assert list(tmp_path.iterdir()) == [mine] and mine.read_text() == "precious"
 
 
+def test_a_link_that_leads_nowhere_is_not_replaced(farm, dataset, tmp_path):
+    link = tmp_path / "link.jsonl"
+    link.symlink_to("unmounted/pairs.jsonl")
+    assert "exists" in farm("export", dataset, "-f", "chat", "-o", link, status=1).stderr
+    assert link.is_symlink()
+
+
 @pytest.mark.parametrize("form", ["json", "flat", "jsonl"])
 def test_a_damaged_dataset_leaves_no_output(farm, dataset, tmp_path, form):
     copy = shutil.copytree(dataset, tmp_path / "copy")
