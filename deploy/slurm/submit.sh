@@ -47,9 +47,9 @@ find_farm() {
     refuse 1 "cannot find ${FARM:-farm}; run make, or set FARM to the executable's path"
 }
 
-# A mistake should not wait its turn in the queue. `farm sample` takes the options of a run.
+# A mistake should not wait its turn in the queue.
 check_farm_options() {
-    local word
+    local word complaint status=0
     for word in "$@"; do
         case $word in
         -o* | --output | --output=* | --part | --part=*)
@@ -60,7 +60,9 @@ check_farm_options() {
             ;;
         esac
     done
-    "$farm" sample "$@" --part "0/$parts" >/dev/null
+    # A run judges its options first. If they are sound, it then fails on this directory with 1.
+    complaint=$("$farm" generate "$@" --part "0/$parts" --output /dev/null 2>&1) || status=$?
+    ((status == 1)) || { echo "$complaint" >&2 && exit 2; }
 }
 
 # queued NAME STATES FORMAT lists this user's jobs, one array task to a line.
