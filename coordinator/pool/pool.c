@@ -287,10 +287,11 @@ static void advance(Pool *pool) {
 static void watch_for_silence(Seat *seat) {
     Child *child = &seat->child;
     uint32_t seconds = seat->pool->timeout_seconds;
-    if (child->state == CHILD_LEAVING && ++child->silent_ticks > FAREWELL_TICKS) {
+    uint64_t patience = (uint64_t)seconds * TICKS_PER_SECOND;
+    uint64_t farewell = patience < FAREWELL_TICKS ? patience : FAREWELL_TICKS;
+    if (child->state == CHILD_LEAVING && ++child->silent_ticks > farewell) {
         child_kill(child, "closed its socket but did not exit");
-    } else if (child->state == CHILD_RUNNING && seat->has_job &&
-               ++child->silent_ticks > (uint64_t)seconds * TICKS_PER_SECOND) {
+    } else if (child->state == CHILD_RUNNING && seat->has_job && ++child->silent_ticks > patience) {
         child_kill(child, "was silent for %" PRIu32 " s", seconds);
     }
 }
