@@ -1,4 +1,4 @@
-// Every change to files on disk goes through here, so that tests can fail or crash each in turn.
+// Every change to a dataset goes through here, so that tests can fail or crash each in turn.
 //
 // A file is written under a temporary name, flushed, and then renamed: readers see all of it or
 // none. Errors name the path and the cause. Different files may be worked on by different threads.

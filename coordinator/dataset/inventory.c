@@ -14,9 +14,9 @@
 enum { MOST_LISTED = 20 };
 
 // All but the first come with an error.
-typedef enum { FOUND_SOUND, FOUND_DAMAGED, FOUND_UNUSABLE } Finding;
+typedef enum { FOUND_SOUND, FOUND_DAMAGED, FOUND_UNUSABLE } Condition;
 
-static Finding finding_of(int cause) {
+static Condition condition_of(int cause) {
     return cause == 0 || durable_is_damage(cause) ? FOUND_DAMAGED : FOUND_UNUSABLE;
 }
 
@@ -30,28 +30,28 @@ static bool take_piece(void *fingerprint, Str piece, Error *error) {
     return true;
 }
 
-static Finding check_file(const char *path, const Manifest *manifest, Split split, Error *error) {
+static Condition check_file(const char *path, const Manifest *manifest, Split split, Error *error) {
     bool is_listed = manifest->tally.splits[split].records > 0;
     if (is_listed == is_absent(path)) {
         error_set(error, is_listed ? "%s is missing" : "%s is not in its batch's manifest", path);
         return FOUND_DAMAGED;
     }
     Fingerprint fingerprint = {0};
-    Finding finding = FOUND_SOUND;
+    Condition condition = FOUND_SOUND;
     if (is_listed && !file_read_pieces(path, take_piece, &fingerprint, error)) {
-        finding = finding_of(errno);
+        condition = condition_of(errno);
     } else if (!fingerprint_matches(&fingerprint, manifest, split, error)) {
-        finding = FOUND_DAMAGED;
+        condition = FOUND_DAMAGED;
         error_set(error, "%s %s", path, error->message);
     }
     fingerprint_free(&fingerprint);
-    return finding;
+    return condition;
 }
 
-static Finding check_batch(const char *directory, const Plan *plan, uint32_t batch,
-                           Manifest *manifest, Error *error) {
+static Condition check_batch(const char *directory, const Plan *plan, uint32_t batch,
+                             Manifest *manifest, Error *error) {
     if (!manifest_read(directory, batch, manifest, error)) {
-        return finding_of(errno);
+        return condition_of(errno);
     }
     Path folder = layout_batch(directory, batch);
     if (!plan_matches(&manifest->plan, plan, error)) {
@@ -59,11 +59,11 @@ static Finding check_batch(const char *directory, const Plan *plan, uint32_t bat
                   error->message);
         return FOUND_UNUSABLE;
     }
-    Finding finding = FOUND_SOUND;
-    for (Split split = 0; split < SPLIT_COUNT && finding == FOUND_SOUND; split++) {
-        finding = check_file(layout_split_file(folder.text, split).text, manifest, split, error);
+    Condition condition = FOUND_SOUND;
+    for (Split split = 0; split < SPLIT_COUNT && condition == FOUND_SOUND; split++) {
+        condition = check_file(layout_split_file(folder.text, split).text, manifest, split, error);
     }
-    return finding;
+    return condition;
 }
 
 static bool inventory_batch(const char *directory, uint32_t batch, Inventory *inventory,
@@ -74,8 +74,8 @@ static bool inventory_batch(const char *directory, uint32_t batch, Inventory *in
         return true;
     }
     Manifest manifest;
-    Finding finding = check_batch(directory, plan, batch, &manifest, error);
-    if (finding != FOUND_SOUND) {
+    Condition condition = check_batch(directory, plan, batch, &manifest, error);
+    if (condition != FOUND_SOUND) {
         inventory->states[batch] = BATCH_DAMAGED;
         if (inventory->in_state[BATCH_DAMAGED] < MOST_LISTED) {
             buffer_printf(&inventory->damage, "  %s\n", error->message);
@@ -87,7 +87,7 @@ static bool inventory_batch(const char *directory, uint32_t batch, Inventory *in
         inventory->states[batch] = BATCH_INTACT;
         stats_add(&inventory->intact, &manifest);
     }
-    return finding != FOUND_UNUSABLE;
+    return condition != FOUND_UNUSABLE;
 }
 
 bool inventory_take(const char *directory, const Plan *plan, Share share, Inventory *inventory,

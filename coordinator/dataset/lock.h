@@ -13,7 +13,7 @@ typedef struct {
 
 #define LOCK_NONE ((Lock){.descriptor = -1})
 
-// Fails at once if another run is in the way. Release the lock even then.
+// Fails, after a moment, if another run is in the way. Release the lock even then.
 bool lock_acquire(Lock *lock, const char *directory, Part part, Error *error);
 void lock_release(Lock *lock);
 

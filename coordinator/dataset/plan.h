@@ -52,7 +52,7 @@ void plan_cover(Plan *plan, const Plan *other);
 bool plan_check_limits(const Plan *plan, Error *error);
 
 // Whether batches of both plans can stand in one dataset. If not, the error lists the differences,
-// such as "--seed 7, not 42", with the value of `found` first. Size and level may differ.
+// such as "--seed 7, not 42", with the value of `found` first. Length and level may differ.
 bool plan_matches(const Plan *found, const Plan *wanted, Error *error);
 
 // Appends the command that makes this data, without -o. Its words need no quoting.

@@ -16,7 +16,7 @@ typedef struct {
 } PoolOptions;
 
 typedef struct {
-    const char *name; // of a JobType in worker/jobs/
+    const char *name; // of a JobType in worker/loop.c
     Buffer request;   // its fields
     char label[160];  // for messages, such as "records 1000 to 1999"
     void *data;       // the client's own

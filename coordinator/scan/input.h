@@ -49,7 +49,7 @@ void input_close(Input *input);
 // Forgets the files of other splits. Fails if the input is sound and has no such split.
 bool input_keep_split(Input *input, Split split, Error *error);
 
-// Says how to mend the input, if it is a dataset with problems.
+// Says how to mend the input, if it is a dataset with missing or damaged files.
 void input_advise_repair(const Input *input);
 
 // For the two kinds of directory.

@@ -1,8 +1,8 @@
 // Has the workers read all records of an input, and hands on their answers in the input's order.
 //
-// A worker reads a dataset's file by itself. Anything else is read here and dealt out in pieces, so
-// that one huge file keeps all workers busy. Only a few pieces for each worker are under way at
-// once.
+// A worker reads a dataset's file by itself, unless the file or the answers are large. Anything
+// else is read here and dealt out in pieces, so that one huge file keeps all workers busy. Only a
+// few pieces for each worker are under way at once.
 #pragma once
 
 #include "coordinator/pool/pool.h"
