@@ -37,6 +37,18 @@ def faulty_farm(pytestconfig):
 
 
 @pytest.fixture(scope="session")
+def make_dataset(farm, tmp_path_factory):
+    """`make_dataset("-n", 10)` gives the folder of a new dataset, to a fixture of any scope."""
+
+    def make(*options):
+        folder = tmp_path_factory.mktemp("made") / "dataset"
+        farm(*options, "-o", folder)
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
 def warps():
     """Each pinned Warp, by version."""
     by_version = {version: RealWarp(version) for version in WARP_VERSIONS}

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from support.datasets import read_stats
 from support.program import ROOT
 from support.records import read_records
 
@@ -50,7 +51,7 @@ def test_every_kind_of_key_reaches_the_dataset(farm, config, tmp_path):
     settings = {"count": "0.04k", "batch-size": 10, "output": "~/out", "backward": True}
     settings |= {"categories": {"math": 3, "vector": 1}, "split": {"test": 100}, "workers": 1}
     farm("--config", config(settings), env={"HOME": tmp_path})
-    stats = json.loads((tmp_path / "out/generation_stats.json").read_text())
+    stats = read_stats(tmp_path / "out")
     assert stats["categories"] == {"math": 30, "vector": 10}
     assert (stats["batches"], stats["backward"], stats["splits"]["test"]) == (4, True, 40)
 
@@ -123,7 +124,7 @@ def test_ready_configs_run(farm, tmp_path, path):
 
 def test_the_thousand_pair_set(farm, tmp_path):
     farm("--config", ROOT / "configs/pairs_1000.json", "-o", tmp_path)
-    stats = json.loads((tmp_path / "generation_stats.json").read_text())
+    stats = read_stats(tmp_path)
     assert (stats["total_pairs"], stats["batches"]) == (1000, 10)
     assert list(stats["categories"]) == list(json.loads(farm("categories", "--json").stdout))[:6]
     assert set(stats["categories"].values()) == {166, 167}

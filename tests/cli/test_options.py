@@ -5,16 +5,13 @@ import shlex
 
 import pytest
 
+from support.datasets import read_stats
 from support.records import data_files, read_records
-
-
-def stats_of(dataset):
-    return json.loads((dataset / "generation_stats.json").read_text())
 
 
 def test_defaults(farm, tmp_path):
     farm(cwd=tmp_path)
-    stats = stats_of(tmp_path / "data/production")
+    stats = read_stats(tmp_path / "data/production")
     expected = {"total_pairs": 1000, "seed": 42, "device": "cuda", "backward": False}
     expected |= {"batch_size": 1000, "size": "mixed", "warp_version": "1.10.1"}
     assert expected.items() <= stats.items()
@@ -36,22 +33,22 @@ def test_spellings_of_one_run(farm, tmp_path, line):
     farm(*shlex.split(line), cwd=tmp_path, env={"HOME": tmp_path})
     expected = {"total_pairs": 12, "seed": 1000, "device": "cpu", "backward": False, "batches": 3}
     expected["categories"] = {"vector": 6, "math": 6}
-    assert expected.items() <= stats_of(tmp_path / "out").items()
+    assert expected.items() <= read_stats(tmp_path / "out").items()
 
 
 def test_weights_set_the_counts(farm, tmp_path):
     farm("-n", 40, "-c", "math:3", "control-flow", "-o", tmp_path)
-    assert stats_of(tmp_path)["categories"] == {"math": 30, "control_flow": 10}
+    assert read_stats(tmp_path)["categories"] == {"math": 30, "control_flow": 10}
 
 
 def test_the_last_split_counts(farm, tmp_path):
     farm("-n", 10, "--split", "60/20/20", "--split", 0, 0, 100, "-o", tmp_path)
-    assert stats_of(tmp_path)["splits"] == {"train": 0, "validation": 0, "test": 10}
+    assert read_stats(tmp_path)["splits"] == {"train": 0, "validation": 0, "test": 10}
 
 
 def test_target_size_stops_at_the_first_record_that_reaches_it(farm, tmp_path):
     farm("--target-size", "0.2MB", "-o", tmp_path)
-    stats = stats_of(tmp_path)
+    stats = read_stats(tmp_path)
     last = farm("sample", "--index", stats["total_pairs"] - 1, "--json").stdout
     assert stats["text_bytes"] - len(last) < 200_000 <= stats["text_bytes"]
 

@@ -34,10 +34,8 @@ class Scenario:
 
 
 @pytest.fixture(scope="module")
-def truth(farm, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("truth")
-    farm(*SETTINGS, "-n", COUNT, "-o", folder)
-    return folder
+def truth(make_dataset):
+    return make_dataset(*SETTINGS, "-n", COUNT)
 
 
 @pytest.fixture

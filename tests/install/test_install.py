@@ -78,17 +78,8 @@ def assert_generates_and_verifies(prefix, folder):
     farm = Program(prefix / "bin/farm")
     farm("--config", prefix / "share/farm/configs/quick.json", cwd=folder)
     assert len(read_records(folder / "data/quick")) == 200
-    farm(
-        "verify",
-        "data/quick",
-        "--sample",
-        5,
-        "-w",
-        1,
-        "--python",
-        VENVS / "warp-1.10.1",
-        cwd=folder,
-    )
+    python = VENVS / "warp-1.10.1"
+    farm("verify", "data/quick", "--sample", 5, "-w", 1, "--python", python, cwd=folder)
 
 
 def test_installed_from_a_clone(installs, tmp_path):

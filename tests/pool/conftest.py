@@ -60,10 +60,8 @@ class Run:
 
 
 @pytest.fixture(scope="session")
-def undisturbed(farm, tmp_path_factory):
-    output = tmp_path_factory.mktemp("undisturbed")
-    farm(*SETTINGS, "-o", output, "-w", 1)
-    records = read_records(output)
+def undisturbed(make_dataset):
+    records = read_records(make_dataset(*SETTINGS, "-w", 1))
     assert len(records) == 60
     return records
 

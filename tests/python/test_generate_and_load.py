@@ -4,14 +4,13 @@ import shutil
 
 import pytest
 
+from support.datasets import flip_bit
 from support.records import read_records
 
 
 @pytest.fixture(scope="module")
-def dataset(farm, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("python") / "dataset"
-    farm("-n", 300, "-b", 100, "--split", "60/20/20", "-o", folder)
-    return folder
+def dataset(make_dataset):
+    return make_dataset("-n", 300, "-b", 100, "--split", "60/20/20")
 
 
 def test_each_generator_writes_its_own_category(package):
@@ -81,17 +80,15 @@ def cut(path):
     path.write_bytes(path.read_bytes()[:-2])
 
 
-def flip_a_byte(path):
-    data = bytearray(path.read_bytes())
-    data[-1] ^= 1
-    path.write_bytes(data)
-
-
 @pytest.mark.parametrize(
     ("victim", "damage", "message"),
     [
         ("batch_00001/train.jsonl.zst", cut, "train.jsonl.zst.*cut short"),
-        ("batch_00001/train.jsonl.zst", flip_a_byte, "train.jsonl.zst.*checksum"),
+        (
+            "batch_00001/train.jsonl.zst",
+            lambda path: flip_bit(path, -1),
+            "train.jsonl.zst.*checksum",
+        ),
         ("batch_00001/test.jsonl.zst", lambda path: path.unlink(), "test.jsonl.zst"),
         ("batch_00001/manifest.json", cut, "manifest.json"),
         ("batch_00002", shutil.rmtree, "200 records instead of 300"),

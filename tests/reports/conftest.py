@@ -6,11 +6,9 @@ from support.records import read_records
 
 
 @pytest.fixture(scope="session")
-def pristine(farm, tmp_path_factory):
+def pristine(make_dataset):
     """Three batches with every split and every field. Tests that change it take `dataset`."""
-    folder = tmp_path_factory.mktemp("reports") / "pristine"
-    farm("-n", 90, "-b", 30, "-d", "both", "--backward", "--split", "60/20/20", "-o", folder)
-    return folder
+    return make_dataset("-n", 90, "-b", 30, "-d", "both", "--backward", "--split", "60/20/20")
 
 
 @pytest.fixture

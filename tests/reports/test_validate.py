@@ -7,6 +7,7 @@ import shutil
 import pytest
 import zstandard
 
+from support.datasets import cut, flip_bit
 from support.pairs import read_lines, write_lines
 from support.records import read_text
 
@@ -102,27 +103,17 @@ def test_a_damaged_record_is_named(farm, dataset, name):
     assert places(report, "checksum") == [(TRAIN, None)]
 
 
-def cut_in_half(path):
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-
-
-def flip_a_bit(path):
-    data = bytearray(path.read_bytes())
-    data[-2] ^= 1
-    path.write_bytes(data)
-
-
 FILE_DAMAGE = {
-    "cut": (TRAIN, cut_in_half, "unreadable"),
-    "flipped": (TRAIN, flip_a_bit, "unreadable"),
+    "cut": (TRAIN, cut, "unreadable"),
+    "flipped": (TRAIN, lambda path: flip_bit(path, -2), "unreadable"),
     "emptied": (TRAIN, lambda path: path.write_bytes(b""), "checksum"),
     "unpacked": (TRAIN, lambda path: path.write_bytes(read_text(path)), "checksum"),
     "deleted": (TRAIN, lambda path: path.unlink(), "gap"),
     "no batch": ("batch_00001", shutil.rmtree, "gap"),
     "no last batch": ("batch_00002", shutil.rmtree, "gap"),
-    "cut manifest": ("batch_00001/manifest.json", cut_in_half, "manifest"),
+    "cut manifest": ("batch_00001/manifest.json", cut, "manifest"),
     "no manifest": ("batch_00001/manifest.json", lambda path: path.unlink(), "manifest"),
-    "cut stats": ("generation_stats.json", cut_in_half, "manifest"),
+    "cut stats": ("generation_stats.json", cut, "manifest"),
     "no plan": ("run.json", lambda path: path.unlink(), "manifest"),
 }
 

@@ -40,10 +40,8 @@ def private_cluster():
 
 
 @pytest.fixture(scope="module")
-def single_host(farm, tmp_path_factory):
-    output = tmp_path_factory.mktemp("single")
-    farm(*SETTINGS, "-o", output)
-    return read_records(output)
+def single_host(make_dataset):
+    return read_records(make_dataset(*SETTINGS))
 
 
 class Cluster:

@@ -85,9 +85,10 @@ def sealed_files(dataset):
     return [dataset / "run.json", *dataset.glob("batch_*/manifest.json")]
 
 
-def flip_bit(path):
+def flip_bit(path, position=None):
+    """In the middle, unless told. A zstd file's last four bytes are its checksum."""
     data = bytearray(path.read_bytes())
-    data[len(data) // 2] ^= 1
+    data[len(data) // 2 if position is None else position] ^= 1
     path.write_bytes(data)
 
 

@@ -14,10 +14,8 @@ from support.records import data_files
 
 
 @pytest.fixture(scope="module")
-def dataset(farm, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("export") / "pairs"
-    farm("-n", 120, "-b", 50, "-d", "both", "--backward", "--split", "80/10/10", "-o", folder)
-    return folder
+def dataset(make_dataset):
+    return make_dataset("-n", 120, "-b", 50, "-d", "both", "--backward", "--split", "80/10/10")
 
 
 @pytest.fixture(scope="module")

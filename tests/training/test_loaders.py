@@ -26,10 +26,9 @@ def load_dataset(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def dataset(farm, tmp_path_factory):
+def dataset(make_dataset):
     """Its batches are so small that some have no validation or test file."""
-    folder = tmp_path_factory.mktemp("loaders") / "pairs"
-    farm("-n", 60, "-b", 6, "-d", "both", "--backward", "--split", "80/10/10", "-o", folder)
+    folder = make_dataset("-n", 60, "-b", 6, "-d", "both", "--backward", "--split", "80/10/10")
     assert len(data_files(folder)) < 30
     return folder
 

@@ -6,11 +6,9 @@ from support.records import read_records
 
 
 @pytest.fixture(scope="session")
-def small_dataset(farm, tmp_path_factory):
+def small_dataset(make_dataset):
     """Twelve records with every code field, in three batches. Tests must not change it."""
-    folder = tmp_path_factory.mktemp("verify") / "dataset"
-    farm("-n", 12, "-b", 4, "-d", "both", "--backward", "--size", "small", "-o", folder)
-    return folder
+    return make_dataset("-n", 12, "-b", 4, "-d", "both", "--backward", "--size", "small")
 
 
 @pytest.fixture
