@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.compiling import KERNELS, compile_file, verdict
+from support.compiling import KERNELS, shared_error, verdict
 
 UNSUPPORTED = {"49", "52", "62", "63", "90", "91", "92", "93", "94"}
 
@@ -40,7 +40,6 @@ def test_ladder(farm, warp, path):
 @pytest.mark.parametrize("path", files("rejected"))
 def test_rejected(farm, warp, path):
     line, column, cause = REJECTED[path.stem]
-    assert verdict(farm, warp, path) == "error"
-    refusal = compile_file(farm, path, warp.version)
+    refusal = shared_error(farm, warp, path)
     assert (refusal.line, refusal.column) == (line, column)
     assert cause in refusal.message

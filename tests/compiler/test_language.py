@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.compiling import FIRST_LINE_OF_BODY, KERNELS, compile_file, module_of, verdict
+from support.compiling import FIRST_LINE_OF_BODY, KERNELS, module_of, shared_error, verdict
 
 
 def cases(name):
@@ -24,9 +24,7 @@ def test_accepted(farm, warp, tmp_path, device):
 
 @pytest.mark.parametrize("body", cases("rejected"))
 def test_rejected_at_a_line_of_the_body(farm, warp, tmp_path, body):
-    path = written(tmp_path, body)
-    assert verdict(farm, warp, path) == "error"
-    assert compile_file(farm, path, warp.version).line >= FIRST_LINE_OF_BODY
+    assert shared_error(farm, warp, written(tmp_path, body)).line >= FIRST_LINE_OF_BODY
 
 
 @pytest.mark.parametrize("body", cases("unsupported"))

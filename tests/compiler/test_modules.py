@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.compiling import compile_file, verdict
+from support.compiling import compile_file, shared_error, verdict
 
 IMPORT = "import warp as wp\n"
 KERNEL = """
@@ -198,9 +198,7 @@ def test_unsupported(farm, warp, tmp_path, name):
 @pytest.mark.parametrize("name", BROKEN)
 def test_broken(farm, warp, tmp_path, name):
     text, line = BROKEN[name]
-    path = written(tmp_path, text)
-    assert verdict(farm, warp, path) == "error"
-    assert compile_file(farm, path, warp.version).line == line
+    assert shared_error(farm, warp, written(tmp_path, text)).line == line
 
 
 @pytest.mark.parametrize(
@@ -208,6 +206,5 @@ def test_broken(farm, warp, tmp_path, name):
 )
 def test_a_file_for_the_newer_warp_is_told_the_flag(farm, warps, tmp_path, text):
     path = written(tmp_path, text)
-    assert verdict(farm, warps["1.10.1"], path) == "error"
-    assert "add --warp 1.20.1" in compile_file(farm, path, "1.10.1").message
+    assert "add --warp 1.20.1" in shared_error(farm, warps["1.10.1"], path).message
     assert verdict(farm, warps["1.20.1"], path) == "identical"

@@ -37,6 +37,17 @@ def compile_file(farm, path, version, device="cuda", backward=True):
 def verdict(farm, warp, path, device="cuda", backward=True):
     """Requires that farm agrees with Warp, and says how: identical, error or not supported."""
     ours = compile_file(farm, path, warp.version, device, backward)
+    return _judge(ours, warp, path, device, backward)
+
+
+def shared_error(farm, warp, path):
+    """Requires that both farm and Warp call the file wrong, and gives farm's Refusal."""
+    ours = compile_file(farm, path, warp.version)
+    assert _judge(ours, warp, path, "cuda", backward=True) == "error"
+    return ours
+
+
+def _judge(ours, warp, path, device, backward):
     if isinstance(ours, Refusal) and ours.kind == "not supported":
         return ours.kind
     try:
