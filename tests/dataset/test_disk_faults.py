@@ -3,6 +3,7 @@
 import ctypes
 import itertools
 import os
+import re
 import resource
 import shutil
 import signal
@@ -64,6 +65,19 @@ def trace(faulty_farm, scenario, folder):
     return [tuple(line.split(" ", 2)[1:]) for line in errors.splitlines() if line[:5] == "disk:"]
 
 
+def remains(folder):
+    """All that the next run finds there, but for process ids and timings."""
+    timing = rb'"(microseconds|checksum|generation_time_seconds|pairs_per_second)": .*'
+    return frozenset(
+        (
+            re.sub(r"\d+\.partial$", "", str(path)),
+            re.sub(timing, b"", path.read_bytes()) if path.is_file() else None,
+        )
+        for path in [folder, *folder.rglob("*")]
+        if path.exists()
+    )
+
+
 @pytest.mark.parametrize(
     ("scenario", "fault"),
     [
@@ -76,6 +90,7 @@ def test_each_step_in_turn(faulty_farm, truth, out, scenario, fault):
     steps = trace(faulty_farm, scenario, out)
     assert len(steps) > 10
     true_lines, true_outcome = lines(truth), outcome(truth)
+    recovered_from = set()
     for step in range(1, len(steps) + 1):
         scenario.reset(out)
         status = -signal.SIGKILL if fault == "crash" else 1
@@ -86,8 +101,11 @@ def test_each_step_in_turn(faulty_farm, truth, out, scenario, fault):
             assert CAUSES[fault] in result.stderr and str(out) in result.stderr, step
         if scenario.command[0] != "resume":  # which starts from a file that was cut on purpose
             assert_nothing_partial(out, true_lines)
-        scenario.run(faulty_farm, out)
-        assert outcome(out) == true_outcome, step
+        # Many steps leave the same files behind: a flush changes none, and a failure tidies up.
+        if (left := remains(out)) not in recovered_from:
+            recovered_from.add(left)
+            scenario.run(faulty_farm, out)
+            assert outcome(out) == true_outcome, step
 
 
 @pytest.mark.parametrize("scenario", ["fresh", "extend", "merge"], indirect=True)
