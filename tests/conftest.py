@@ -24,6 +24,12 @@ def pytest_configure():
     os.environ.update(SANITIZER_OPTIONS)
 
 
+def pytest_collection_modifyitems(items):
+    """Slow files start first, so that no CPU is left alone with one at the end."""
+    slow_files = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow_files)
+
+
 @pytest.fixture(scope="session")
 def farm(pytestconfig):
     """The program under test: `farm("-n", 10, "-o", folder)`."""
@@ -57,7 +63,7 @@ def warps():
         real_warp.close()
 
 
-@pytest.fixture(scope="session", params=WARP_VERSIONS)
+@pytest.fixture(params=WARP_VERSIONS)
 def warp(request, warps):
     """Runs the test once for each pinned Warp."""
     return warps[request.param]

@@ -4,7 +4,8 @@
 
 TEST_NEEDS := $(VENVS) $(call packages,test)
 TEST_JOBS ?= auto
-PYTEST = $(TOOLS)/python -m pytest --numprocesses=$(TEST_JOBS) --dist=loadfile $(TESTS)
+PYTEST = $(TOOLS)/python -m pytest --numprocesses=$(TEST_JOBS) --dist=loadfile --no-loadscope-reorder \
+	$(TESTS)
 
 test: $(OUT_release)/farm $(OUT_debug)/farm $(call unit_tests,debug) $(TEST_NEEDS)
 	$(Q)$(PYTEST) --farm=$(OUT_release)/farm --debug-build=$(OUT_debug)

@@ -78,6 +78,7 @@ def remains(folder):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario", "fault"),
     [

@@ -10,7 +10,7 @@ from support.program import ROOT, Program
 from support.real_warp import VENVS
 from support.records import read_records
 
-pytestmark = pytest.mark.release_only
+pytestmark = [pytest.mark.release_only, pytest.mark.slow]
 
 FILES = [
     "bin/farm",

@@ -53,6 +53,7 @@ def test_the_shard_is_redone_with_a_warning(run, ending, sent, cause):
     ],
     ids=["between frames", "within a frame", "without its socket"],
 )
+@pytest.mark.slow
 def test_a_hung_worker_is_replaced(run, ending, sent, cause):
     result = run("-w", 1, "--timeout", 2, env=run.mischief(ending, sent))
     assert f"{cause}; redoing records 30 to 39" in result.stderr

@@ -62,6 +62,7 @@ def test_each_size_is_well_above_the_last(generate):
 
 
 @pytest.mark.release_only
+@pytest.mark.slow
 def test_kernels_run_under_the_launch_contract(farm, warp, tmp_path):
     farm("-n", 38, "-s", 11, "-o", tmp_path / "data", "--warp", warp.version)
     result = farm("verify", tmp_path / "data", "--run", "-w", 1, "--python", warp.python)

@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 FIELDS = [
     f"{prefix}_{part}" for prefix in ("cuda", "cpp") for part in ("support", "forward", "backward")
 ]

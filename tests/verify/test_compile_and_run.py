@@ -6,7 +6,7 @@ import pytest
 
 from verify.launch_cases import SOUND, UNSOUND
 
-pytestmark = pytest.mark.release_only
+pytestmark = [pytest.mark.release_only, pytest.mark.slow]
 
 
 def test_only_kernels_that_keep_the_launch_contract_pass(farm, warp, saved):

@@ -2,7 +2,7 @@
 
 import pytest
 
-pytestmark = pytest.mark.release_only
+pytestmark = [pytest.mark.release_only, pytest.mark.slow]
 
 SETTINGS = ["--seed", 7, "--device", "both", "--backward"]
 COMPARED_OF_EACH_CATEGORY = 10
