@@ -13,12 +13,12 @@ struct ArenaBlock {
 };
 
 static void use_block(Arena *arena, ArenaBlock *block) {
-    *arena = (Arena){.blocks = block, .next = block->bytes, .room = block->size};
+    *arena = (Arena){.blocks = block, .next = block->bytes, .end = block->bytes + block->size};
 }
 
 void arena_grow(Arena *arena, size_t size) {
     size = size < BLOCK_SIZE ? BLOCK_SIZE : size;
-    ArenaBlock *block = memory_resize(NULL, sizeof *block + size + ARENA_SLACK);
+    ArenaBlock *block = memory_resize(NULL, sizeof *block + size + STR_PADDING);
     block->older = arena->blocks;
     block->size = size;
     use_block(arena, block);

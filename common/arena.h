@@ -10,29 +10,24 @@ typedef struct ArenaBlock ArenaBlock;
 typedef struct {
     ArenaBlock *blocks;
     char *next;
-    size_t room;
+    char *end;
 } Arena;
 
-enum {
-    ARENA_ALIGNMENT = 8,
-    // Any allocation may be read this far past its end, so short texts can be handled in one move.
-    ARENA_SLACK = 96,
-};
+enum { ARENA_ALIGNMENT = 8 };
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (count)))
 
-void arena_grow(Arena *arena, size_t size);
+void arena_grow(Arena *arena, size_t size) __attribute__((cold, noinline));
 
 // Uninitialised memory.
 static inline void *arena_take(Arena *arena, size_t size) {
     size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-    if (size >= arena->room) {
+    if (size >= (size_t)(arena->end - arena->next)) {
         arena_grow(arena, size);
     }
     void *memory = arena->next;
     arena->next += size;
-    arena->room -= size;
     return memory;
 }
 

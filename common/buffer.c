@@ -13,7 +13,7 @@ void buffer_grow(Buffer *buffer, size_t extra) {
     while (extra >= capacity - buffer->length) {
         capacity *= 2;
     }
-    buffer->data = memory_resize(buffer->data, capacity);
+    buffer->data = memory_resize(buffer->data, capacity + STR_PADDING);
     buffer->capacity = capacity;
 }
 

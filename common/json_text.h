@@ -5,3 +5,6 @@
 
 // Appends `text`, which is UTF-8, in quotes and escaped.
 void json_append_string(Buffer *out, Str text);
+
+// The same without a copy, for padded text.
+void json_append_padded(Buffer *out, Str text);

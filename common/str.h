@@ -10,6 +10,10 @@ typedef struct {
     size_t length;
 } Str;
 
+// Text is called padded if this many bytes past its end may be read, so that it can be handled in
+// large moves. All text in an Arena or a Buffer is.
+enum { STR_PADDING = 128 };
+
 // STR makes a value of a string literal; STR_INIT does so in a static initialiser.
 #define STR_INIT(literal)                                                                          \
     { "" literal, sizeof(literal) - 1 }

@@ -91,9 +91,11 @@ static int run_sample(int count, char **words) {
         return command_fail(STATUS_FAILED, &error);
     }
     BuiltRecord record;
+    Buffer line = {0};
     int status = record_builder_build(builder, options.index, &record, &error)
-                     ? print_record(record.line, &options)
+                     ? print_record(record_builder_write(builder, &line), &options)
                      : command_fail(STATUS_FAILED, &error);
+    buffer_free(&line);
     record_builder_destroy(builder);
     return status;
 }

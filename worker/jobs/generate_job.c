@@ -57,14 +57,16 @@ static bool add_record(Shard *shard, const BuiltRecord *record, Error *error) {
     if (tally->records == 0 && !begin_file(shard, split, error)) {
         return false;
     }
+    Packer *packer = shard->tools->packers[split];
+    Str line = record_builder_write(shard->tools->builder, packer_text(packer));
     tally->records++;
-    tally->text_bytes += record->line.length;
-    tally->digest += digest_line(record->line);
+    tally->text_bytes += line.length;
+    tally->digest += digest_line(line);
     shard->result.tally.categories[record->category]++;
-    shard->result.last_record_bytes = record->line.length;
+    shard->result.last_record_bytes = line.length;
     shard->records++;
-    shard->text_bytes += record->line.length;
-    return packer_add(shard->tools->packers[split], record->line, error);
+    shard->text_bytes += line.length;
+    return packer_advance(packer, error);
 }
 
 static bool wants_more(const Shard *shard) {

@@ -1,16 +1,15 @@
 #include "worker/jobs/packer.h"
 
 #include "common/memory.h"
-#include "proto/frame.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
 #include <zstd.h>
 
-// zstd and whatever makes the text push each other out of the processor's caches, so they take long
-// turns. At the slow levels those would keep the worker silent for seconds. A file that ends within
-// its first turn has a known size, to which zstd fits its tables.
-enum { LONG_TURN_BYTES = 1536 << 10, SHORT_TURN_BYTES = 256 << 10, LAST_FAST_LEVEL = 5 };
+// zstd is fastest on a file that it gets whole, since it then needs no window of its own. A batch of
+// the default size is that short. At the slow levels such a turn would keep the worker silent for
+// seconds.
+enum { LONG_TURN_BYTES = 9 << 20, SHORT_TURN_BYTES = 256 << 10, LAST_FAST_LEVEL = 5 };
 
 struct Packer {
     Job *job;
@@ -20,7 +19,7 @@ struct Packer {
     uint64_t sent_bytes;
     size_t turn_bytes;
     Buffer waiting;
-    char space[FRAME_MAX_DATA_BYTES];
+    Buffer packed;
 };
 
 Packer *packer_create(void) {
@@ -35,6 +34,7 @@ void packer_destroy(Packer *packer) {
         ZSTD_freeCCtx(packer->zstd);
         XXH3_freeState(packer->hash);
         buffer_free(&packer->waiting);
+        buffer_free(&packer->packed);
         free(packer);
     }
 }
@@ -70,21 +70,26 @@ static void send_output(Packer *packer, Str bytes) {
 
 static bool compress_waiting(Packer *packer, ZSTD_EndDirective directive, Error *error) {
     ZSTD_inBuffer in = {packer->waiting.data, packer->waiting.length, 0};
+    size_t room = ZSTD_compressBound(in.size) + ZSTD_CStreamOutSize();
+    char *space = buffer_reserve(&packer->packed, room);
     size_t unflushed;
     do {
-        ZSTD_outBuffer out = {packer->space, sizeof packer->space, 0};
+        ZSTD_outBuffer out = {space, room, 0};
         unflushed = ZSTD_compressStream2(packer->zstd, &out, &in, directive);
         if (!succeeded(unflushed, error)) {
             return false;
         }
-        send_output(packer, (Str){packer->space, out.pos});
+        send_output(packer, (Str){space, out.pos});
     } while (directive == ZSTD_e_end ? unflushed > 0 : in.pos < in.size);
     buffer_clear(&packer->waiting);
     return true;
 }
 
-bool packer_add(Packer *packer, Str text, Error *error) {
-    buffer_append(&packer->waiting, text);
+Buffer *packer_text(Packer *packer) {
+    return &packer->waiting;
+}
+
+bool packer_advance(Packer *packer, Error *error) {
     return packer->waiting.length < packer->turn_bytes ||
            compress_waiting(packer, ZSTD_e_continue, error);
 }

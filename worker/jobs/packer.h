@@ -16,5 +16,9 @@ void packer_destroy(Packer *packer);
 
 // Starts a file, and forgets any that was left unfinished.
 bool packer_begin(Packer *packer, Job *job, uint32_t channel, uint32_t level, Error *error);
-bool packer_add(Packer *packer, Str text, Error *error);
+
+// Append the file's next text to this buffer, and then advance.
+Buffer *packer_text(Packer *packer);
+bool packer_advance(Packer *packer, Error *error);
+
 bool packer_finish(Packer *packer, Packed *packed, Error *error);

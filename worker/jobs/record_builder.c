@@ -17,7 +17,8 @@ struct RecordBuilder {
     Compiler *compiler;
     Buffer module; // the Python file that the compiler sees
     Buffer code;
-    Buffer line;
+    uint64_t index; // of the last record
+    SynthKernel kernel;
 };
 
 typedef struct {
@@ -107,7 +108,6 @@ void record_builder_destroy(RecordBuilder *builder) {
     compiler_destroy(builder->compiler);
     buffer_free(&builder->module);
     buffer_free(&builder->code);
-    buffer_free(&builder->line);
     free(builder);
 }
 
@@ -132,53 +132,58 @@ static bool wants_field(const Settings *settings, const CodeField *field) {
            (field->part != CODE_BACKWARD || settings->backward);
 }
 
-static void append_code(RecordBuilder *builder, const CodeField *field) {
+static void append_code(RecordBuilder *builder, const CodeField *field, Buffer *line) {
     buffer_clear(&builder->code);
     compiler_emit_part(builder->compiler, field->device, field->part, &builder->code);
-    buffer_append(&builder->line, field->lead);
-    json_append_string(&builder->line, buffer_text(&builder->code));
+    buffer_append(line, field->lead);
+    json_append_padded(line, buffer_text(&builder->code));
 }
 
-static void append_metadata(Buffer *line, const Settings *settings, const SynthKernel *kernel,
-                            uint64_t index, uint64_t shape) {
-    BUFFER_LITERAL(line, ",\"metadata\":{\"kernel_name\":");
-    json_append_string(line, kernel->name);
-    BUFFER_LITERAL(line, ",\"category\":");
-    json_append_string(line, str_from(synth_category_name(kernel->category)));
-    BUFFER_LITERAL(line, ",\"description\":");
-    json_append_string(line, kernel->description);
-    BUFFER_LITERAL(line, ",\"device\":");
-    json_append_string(line, str_from(DEVICES_NAMES[settings->devices]));
-    BUFFER_LITERAL(line, ",\"seed\":");
+// Of the texts, only the description can hold a character that needs an escape.
+static void append_metadata(const RecordBuilder *builder, Buffer *line) {
+    const Settings *settings = &builder->settings;
+    BUFFER_LITERAL(line, ",\"metadata\":{\"kernel_name\":\"");
+    buffer_append(line, builder->kernel.name);
+    BUFFER_LITERAL(line, "\",\"category\":\"");
+    buffer_append_cstring(line, synth_category_name(builder->kernel.category));
+    BUFFER_LITERAL(line, "\",\"description\":");
+    json_append_padded(line, builder->kernel.description);
+    BUFFER_LITERAL(line, ",\"device\":\"");
+    buffer_append_cstring(line, DEVICES_NAMES[settings->devices]);
+    BUFFER_LITERAL(line, "\",\"seed\":");
     buffer_append_unsigned(line, settings->seed);
     BUFFER_LITERAL(line, ",\"index\":");
-    buffer_append_unsigned(line, index);
+    buffer_append_unsigned(line, builder->index);
     // The letter keeps pandas and its kin from taking digits such as 12e45 for a number.
     BUFFER_LITERAL(line, ",\"shape\":\"s");
-    buffer_append_hex(line, shape, SHAPE_DIGITS);
-    BUFFER_LITERAL(line, "\",\"warp_version\":");
-    json_append_string(line, str_from(settings->warp_version));
-    buffer_append_char(line, '}');
+    buffer_append_hex(line, compiler_shape(builder->compiler), SHAPE_DIGITS);
+    BUFFER_LITERAL(line, "\",\"warp_version\":\"");
+    buffer_append_cstring(line, settings->warp_version);
+    BUFFER_LITERAL(line, "\"}");
 }
 
 bool record_builder_build(RecordBuilder *builder, uint64_t index, BuiltRecord *record,
                           Error *error) {
-    SynthKernel kernel = synth_generate(builder->synth, index);
-    if (!compile(builder, kernel.source, index, error)) {
+    builder->index = index;
+    builder->kernel = synth_generate(builder->synth, index);
+    if (!compile(builder, builder->kernel.source, index, error)) {
         return false;
     }
-    uint64_t shape = compiler_shape(builder->compiler);
-    Buffer *line = &builder->line;
-    buffer_clear(line);
-    BUFFER_LITERAL(line, "{\"python_source\":");
-    json_append_string(line, kernel.source);
+    *record = (BuiltRecord){compiler_shape(builder->compiler),
+                            builder->mix_positions[builder->kernel.category]};
+    return true;
+}
+
+Str record_builder_write(RecordBuilder *builder, Buffer *out) {
+    size_t start = out->length;
+    BUFFER_LITERAL(out, "{\"python_source\":");
+    json_append_padded(out, builder->kernel.source);
     for (size_t i = 0; i < COUNT_OF(CODE_FIELDS); i++) {
         if (wants_field(&builder->settings, &CODE_FIELDS[i])) {
-            append_code(builder, &CODE_FIELDS[i]);
+            append_code(builder, &CODE_FIELDS[i], out);
         }
     }
-    append_metadata(line, &builder->settings, &kernel, index, shape);
-    BUFFER_LITERAL(line, "}\n");
-    *record = (BuiltRecord){buffer_text(line), shape, builder->mix_positions[kernel.category]};
-    return true;
+    append_metadata(builder, out);
+    BUFFER_LITERAL(out, "}\n");
+    return (Str){out->data + start, out->length - start};
 }

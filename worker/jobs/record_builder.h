@@ -1,11 +1,11 @@
 // Makes records: generates a kernel, compiles it, and writes the pair as one line of JSON.
 #pragma once
 
+#include "common/buffer.h"
 #include "common/error.h"
 #include "proto/settings.h"
 
 typedef struct {
-    Str line; // with its newline; valid until the builder's next record
     uint64_t shape;
     size_t category; // its position in the settings' mix
 } BuiltRecord;
@@ -21,3 +21,6 @@ void record_builder_destroy(RecordBuilder *builder);
 // generator's kernel, which is a bug in one of them.
 bool record_builder_build(RecordBuilder *builder, uint64_t index, BuiltRecord *record,
                           Error *error);
+
+// Appends the record that was last built, and returns that line, with its newline.
+Str record_builder_write(RecordBuilder *builder, Buffer *out);

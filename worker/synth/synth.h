@@ -20,7 +20,7 @@ typedef struct {
     uint16_t weights[SYNTH_MAX_CATEGORIES]; // by category number; 0 leaves one out; not all 0
 } SynthSettings;
 
-// The texts are valid until the next call of synth_generate.
+// The texts are padded, and valid until the next call of synth_generate.
 typedef struct {
     Str source; // constants, structs, functions, then one kernel
     Str name;   // unique in a run

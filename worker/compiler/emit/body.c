@@ -2,7 +2,7 @@
 
 #include "worker/compiler/emit/call.h"
 
-enum { COMMENT_WIDTH = 80 };
+enum { INDENT = 4, COMMENT_WIDTH = 80 };
 
 typedef enum { PASS_FORWARD, PASS_REPLAY, PASS_REVERSE, PASS_COUNT } Pass;
 
@@ -60,7 +60,8 @@ static const char *const LINES[][PASS_COUNT] = {
 static void write_block(const Writer *writer, const Block *block, Pass pass);
 
 static inline char *begin_line(const Writer *writer, size_t depth, size_t room) {
-    return pen_begin(writer->out, writer->margin + depth, room);
+    size_t spaces = INDENT * (writer->margin + depth);
+    return pen_spaces(buffer_reserve(writer->out, spaces + room), spaces, PEN_WORD);
 }
 
 static void indent(const Writer *writer, size_t depth) {
@@ -82,11 +83,11 @@ static void write_heading(const Writer *writer, Str heading) {
 
 static void write_comment(const Writer *writer, const Instruction *instruction, Pass pass) {
     const Comment *comment = &instruction->comment;
-    size_t width = comment->width + PEN_INDENT * instruction->depth;
+    size_t width = comment->width + INDENT * instruction->depth;
     size_t padding = width < COMMENT_WIDTH ? COMMENT_WIDTH - width : 0;
     char *pen = begin_line(writer, instruction->depth, comment->text.length + 2 * COMMENT_WIDTH);
     pen = pass == PASS_REVERSE ? PEN_LITERAL(pen, "// adj: ") : PEN_LITERAL(pen, "// ");
-    pen = pen_spaces(pen_write_padded(pen, comment->text, ARENA_SLACK), padding, COMMENT_WIDTH);
+    pen = pen_spaces(pen_write_padded(pen, comment->text, COMMENT_WIDTH), padding, COMMENT_WIDTH);
     pen = pass == PASS_REVERSE ? PEN_LITERAL(pen, "  <L ") : PEN_LITERAL(pen, "       <L ");
     pen_end(writer->out, PEN_LITERAL(pen + decimal_write(pen, comment->line), ">\n"));
 }

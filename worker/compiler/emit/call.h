@@ -1,7 +1,7 @@
 // The line that calls a function, and the line that calls its adjoint.
 #pragma once
 
-#include "worker/compiler/emit/pen.h"
+#include "common/pen.h"
 #include "worker/compiler/ir.h"
 
 static inline char *emit_label(char *pen, const Value *value) {

@@ -7,7 +7,7 @@
 #include <endian.h>
 
 enum { SCAN_BYTES = 16 };
-_Static_assert((int)SCAN_BYTES <= ARENA_SLACK, "a scan may begin at a text's last byte");
+_Static_assert((int)SCAN_BYTES <= STR_PADDING, "a scan may begin at a text's last byte");
 
 typedef unsigned char ScanBytes __attribute__((vector_size(SCAN_BYTES)));
 typedef uint64_t ScanWords __attribute__((vector_size(SCAN_BYTES)));

@@ -1,0 +1,37 @@
+// Writes text through a bare pointer, for the code that makes most of the output. Room is reserved
+// once for many pieces, and a short text is moved whole, without a branch on its length.
+#pragma once
+
+#include "common/buffer.h"
+
+enum { PEN_WORD = 32 };
+
+#define PEN_LITERAL(pen, literal) pen_write(pen, STR(literal))
+
+static inline char *pen_write(char *pen, Str text) {
+    return (char *)memcpy(pen, text.data, text.length) + text.length;
+}
+
+// `move` is a constant of at most STR_PADDING, and should be more than the usual length.
+static inline char *pen_write_padded(char *pen, Str text, size_t move) {
+    memcpy(pen, text.data, move);
+    return __builtin_expect(text.length <= move, 1) ? pen + text.length : pen_write(pen, text);
+}
+
+static inline char *pen_spaces(char *pen, size_t count, size_t move) {
+    memset(pen, ' ', move);
+    return __builtin_expect(count <= move, 1) ? pen + count
+                                              : (char *)memset(pen, ' ', count) + count;
+}
+
+// `pen` came from buffer_reserve.
+static inline void pen_end(Buffer *out, const char *pen) {
+    out->length = (size_t)(pen - out->data);
+}
+
+// For a text that may be read up to PEN_WORD bytes from its start.
+static inline void pen_append_word(Buffer *out, Str word) {
+    size_t length = out->length + word.length;
+    pen_write_padded(buffer_reserve(out, word.length), word, PEN_WORD);
+    out->length = length;
+}
