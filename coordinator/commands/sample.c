@@ -92,7 +92,7 @@ static int run_sample(int count, char **words) {
     }
     BuiltRecord record;
     Buffer line = {0};
-    int status = record_builder_build(builder, options.index, &record, &error)
+    int status = record_builder_build(builder, options.index, options.index + 1, &record, &error)
                      ? print_record(record_builder_write(builder, &line), &options)
                      : command_fail(STATUS_FAILED, &error);
     buffer_free(&line);

@@ -76,11 +76,12 @@ static bool wants_more(const Shard *shard) {
 }
 
 static bool make_records(Shard *shard, Error *error) {
+    uint64_t end = shard->request.first + shard->request.most;
     while (wants_more(shard)) {
         uint64_t index = shard->request.first + shard->records;
         mischief_at_record(index);
         BuiltRecord record;
-        if (!record_builder_build(shard->tools->builder, index, &record, error) ||
+        if (!record_builder_build(shard->tools->builder, index, end, &record, error) ||
             !add_record(shard, &record, error)) {
             return false;
         }

@@ -3,7 +3,7 @@
 #include "common/json_text.h"
 #include "common/memory.h"
 #include "worker/compiler/compiler.h"
-#include "worker/synth/synth.h"
+#include "worker/jobs/kernel_stock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,11 +14,12 @@ struct RecordBuilder {
     Settings settings;
     size_t mix_positions[SYNTH_MAX_CATEGORIES]; // by the generator's category number
     Synth *synth;
+    KernelStock stock;
     Compiler *compiler;
     Buffer module; // the Python file that the compiler sees
     Buffer code;
     uint64_t index; // of the last record
-    SynthKernel kernel;
+    const SynthKernel *kernel;
 };
 
 typedef struct {
@@ -105,6 +106,7 @@ void record_builder_destroy(RecordBuilder *builder) {
         return;
     }
     synth_destroy(builder->synth);
+    kernel_stock_free(&builder->stock);
     compiler_destroy(builder->compiler);
     buffer_free(&builder->module);
     buffer_free(&builder->code);
@@ -143,11 +145,11 @@ static void append_code(RecordBuilder *builder, const CodeField *field, Buffer *
 static void append_metadata(const RecordBuilder *builder, Buffer *line) {
     const Settings *settings = &builder->settings;
     BUFFER_LITERAL(line, ",\"metadata\":{\"kernel_name\":\"");
-    buffer_append(line, builder->kernel.name);
+    buffer_append(line, builder->kernel->name);
     BUFFER_LITERAL(line, "\",\"category\":\"");
-    buffer_append_cstring(line, synth_category_name(builder->kernel.category));
+    buffer_append_cstring(line, synth_category_name(builder->kernel->category));
     BUFFER_LITERAL(line, "\",\"description\":");
-    json_append_padded(line, builder->kernel.description);
+    json_append_padded(line, builder->kernel->description);
     BUFFER_LITERAL(line, ",\"device\":\"");
     buffer_append_cstring(line, DEVICES_NAMES[settings->devices]);
     BUFFER_LITERAL(line, "\",\"seed\":");
@@ -162,22 +164,22 @@ static void append_metadata(const RecordBuilder *builder, Buffer *line) {
     BUFFER_LITERAL(line, "\"}");
 }
 
-bool record_builder_build(RecordBuilder *builder, uint64_t index, BuiltRecord *record,
+bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, BuiltRecord *record,
                           Error *error) {
     builder->index = index;
-    builder->kernel = synth_generate(builder->synth, index);
-    if (!compile(builder, builder->kernel.source, index, error)) {
+    builder->kernel = kernel_stock_take(&builder->stock, builder->synth, index, end);
+    if (!compile(builder, builder->kernel->source, index, error)) {
         return false;
     }
     *record = (BuiltRecord){compiler_shape(builder->compiler),
-                            builder->mix_positions[builder->kernel.category]};
+                            builder->mix_positions[builder->kernel->category]};
     return true;
 }
 
 Str record_builder_write(RecordBuilder *builder, Buffer *out) {
     size_t start = out->length;
     BUFFER_LITERAL(out, "{\"python_source\":");
-    json_append_padded(out, builder->kernel.source);
+    json_append_padded(out, builder->kernel->source);
     for (size_t i = 0; i < COUNT_OF(CODE_FIELDS); i++) {
         if (wants_field(&builder->settings, &CODE_FIELDS[i])) {
             append_code(builder, &CODE_FIELDS[i], out);

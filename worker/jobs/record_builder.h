@@ -18,8 +18,9 @@ RecordBuilder *record_builder_create(const Settings *settings, Error *error);
 void record_builder_destroy(RecordBuilder *builder);
 
 // A pure function of the settings and the index. It fails only if the compiler refuses the
-// generator's kernel, which is a bug in one of them.
-bool record_builder_build(RecordBuilder *builder, uint64_t index, BuiltRecord *record,
+// generator's kernel, which is a bug in one of them. Saying that the records up to `end` are likely
+// to follow makes them faster.
+bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, BuiltRecord *record,
                           Error *error);
 
 // Appends the record that was last built, and returns that line, with its newline.

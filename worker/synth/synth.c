@@ -70,14 +70,14 @@ void synth_destroy(Synth *synth) {
 }
 
 // Every round starts at another turn, so that taking each k-th record favours no category.
-static size_t category_of(const Synth *synth, uint64_t index) {
+size_t synth_category_of(const Synth *synth, uint64_t index) {
     Random of_round = random_seeded(synth->settings.seed, ~(index / synth->round_length));
     uint64_t start = random_below(&of_round, synth->round_length);
     return synth->schedule[(start + index % synth->round_length) % synth->round_length];
 }
 
 SynthKernel synth_generate(Synth *synth, uint64_t index) {
-    size_t category = category_of(synth, index);
+    size_t category = synth_category_of(synth, index);
     // Runs of one category each are unrelated too.
     Random random = random_seeded(synth->settings.seed + ((uint64_t)category << 32), index);
     const Program *program = compose(&synth->composer, category, synth->settings.size, random);

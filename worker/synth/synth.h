@@ -37,5 +37,6 @@ const char *synth_category_summary(size_t category);
 Synth *synth_create(const SynthSettings *settings);
 void synth_destroy(Synth *synth);
 
-// A pure function of the settings and the index.
+// Both are pure functions of the settings and the index.
+size_t synth_category_of(const Synth *synth, uint64_t index);
 SynthKernel synth_generate(Synth *synth, uint64_t index);

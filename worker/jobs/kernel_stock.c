@@ -1,0 +1,38 @@
+#include "worker/jobs/kernel_stock.h"
+
+static SynthKernel keep(KernelStock *stock, SynthKernel kernel) {
+    kernel.source = arena_copy(&stock->texts, kernel.source);
+    kernel.name = arena_copy(&stock->texts, kernel.name);
+    kernel.description = arena_copy(&stock->texts, kernel.description);
+    return kernel;
+}
+
+static void fill(KernelStock *stock, Synth *synth) {
+    uint8_t categories[KERNEL_STOCK_CAPACITY];
+    size_t count = stock->count;
+    for (size_t i = 0; i < count; i++) {
+        categories[i] = (uint8_t)synth_category_of(synth, stock->first + i);
+    }
+    arena_reset(&stock->texts);
+    for (size_t category = 0; category < synth_category_count(); category++) {
+        for (size_t i = 0; i < count; i++) {
+            if (categories[i] == category) {
+                stock->kernels[i] = keep(stock, synth_generate(synth, stock->first + i));
+            }
+        }
+    }
+}
+
+const SynthKernel *kernel_stock_take(KernelStock *stock, Synth *synth, uint64_t index,
+                                     uint64_t end) {
+    if (index < stock->first || index - stock->first >= stock->count) {
+        stock->first = index;
+        stock->count = end - index < KERNEL_STOCK_CAPACITY ? end - index : KERNEL_STOCK_CAPACITY;
+        fill(stock, synth);
+    }
+    return &stock->kernels[index - stock->first];
+}
+
+void kernel_stock_free(KernelStock *stock) {
+    arena_free(&stock->texts);
+}
