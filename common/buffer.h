@@ -15,7 +15,8 @@ typedef struct {
 
 void buffer_grow(Buffer *buffer, size_t extra) __attribute__((cold, noinline));
 
-// Where `extra` more bytes can be written, and STR_PADDING beyond them as scratch. The caller adds what it wrote to `length`.
+// Where `extra` more bytes can be written, and STR_PADDING beyond them as scratch. The caller adds
+// what it wrote to `length`.
 static inline char *buffer_reserve(Buffer *buffer, size_t extra) {
     if (extra >= buffer->capacity - buffer->length) {
         buffer_grow(buffer, extra);

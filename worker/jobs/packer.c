@@ -6,9 +6,9 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-// zstd is fastest on a file that it gets whole, since it then needs no window of its own. A batch of
-// the default size is that short. At the slow levels such a turn would keep the worker silent for
-// seconds.
+// zstd is fastest on a file that it gets whole, since it then needs no window of its own. A batch
+// of the default size is that short. At the slow levels such a turn would keep the worker silent
+// for seconds.
 enum { LONG_TURN_BYTES = 9 << 20, SHORT_TURN_BYTES = 256 << 10, LAST_FAST_LEVEL = 5 };
 
 struct Packer {

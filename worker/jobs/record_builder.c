@@ -16,8 +16,7 @@ struct RecordBuilder {
     Synth *synth;
     KernelStock stock;
     Compiler *compiler;
-    Buffer module; // the Python file that the compiler sees
-    Buffer code;
+    Buffer module;  // the Python file that the compiler sees
     uint64_t index; // of the last record
     const SynthKernel *kernel;
 };
@@ -109,7 +108,6 @@ void record_builder_destroy(RecordBuilder *builder) {
     kernel_stock_free(&builder->stock);
     compiler_destroy(builder->compiler);
     buffer_free(&builder->module);
-    buffer_free(&builder->code);
     free(builder);
 }
 
@@ -122,23 +120,18 @@ static bool compile(RecordBuilder *builder, Str source, uint64_t index, Error *e
     if (compiler_build(builder->compiler, file, builder->settings.backward, &diagnostic)) {
         return true;
     }
-    buffer_clear(&builder->code);
-    diagnostic_render(&diagnostic, &builder->code);
-    return error_set(error, "record %" PRIu64 " does not compile, which is a bug in farm:\n%.*s",
-                     index, (int)builder->code.length - 1, builder->code.data);
+    Buffer reason = {0};
+    diagnostic_render(&diagnostic, &reason);
+    error_set(error, "record %" PRIu64 " does not compile, which is a bug in farm:\n%.*s", index,
+              (int)reason.length - 1, reason.data);
+    buffer_free(&reason);
+    return false;
 }
 
 static bool wants_field(const Settings *settings, const CodeField *field) {
     Devices only_the_other = field->device == DEVICE_CUDA ? DEVICES_CPU : DEVICES_CUDA;
     return settings->devices != only_the_other &&
            (field->part != CODE_BACKWARD || settings->backward);
-}
-
-static void append_code(RecordBuilder *builder, const CodeField *field, Buffer *line) {
-    buffer_clear(&builder->code);
-    compiler_emit_part(builder->compiler, field->device, field->part, &builder->code);
-    buffer_append(line, field->lead);
-    json_append_padded(line, buffer_text(&builder->code));
 }
 
 // Of the texts, only the description can hold a character that needs an escape.
@@ -181,8 +174,10 @@ Str record_builder_write(RecordBuilder *builder, Buffer *out) {
     BUFFER_LITERAL(out, "{\"python_source\":");
     json_append_padded(out, builder->kernel->source);
     for (size_t i = 0; i < COUNT_OF(CODE_FIELDS); i++) {
-        if (wants_field(&builder->settings, &CODE_FIELDS[i])) {
-            append_code(builder, &CODE_FIELDS[i], out);
+        const CodeField *field = &CODE_FIELDS[i];
+        if (wants_field(&builder->settings, field)) {
+            buffer_append(out, field->lead);
+            compiler_emit_part_as_json(builder->compiler, field->device, field->part, out);
         }
     }
     append_metadata(builder, out);

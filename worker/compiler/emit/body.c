@@ -1,17 +1,11 @@
 #include "worker/compiler/emit/body.h"
 
 #include "worker/compiler/emit/call.h"
+#include "worker/compiler/emit/writer.h"
 
-enum { INDENT = 4, COMMENT_WIDTH = 80 };
+enum { COMMENT_WIDTH = 80 };
 
 typedef enum { PASS_FORWARD, PASS_REPLAY, PASS_REVERSE, PASS_COUNT } Pass;
-
-typedef struct {
-    const Emitter *emitter;
-    Buffer *out;
-    size_t margin;       // in levels of indentation
-    bool is_inside_loop; // a CUDA kernel's body is, so it ends a thread's work with `continue`
-} Writer;
 
 // clang-format off
 #define REPLAYED(text) text, text
@@ -59,50 +53,52 @@ static const char *const LINES[][PASS_COUNT] = {
 
 static void write_block(const Writer *writer, const Block *block, Pass pass);
 
-static inline char *begin_line(const Writer *writer, size_t depth, size_t room) {
-    size_t spaces = INDENT * (writer->margin + depth);
-    return pen_spaces(buffer_reserve(writer->out, spaces + room), spaces, PEN_WORD);
-}
-
-static void indent(const Writer *writer, size_t depth) {
-    pen_end(writer->out, begin_line(writer, depth, 0));
+// Returns where the line's text starts.
+static size_t indent(const Writer *writer, size_t depth) {
+    pen_end(writer->out, writer_begin_line(writer, depth, 0));
+    return writer->out->length;
 }
 
 static void write_line(const Writer *writer, size_t depth, const char *template, const Str *words) {
-    indent(writer, depth);
+    size_t start = indent(writer, depth);
     template_append(writer->out, template, words);
-    buffer_append_char(writer->out, '\n');
+    writer_end_any_line(writer, start);
 }
 
-static void write_heading(const Writer *writer, Str heading) {
-    indent(writer, 0);
-    BUFFER_LITERAL(writer->out, "//---------\n");
-    indent(writer, 0);
-    buffer_append(writer->out, heading);
+static inline void write_heading(const Writer *writer, Str heading) {
+    writer_end_line(writer, PEN_LITERAL(writer_begin_line(writer, 0, PEN_WORD), "//---------"));
+    writer_end_line(writer, pen_write(writer_begin_line(writer, 0, PEN_WORD), heading));
 }
 
 static void write_comment(const Writer *writer, const Instruction *instruction, Pass pass) {
     const Comment *comment = &instruction->comment;
-    size_t width = comment->width + INDENT * instruction->depth;
+    size_t width = comment->width + WRITER_INDENT * instruction->depth;
     size_t padding = width < COMMENT_WIDTH ? COMMENT_WIDTH - width : 0;
-    char *pen = begin_line(writer, instruction->depth, comment->text.length + 2 * COMMENT_WIDTH);
+    char *pen =
+        writer_begin_line(writer, instruction->depth, comment->text.length + 2 * COMMENT_WIDTH);
     pen = pass == PASS_REVERSE ? PEN_LITERAL(pen, "// adj: ") : PEN_LITERAL(pen, "// ");
-    pen = pen_spaces(pen_write_padded(pen, comment->text, COMMENT_WIDTH), padding, COMMENT_WIDTH);
+    pen = pen_write_padded(pen, comment->text, SCAN_BLOCK_BYTES);
+    if (writer->is_json && !json_is_plain(comment->text)) {
+        pen_end(writer->out, pen);
+        json_escape_from(writer->out, writer->out->length - comment->text.length);
+        pen = buffer_reserve(writer->out, 2 * (size_t)COMMENT_WIDTH);
+    }
+    pen = pen_spaces(pen, padding, COMMENT_WIDTH);
     pen = pass == PASS_REVERSE ? PEN_LITERAL(pen, "  <L ") : PEN_LITERAL(pen, "       <L ");
-    pen_end(writer->out, PEN_LITERAL(pen + decimal_write(pen, comment->line), ">\n"));
+    writer_end_line(writer, PEN_LITERAL(pen + decimal_write(pen, comment->line), ">"));
 }
 
 static void write_call(const Writer *writer, const Instruction *instruction, Pass pass) {
     const Call *call = instruction->call;
     unsigned flags = call->callee.flags;
-    char *pen = begin_line(writer, instruction->depth, emit_call_room(call));
+    char *pen = writer_begin_line(writer, instruction->depth, emit_call_room(call));
     if (pass == PASS_REPLAY && flags & CALL_NOT_REPLAYED) {
         pen = PEN_LITERAL(pen, "// ");
     }
     if (pass != PASS_REVERSE) {
-        pen_end(writer->out, emit_call(pen, call));
+        writer_end_line(writer, emit_call(pen, call));
     } else if (!(flags & CALL_NO_ADJOINT) && call->arguments.count > 0) {
-        pen_end(writer->out, emit_adjoint_call(pen, call));
+        writer_end_line(writer, emit_adjoint_call(pen, call));
     }
 }
 
@@ -152,9 +148,7 @@ static void write_reverse_loop(const Writer *writer, const Loop *loop, size_t de
     const Value *value = *loop->first_value;
     for (size_t i = 0; i < loop->value_count; i++, value = value->next) {
         if (is_cleared_by(loop, value)) {
-            char *pen = PEN_LITERAL(begin_line(writer, depth, PEN_WORD), "\t") - 1 + tab.length;
-            pen_end(writer->out,
-                    PEN_LITERAL(emit_label(PEN_LITERAL(pen, "adj_"), value), " = {};\n"));
+            write_line(writer, depth, "$0adj_$1 = {};", WORDS(tab, value->label));
         }
     }
     write_block(writer, &loop->body, PASS_REPLAY);
@@ -190,9 +184,9 @@ static void write_block(const Writer *writer, const Block *block, Pass pass) {
 
 static void declare_arguments(const Writer *writer, Values parameters, const char *template) {
     for (size_t i = 0; i < parameters.count; i++) {
-        indent(writer, 0);
-        emit_type(writer->emitter, parameters.items[i]->type);
-        template_append(writer->out, template, &parameters.items[i]->label);
+        const Value *parameter = parameters.items[i];
+        write_line(writer, 0, template,
+                   WORDS(spelling_cpp(writer->emitter->module, parameter->type), parameter->label));
     }
 }
 
@@ -200,55 +194,74 @@ static void declare_arguments(const Writer *writer, Values parameters, const cha
 static inline char *begin_declaration(const Writer *writer, Type type, bool is_constant) {
     const Module *module = writer->emitter->module;
     Str spelling = spelling_cpp(module, type);
-    char *pen = begin_line(writer, 0, spelling.length + 2 * PEN_WORD);
+    char *pen = writer_begin_line(writer, 0, spelling.length + 2 * PEN_WORD);
     pen = PEN_LITERAL(pen, "const ") - (is_constant ? 0 : STR("const ").length);
     return pen_write_padded(pen, spelling, PEN_WORD);
 }
 
+static void write_initialiser(const Writer *writer, char *pen, const Constant *constant) {
+    Buffer *out = writer->out;
+    pen_end(out, PEN_LITERAL(pen, " = "));
+    size_t start = out->length;
+    spelling_append_constant(out, writer->emitter->target, constant);
+    if (writer->is_json && constant->type.kind == TYPE_STRING) {
+        json_escape_from(out, start);
+    }
+    writer_end_line(writer, PEN_LITERAL(buffer_reserve(out, PEN_WORD), ";"));
+}
+
 static void declare_variables(const Writer *writer, const Value *value) {
-    write_heading(writer, STR("// primal vars\n"));
+    write_heading(writer, STR("// primal vars"));
     for (; value; value = value->next) {
         char *pen = begin_declaration(writer, value->type, value->constant);
         pen = emit_label(PEN_LITERAL(pen, " var_"), value);
         if (value->constant) {
-            pen_end(writer->out, PEN_LITERAL(pen, " = "));
-            spelling_append_constant(writer->out, writer->emitter->target, value->constant);
-            BUFFER_LITERAL(writer->out, ";\n");
+            write_initialiser(writer, pen, value->constant);
         } else {
-            pen_end(writer->out, PEN_LITERAL(pen, ";\n"));
+            writer_end_line(writer, PEN_LITERAL(pen, ";"));
         }
     }
 }
 
 static void declare_adjoints(const Writer *writer, const Value *value) {
-    write_heading(writer, STR("// dual vars\n"));
+    write_heading(writer, STR("// dual vars"));
     for (; value; value = value->next) {
         char *pen =
             PEN_LITERAL(begin_declaration(writer, type_loaded(value->type), false), " adj_");
-        pen_end(writer->out, PEN_LITERAL(emit_label(pen, value), " = {};\n"));
+        writer_end_line(writer, PEN_LITERAL(emit_label(pen, value), " = {};"));
     }
 }
 
-void emit_body(const Emitter *emitter, const Function *function, Direction direction) {
+static void write_body(const Writer *writer, const Function *function, Direction direction) {
     const Body *body = function->body;
-    bool is_cuda_kernel = function->is_kernel && emitter->device == DEVICE_CUDA;
-    Writer writer = {emitter, emitter->out, is_cuda_kernel ? 2 : 1, is_cuda_kernel};
-    if (function->is_kernel && !is_cuda_kernel) {
-        write_heading(&writer, STR("// argument vars\n"));
-        declare_arguments(&writer, body->parameters, " var_$0 = _wp_args->$0;\n");
-        declare_arguments(&writer, direction == DIRECTION_BACKWARD ? body->parameters : (Values){0},
-                          " adj_$0 = _wp_adj_args->$0;\n");
+    if (function->is_kernel && !writer->is_inside_loop) {
+        write_heading(writer, STR("// argument vars"));
+        declare_arguments(writer, body->parameters, "$0 var_$1 = _wp_args->$1;");
+        declare_arguments(writer, direction == DIRECTION_BACKWARD ? body->parameters : (Values){0},
+                          "$0 adj_$1 = _wp_adj_args->$1;");
     }
-    declare_variables(&writer, body->values);
+    declare_variables(writer, body->values);
     if (direction == DIRECTION_FORWARD) {
-        write_heading(&writer, STR("// forward\n"));
-        write_block(&writer, &body->code, PASS_FORWARD);
+        write_heading(writer, STR("// forward"));
+        write_block(writer, &body->code, PASS_FORWARD);
         return;
     }
-    declare_adjoints(&writer, body->values);
-    write_heading(&writer, STR("// forward\n"));
-    write_block(&writer, &body->code, PASS_REPLAY);
-    write_heading(&writer, STR("// reverse\n"));
-    write_block(&writer, &body->code, PASS_REVERSE);
-    write_line(&writer, 0, is_cuda_kernel ? "continue;" : "return;", NULL);
+    declare_adjoints(writer, body->values);
+    write_heading(writer, STR("// forward"));
+    write_block(writer, &body->code, PASS_REPLAY);
+    write_heading(writer, STR("// reverse"));
+    write_block(writer, &body->code, PASS_REVERSE);
+    write_line(writer, 0, writer->is_inside_loop ? "continue;" : "return;", NULL);
+}
+
+void emit_body(const Emitter *emitter, const Function *function, Direction direction) {
+    bool is_cuda_kernel = function->is_kernel && emitter->device == DEVICE_CUDA;
+    bool is_json = emitter->escaped_length != NULL;
+    Writer writer = {emitter,        emitter->out, is_cuda_kernel ? 2 : 1,
+                     is_cuda_kernel, is_json,      .newline = {is_json ? '\\' : '\n', 'n'}};
+    emit_escape(emitter);
+    write_body(&writer, function, direction);
+    if (is_json) {
+        *emitter->escaped_length = emitter->out->length;
+    }
 }

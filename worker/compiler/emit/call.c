@@ -27,13 +27,13 @@ char *emit_call(char *pen, const Call *call) {
     }
     if (callee->flags & CALL_BRACED) {
         return close_list(write_list(PEN_LITERAL(pen, "({"), STR("var_"), call->loaded),
-                          STR("});\n"));
+                          STR("});"));
     }
     pen = write_list(PEN_LITERAL(pen, "("), STR("var_"), call->loaded);
     if (call->results.count > 1) {
         pen = write_list(pen, STR("var_"), call->results);
     }
-    return close_list(pen, STR(");\n"));
+    return close_list(pen, STR(");"));
 }
 
 char *emit_adjoint_call(char *pen, const Call *call) {
@@ -51,5 +51,5 @@ char *emit_adjoint_call(char *pen, const Call *call) {
         }
         pen = write_list(pen, STR("adj_"), call->arguments);
     }
-    return close_list(write_list(pen, STR("adj_"), call->results), STR(");\n"));
+    return close_list(write_list(pen, STR("adj_"), call->results), STR(");"));
 }

@@ -1,4 +1,4 @@
-// The line that calls a function, and the line that calls its adjoint.
+// The line that calls a function, and the line that calls its adjoint, without their newlines.
 #pragma once
 
 #include "common/pen.h"

@@ -35,12 +35,12 @@ void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel,
     }
 }
 
-static void declare_parameters(const Emitter *emitter, Values parameters, Str prefix) {
+static inline void declare_parameters(const Emitter *emitter, Values parameters, Str prefix) {
     for (size_t i = 0; i < parameters.count; i++) {
         EMIT(emitter, EMIT_SEPARATOR);
         emit_type(emitter, parameters.items[i]->type);
         buffer_append(emitter->out, prefix);
-        buffer_append(emitter->out, parameters.items[i]->label);
+        pen_append_word(emitter->out, parameters.items[i]->label);
     }
 }
 

@@ -114,19 +114,26 @@ void emit_module(const Emitter *emitter) {
     }
 }
 
-void emit_part(const Emitter *emitter, CodePart part) {
-    if (part != CODE_SUPPORT) {
-        emit_kernel(emitter, emitter->module->kernels,
-                    part == CODE_FORWARD ? DIRECTION_FORWARD : DIRECTION_BACKWARD);
-        return;
-    }
+// Without the newlines around it.
+static void emit_trimmed_support(const Emitter *emitter) {
     Buffer *out = emitter->out;
     size_t start = out->length;
     emit_support(emitter);
     if (out->length > start) {
-        remove_text(out, start, 1); // the newline before the first definition
         while (out->data[out->length - 1] == '\n') {
             out->length--;
         }
+        emit_escape(emitter);
+        remove_text(out, start, emitter->escaped_length ? STR("\\n").length : 1);
     }
+}
+
+void emit_part(const Emitter *emitter, CodePart part) {
+    if (part == CODE_SUPPORT) {
+        emit_trimmed_support(emitter);
+        return;
+    }
+    emit_kernel(emitter, emitter->module->kernels,
+                part == CODE_FORWARD ? DIRECTION_FORWARD : DIRECTION_BACKWARD);
+    emit_escape(emitter);
 }

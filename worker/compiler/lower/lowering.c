@@ -1,5 +1,6 @@
 #include "worker/compiler/lower/lowering.h"
 
+#include "common/scan.h"
 #include "worker/compiler/syntax/unicode.h"
 
 enum { EFFORT_OF_A_NODE = 4, EFFORT_OF_A_LINE = 32, EFFORT_OF_A_NUMBER = 8 };
@@ -12,7 +13,8 @@ void lowering_give_up(const Lowering *lowering) {
 static void quote_line(Lowering *lowering, uint32_t line) {
     const Source *source = lowering->module->source;
     Str text = source_line(source, line);
-    text = unicode_strip(str_between(text.data + scan_spaces(text.data), text.data + text.length));
+    text = unicode_strip(
+        str_between(text.data + scan_while(text.data, scan_is_space), text.data + text.length));
     lowering_spend(lowering, text.length + EFFORT_OF_A_LINE);
     lowering_add(lowering, OP_COMMENT)->comment =
         (Comment){text, source->is_plain ? text.length : unicode_length(text), line};

@@ -1,6 +1,7 @@
 #include "worker/compiler/syntax/lexer.h"
 
 #include "common/memory.h"
+#include "common/scan.h"
 #include "worker/compiler/syntax/literal.h"
 #include "worker/compiler/syntax/unicode.h"
 
@@ -15,10 +16,10 @@ typedef struct {
 
 typedef struct {
     const Source *source;
-    Names *names;
     const char *text;
     const char *cursor;
     Token *token; // the next to be written
+    Token *last_name;
     uint32_t line;
     unsigned open_brackets;
 } Lexer;
@@ -28,19 +29,23 @@ typedef struct {
     size_t top;
 } Indents;
 
-// Some characters make one token with the next: a dot with a digit or a dot, and an operator with
-// `=`, `>` or itself. A character `joins` those kinds of character, and `is` of some.
-enum { OF_NUMBERS = 1, OF_OPERATORS = 2 };
+// Most tokens are a name or a single character. Whether one is more depends on what follows: a dot
+// joins a digit, an operator joins `=`, and a name may be the prefix of a string. A character
+// `joins` some kinds of character, and `is` of some.
+enum { OF_NUMBERS = 1, OF_OPERATORS = 2, OF_WORDS = 4 };
 
 typedef struct {
-    uint8_t token; // that it makes by itself
+    uint8_t token; // that it begins, if that is a name or a single character
     int8_t nesting;
     uint8_t joins;
     uint8_t is;
 } Character;
 
+#define LETTER                                                                                     \
+    { TOKEN_NAME, .joins = OF_WORDS, OF_WORDS }
+
 // clang-format off
-static const Character CHARACTERS[256] = {
+__extension__ static const Character CHARACTERS[256] = {
     ['('] = {TOKEN_OPEN_PAREN, .nesting = 1},    [')'] = {TOKEN_CLOSE_PAREN, .nesting = -1},
     ['['] = {TOKEN_OPEN_BRACKET, .nesting = 1},  [']'] = {TOKEN_CLOSE_BRACKET, .nesting = -1},
     ['{'] = {TOKEN_OPEN_BRACE, .nesting = 1},    ['}'] = {TOKEN_CLOSE_BRACE, .nesting = -1},
@@ -55,10 +60,9 @@ static const Character CHARACTERS[256] = {
     ['*'] = {TOKEN_STAR, .joins = OF_OPERATORS, OF_OPERATORS},
     ['/'] = {TOKEN_SLASH, .joins = OF_OPERATORS, OF_OPERATORS},
     ['.'] = {TOKEN_DOT, .joins = OF_NUMBERS, OF_NUMBERS},
-    ['0'] = {.is = OF_NUMBERS}, ['1'] = {.is = OF_NUMBERS}, ['2'] = {.is = OF_NUMBERS},
-    ['3'] = {.is = OF_NUMBERS}, ['4'] = {.is = OF_NUMBERS}, ['5'] = {.is = OF_NUMBERS},
-    ['6'] = {.is = OF_NUMBERS}, ['7'] = {.is = OF_NUMBERS}, ['8'] = {.is = OF_NUMBERS},
-    ['9'] = {.is = OF_NUMBERS},
+    ['0' ... '9'] = {.is = OF_NUMBERS | OF_WORDS},
+    ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER, ['_'] = LETTER,
+    ['"'] = {.is = OF_WORDS}, ['\''] = {.is = OF_WORDS}, [0x80 ... 0xff] = {.is = OF_WORDS},
 };
 
 static const struct {
@@ -84,7 +88,7 @@ static inline uint32_t offset_of(const Lexer *lexer) {
 
 // The token begins at the cursor, which moves past it.
 static inline Token *add_token(Lexer *lexer, TokenKind kind, size_t length) {
-    *lexer->token = (Token){kind, 0, lexer->line, offset_of(lexer), length, NULL};
+    *lexer->token = (Token){kind, 0, lexer->line, offset_of(lexer), length, {NULL}};
     lexer->cursor += length;
     return lexer->token++;
 }
@@ -93,8 +97,13 @@ static inline bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
-static inline bool begins_name(char byte) {
-    return ((unsigned)((byte | 0x20) - 'a') < 26) | (byte == '_') | ((byte & 0x80) != 0);
+static inline ScanMatches is_ascii_of_name(ScanBytes bytes) {
+    return (ScanMatches)(((bytes | 0x20) - 'a' < 26) | (bytes - '0' < 10) | (bytes == '_'));
+}
+
+// Any byte beyond ASCII counts as a letter.
+static inline ScanMatches is_of_name(ScanBytes bytes) {
+    return is_ascii_of_name(bytes) | (ScanMatches)(bytes > 0x7f);
 }
 
 static void check_name(const Source *source, Str name) {
@@ -127,21 +136,20 @@ static inline void lex_string(Lexer *lexer) {
 }
 
 static inline void lex_name(Lexer *lexer) {
-    Str text = {lexer->cursor, scan_name(lexer->cursor)};
+    Str text = {lexer->cursor, scan_while(lexer->cursor, is_of_name)};
     char after = text.data[text.length];
     if ((after == '"' || after == '\'') && literal_is_string_prefix(text)) {
         lex_string(lexer);
         return;
     }
-    if (text.length > NAME_MAX_BYTES || !lexer->source->is_plain) {
-        check_name(lexer->source, text);
-    }
-    Name *name = names_intern(lexer->names, text);
-    add_token(lexer, name->token, text.length)->name = name;
+    check_name(lexer->source, text);
+    Token *token = add_token(lexer, TOKEN_NAME, text.length);
+    token->earlier_name = lexer->last_name;
+    lexer->last_name = token;
 }
 
 // The parser sees to it that brackets are of one kind at both ends.
-static inline void lex_single(Lexer *lexer, Character character) {
+static inline void lex_bracket(Lexer *lexer, Character character) {
     lexer->open_brackets += character.nesting;
     if (lexer->open_brackets > MAX_BRACKETS && character.nesting < 0) {
         source_reject(lexer->source, offset_of(lexer), "this '%c' closes nothing", *lexer->cursor);
@@ -183,20 +191,24 @@ static _Noreturn void reject_open_bracket(const Source *source, const Token *end
     source_reject(source, end->offset, "this '%c' is never closed", text[end->offset]);
 }
 
-static inline void lex_other(Lexer *lexer) {
+static inline void lex_any(Lexer *lexer) {
     const char *cursor = lexer->cursor;
-    if (is_digit(cursor[*cursor == '.'])) {
-        add_token(lexer, TOKEN_NUMBER, literal_skip_number(lexer->source, cursor) - cursor);
-    } else if (*cursor == '\n' || (cursor[0] == '\\' && cursor[1] == '\n' && cursor[2] != '\0')) {
-        cursor += *cursor == '\n' ? 1 : 2;
-        lexer->cursor = cursor + scan_spaces(cursor);
+    Character character = character_at(cursor);
+    if (*cursor == '\n' || (cursor[0] == '\\' && cursor[1] == '\n' && cursor[2] != '\0')) {
+        lexer->cursor += *cursor == '\n' ? 1 : 2;
         lexer->line++;
+    } else if (is_digit(cursor[*cursor == '.'])) {
+        add_token(lexer, TOKEN_NUMBER, literal_skip_number(lexer->source, cursor) - cursor);
     } else if (*cursor == ' ' || *cursor == '\t' || *cursor == '\f') {
         lexer->cursor++;
     } else if (*cursor == '#') {
         lexer->cursor = rawmemchr(cursor, '\n');
     } else if (*cursor == '"' || *cursor == '\'') {
         lex_string(lexer);
+    } else if (character.is & OF_WORDS) {
+        lex_name(lexer);
+    } else if (character.nesting) {
+        lex_bracket(lexer, character);
     } else if (*cursor == '\0') {
         reject_open_bracket(lexer->source, lexer->token);
     } else {
@@ -204,26 +216,47 @@ static inline void lex_other(Lexer *lexer) {
     }
 }
 
-// Which token comes next is hard for a processor to foresee, so few branches depend on it.
+// Takes names and single characters, up to anything else or the end of a block. Which of the two
+// comes next is hard for a processor to foresee, so no branch depends on it.
+static inline void lex_simple_tokens(Lexer *lexer) {
+    const char *block = lexer->cursor;
+    uint32_t offset = offset_of(lexer);
+    uint64_t names = scan_block(block, is_ascii_of_name);
+    uint64_t singles = ~(names | scan_block(block, scan_is_space));
+    uint64_t firsts = singles | (names & ~(names << 1));
+    uint64_t lasts = singles | (names & ~(names >> 1));
+    for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
+        size_t first = (unsigned)__builtin_ctzll(firsts);
+        size_t last = (unsigned)__builtin_ctzll(lasts);
+        const Character *character = &CHARACTERS[(unsigned char)block[first]];
+        unsigned open_brackets = lexer->open_brackets + character->nesting;
+        if (!character->token || character->joins & character_at(block + last + 1).is ||
+            open_brackets > MAX_BRACKETS) {
+            lexer->cursor += first;
+            return;
+        }
+        Token *token = lexer->token++;
+        *token = (Token){character->token, 0,
+                         lexer->line,      offset + first,
+                         last + 1 - first, .earlier_name = lexer->last_name};
+        lexer->last_name = character->token == TOKEN_NAME ? token : lexer->last_name;
+        lexer->open_brackets = open_brackets;
+    }
+    lexer->cursor += SCAN_BLOCK_BYTES;
+}
+
 static inline void lex_logical_line(Lexer *lexer) {
-    for (;; lexer->cursor += *lexer->cursor == ' ') {
-        const char *cursor = lexer->cursor;
-        Character character = character_at(cursor);
-        if (begins_name(*cursor)) {
-            lex_name(lexer);
-        } else if (character.token && !(character.joins & character_at(cursor + 1).is)) {
-            lex_single(lexer, character);
-        } else if (*cursor == '\n' && lexer->open_brackets == 0) {
+    for (;; lex_any(lexer)) {
+        lex_simple_tokens(lexer);
+        if (*lexer->cursor == '\n' && lexer->open_brackets == 0) {
             add_token(lexer, TOKEN_NEWLINE, 1);
             return;
-        } else {
-            lex_other(lexer);
         }
     }
 }
 
 static inline Indent measure_indent(Lexer *lexer) {
-    uint32_t spaces = scan_spaces(lexer->cursor);
+    uint32_t spaces = scan_while(lexer->cursor, scan_is_space);
     Indent indent = {spaces, spaces};
     for (lexer->cursor += spaces;; lexer->cursor++) {
         if (*lexer->cursor == ' ') {
@@ -257,12 +290,23 @@ static inline void change_indent(Lexer *lexer, Indents *indents, Indent indent) 
     }
 }
 
+// In a loop of their own, the lookups wait for memory together.
+static __attribute__((noinline)) void look_up_names(Names *names, const char *text, Token *token) {
+    while (token) {
+        Token *earlier = token->earlier_name;
+        token->name = names_intern(names, (Str){text + token->offset, token->length});
+        token->kind = token->name->token;
+        token = earlier;
+    }
+}
+
 const Token *lexer_run(const Source *source, Names *names, Buffer *storage) {
     // A byte makes at most one token, or an INDENT and later its DEDENT.
     Token *tokens =
         (Token *)buffer_reserve(storage, (2 * source->text.length + 1) * sizeof *tokens);
-    Lexer lexer = {source, names, source->text.data, source->text.data, tokens, .line = 1};
-    Indents indents = {0};
+    Lexer lexer = {source, source->text.data, source->text.data, tokens, .line = 1};
+    Indents indents;
+    indents.levels[indents.top = 0] = (Indent){0};
     for (; *lexer.cursor != '\0'; lexer.line++) {
         Indent indent = measure_indent(&lexer);
         if (*lexer.cursor == '#' || *lexer.cursor == '\n') {
@@ -274,5 +318,6 @@ const Token *lexer_run(const Source *source, Names *names, Buffer *storage) {
     }
     change_indent(&lexer, &indents, (Indent){0});
     add_token(&lexer, TOKEN_END, 0);
+    look_up_names(names, lexer.text, lexer.last_name);
     return tokens;
 }

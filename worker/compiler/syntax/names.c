@@ -1,6 +1,7 @@
 #include "worker/compiler/syntax/names.h"
 
 #include "common/memory.h"
+#include "common/scan.h"
 
 // Past this many, all are forgotten between two modules.
 enum { MOST_REMEMBERED = 6000 };
@@ -69,7 +70,7 @@ void names_free(Names *names) {
     arena_free(&names->arena);
 }
 
-Name *names_intern(Names *names, Str text) {
+inline Name *names_intern(Names *names, Str text) {
     Name *name = find_or_add(names, text);
     name->module_number = names->module_number;
     name->shape_number = name->kept_number;

@@ -2,7 +2,7 @@
 // know about a name on the name itself. Names outlive a module: most recur in the next one.
 #pragma once
 
-#include "worker/compiler/syntax/scan.h"
+#include "common/arena.h"
 #include "worker/compiler/syntax/token.h"
 
 typedef struct Object Object;

@@ -1,5 +1,6 @@
 #include "worker/compiler/syntax/source.h"
 
+#include "common/scan.h"
 #include "worker/compiler/compiler.h"
 #include "worker/compiler/syntax/unicode.h"
 
@@ -45,21 +46,16 @@ void source_unsupported(const Source *source, uint32_t offset, const char *forma
     longjmp(*source->refused, 1);
 }
 
-// Written without branches and in blocks, so that the C compiler can use vector instructions.
-static bool is_plain(Str bytes) {
-    enum { BLOCK = 32 };
-    unsigned char odd = 0;
-    char tail[BLOCK];
-    for (size_t start = 0; start < bytes.length; start += BLOCK) {
-        const char *block = bytes.data + start;
-        if (bytes.length - start < BLOCK) {
-            block = memcpy(memset(tail, ' ', BLOCK), block, bytes.length - start);
-        }
-        for (size_t i = 0; i < BLOCK; i++) {
-            odd |= ((signed char)block[i] < ' ') & (block[i] != '\n') & (block[i] != '\t');
-        }
+static inline ScanMatches is_odd(ScanBytes bytes) {
+    return (ScanMatches)((bytes - ' ' >= 0x60) & (bytes != '\n') & (bytes != '\t'));
+}
+
+static bool is_plain(Str text) {
+    uint64_t marks = 0;
+    for (size_t start = 0; start < text.length; start += SCAN_BLOCK_BYTES) {
+        marks |= scan_block_of(text, start, is_odd);
     }
-    return !odd;
+    return marks == 0;
 }
 
 // The encoding that a comment in the first two lines declares (PEP 263), or "".
@@ -129,20 +125,24 @@ static void check_characters(const Source *source, Str encoding) {
     }
 }
 
+static inline ScanMatches is_newline(ScanBytes bytes) {
+    return (ScanMatches)(bytes == '\n');
+}
+
 static void index_lines(Source *source, Arena *arena) {
-    const char *text = source->text.data;
-    const char *end = text + source->text.length;
     // Sized for the worst case: the arena touches no more memory than is written.
-    uint32_t *starts = arena_take(arena, (source->text.length + 2) * sizeof *starts);
-    uint32_t count = 0;
-    for (const char *line = text; line < end; line = (const char *)rawmemchr(line, '\n') + 1) {
-        starts[++count] = line - text;
-        source->has_trailing_blanks |= count > 2 && ((line[-2] == ' ') | (line[-2] == '\t'));
+    uint32_t *starts = arena_take(arena, (source->text.length + 3) * sizeof *starts);
+    uint32_t *end = scan_list(source->text, is_newline, starts + 2);
+    bool has_blanks = false;
+    starts[1] = 0;
+    starts[2]++;
+    for (uint32_t *start = starts + 3; start < end; start++) {
+        char last = source->text.data[(*start)++ - 1];
+        has_blanks |= (last == ' ') | (last == '\t');
     }
-    source->has_trailing_blanks |= count > 1 && ((end[-2] == ' ') | (end[-2] == '\t'));
-    starts[count + 1] = source->text.length;
+    source->has_trailing_blanks = has_blanks;
     source->line_starts = starts;
-    source->line_count = count;
+    source->line_count = end - starts - 2;
 }
 
 void source_load(Source *source, Str bytes, Arena *arena) {
@@ -154,11 +154,11 @@ void source_load(Source *source, Str bytes, Arena *arena) {
     if (str_starts_with(bytes, STR("\xef\xbb\xbf"))) {
         bytes = (Str){bytes.data + 3, bytes.length - 3};
     }
-    source->is_plain = is_plain(bytes);
-    Str encoding = source->is_plain ? STR("") : declared_encoding(bytes);
     char *text = arena_take(arena, 2 * bytes.length + 2);
-    char *end = source->is_plain && bytes.length > 0 ? mempcpy(text, bytes.data, bytes.length)
-                                                     : convert(text, bytes, is_latin_1(encoding));
+    char *end = bytes.length > 0 ? mempcpy(text, bytes.data, bytes.length) : text;
+    source->is_plain = is_plain(str_between(text, end));
+    Str encoding = source->is_plain ? STR("") : declared_encoding(bytes);
+    end = source->is_plain ? end : convert(text, bytes, is_latin_1(encoding));
     if (end == text || end[-1] != '\n') {
         *end++ = '\n';
     }

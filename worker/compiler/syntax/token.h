@@ -52,13 +52,16 @@ typedef enum {
 
 typedef struct Name Name;
 
-typedef struct {
+typedef struct Token {
     uint8_t kind; // TokenKind
     uint8_t op;
     uint32_t line;
     uint32_t offset;
     uint32_t length;
-    Name *name;
+    union {
+        Name *name;
+        struct Token *earlier_name; // in the lexer, until the names are looked up
+    };
 } Token;
 
 // The text of an operator, a keyword or punctuation.
