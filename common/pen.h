@@ -4,8 +4,6 @@
 
 #include "common/buffer.h"
 
-enum { PEN_WORD = 32 };
-
 #define PEN_LITERAL(pen, literal) pen_write(pen, STR(literal))
 
 static inline char *pen_write(char *pen, Str text) {
@@ -29,9 +27,8 @@ static inline void pen_end(Buffer *out, const char *pen) {
     out->length = (size_t)(pen - out->data);
 }
 
-// For a text that may be read up to PEN_WORD bytes from its start.
 static inline void pen_append_word(Buffer *out, Str word) {
     size_t length = out->length + word.length;
-    pen_write_padded(buffer_reserve(out, word.length), word, PEN_WORD);
+    pen_write_padded(buffer_reserve(out, word.length), word, STR_WORD);
     out->length = length;
 }

@@ -83,3 +83,10 @@ static inline ScanWords scan_head(Str text) {
     size_t length = text.length < SCAN_BYTES ? text.length : SCAN_BYTES;
     return (ScanWords)(scan_load(text.data) & scan_load((const char *)MASKS + SCAN_BYTES - length));
 }
+
+// For tables of short words: quick, and blind to all past the sixteenth byte.
+static inline uint32_t scan_hash(Str word) {
+    ScanWords head = scan_head(word);
+    uint64_t low = le64toh(head[0]) * UINT64_C(0x9e3779b97f4a7c15);
+    return ((low ^ low >> 32) + le64toh(head[1])) * UINT64_C(0xd6e8feb86659fd93) >> 32;
+}

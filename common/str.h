@@ -14,9 +14,13 @@ typedef struct {
 // large moves. All text in an Arena or a Buffer is.
 enum { STR_PADDING = 128 };
 
-// STR makes a value of a string literal; STR_INIT does so in a static initialiser.
+// A word is text of which this many bytes may be read, however short it is. Padded text is one.
+enum { STR_WORD = 32 };
+#define STR_WORD_FILLER "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+
+// STR makes a word of a string literal; STR_INIT does so in a static initialiser.
 #define STR_INIT(literal)                                                                          \
-    { "" literal, sizeof(literal) - 1 }
+    { literal STR_WORD_FILLER, sizeof(literal) - 1 }
 #define STR(literal) ((Str)STR_INIT(literal))
 
 // The two arguments of printf's "%.*s".

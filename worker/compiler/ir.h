@@ -33,17 +33,12 @@ struct Value {
     char digits[7]; // the limit on effort keeps the numbers this short
 };
 
-// The C++ function that is called. Its texts lie in an arena, or are padded as if they did.
+// The C++ function that is called. Its texts are words (see str.h).
 typedef struct {
     Str name;
     unsigned flags; // CALL_*
     Str instance;   // its template arguments, in their brackets
 } Callee;
-
-#define CALLEE_PADDING "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
-#define CALLEE_NAME_INIT(literal)                                                                  \
-    { literal CALLEE_PADDING, sizeof(literal) - 1 }
-#define CALLEE_NAME(literal) ((Str)CALLEE_NAME_INIT(literal))
 
 typedef struct {
     Callee callee;

@@ -1,5 +1,5 @@
 // Embeds the grammar texts of worker/synth/library/: a path and a text for each, all ended by NUL,
-// and then an empty path.
+// and then an empty path and padding (see common/str.h).
 
         .section .rodata
         .globl SYNTH_LIBRARY
@@ -9,6 +9,6 @@ SYNTH_LIBRARY:
         .incbin "worker/synth/library/\path"
         .byte 0
         .endr
-        .byte 0
+        .zero 128
 
         .section .note.GNU-stack, "", %progbits

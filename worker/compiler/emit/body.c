@@ -66,8 +66,8 @@ static void write_line(const Writer *writer, size_t depth, const char *template,
 }
 
 static inline void write_heading(const Writer *writer, Str heading) {
-    writer_end_line(writer, PEN_LITERAL(writer_begin_line(writer, 0, PEN_WORD), "//---------"));
-    writer_end_line(writer, pen_write(writer_begin_line(writer, 0, PEN_WORD), heading));
+    writer_end_line(writer, PEN_LITERAL(writer_begin_line(writer, 0, STR_WORD), "//---------"));
+    writer_end_line(writer, pen_write(writer_begin_line(writer, 0, STR_WORD), heading));
 }
 
 static void write_comment(const Writer *writer, const Instruction *instruction, Pass pass) {
@@ -194,9 +194,9 @@ static void declare_arguments(const Writer *writer, Values parameters, const cha
 static inline char *begin_declaration(const Writer *writer, Type type, bool is_constant) {
     const Module *module = writer->emitter->module;
     Str spelling = spelling_cpp(module, type);
-    char *pen = writer_begin_line(writer, 0, spelling.length + 2 * PEN_WORD);
+    char *pen = writer_begin_line(writer, 0, spelling.length + 2 * STR_WORD);
     pen = PEN_LITERAL(pen, "const ") - (is_constant ? 0 : STR("const ").length);
-    return pen_write_padded(pen, spelling, PEN_WORD);
+    return pen_write_padded(pen, spelling, STR_WORD);
 }
 
 static void write_initialiser(const Writer *writer, char *pen, const Constant *constant) {
@@ -207,7 +207,7 @@ static void write_initialiser(const Writer *writer, char *pen, const Constant *c
     if (writer->is_json && constant->type.kind == TYPE_STRING) {
         json_escape_from(out, start);
     }
-    writer_end_line(writer, PEN_LITERAL(buffer_reserve(out, PEN_WORD), ";"));
+    writer_end_line(writer, PEN_LITERAL(buffer_reserve(out, STR_WORD), ";"));
 }
 
 static void declare_variables(const Writer *writer, const Value *value) {

@@ -21,9 +21,9 @@ char *emit_call(char *pen, const Call *call) {
     if (call->results.count == 1) {
         pen = PEN_LITERAL(emit_label(PEN_LITERAL(pen, "var_"), call->results.items[0]), " = ");
     }
-    pen = pen_write_padded(write_namespace(pen, callee->flags), callee->name, PEN_WORD);
+    pen = pen_write_padded(write_namespace(pen, callee->flags), callee->name, STR_WORD);
     if (callee->instance.length > 0) {
-        pen = pen_write_padded(pen, callee->instance, PEN_WORD);
+        pen = pen_write_padded(pen, callee->instance, STR_WORD);
     }
     if (callee->flags & CALL_BRACED) {
         return close_list(write_list(PEN_LITERAL(pen, "({"), STR("var_"), call->loaded),
@@ -39,7 +39,7 @@ char *emit_call(char *pen, const Call *call) {
 char *emit_adjoint_call(char *pen, const Call *call) {
     unsigned flags = call->callee.flags;
     pen = pen_write_padded(PEN_LITERAL(write_namespace(pen, flags), "adj_"), call->callee.name,
-                           PEN_WORD);
+                           STR_WORD);
     if (flags & CALL_BRACED) {
         pen =
             close_list(write_list(PEN_LITERAL(pen, "({"), STR("var_"), call->loaded), STR("}, {"));

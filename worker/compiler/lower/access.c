@@ -180,7 +180,7 @@ void access_require_storable(Lowering *lowering, const Node *where, const Value 
 
 void access_store(Lowering *lowering, const Node *where, Value *reference, Value *value) {
     access_require_storable(lowering, where, value, reference->type);
-    Callee store = {.name = CALLEE_NAME("store"),
+    Callee store = {.name = STR("store"),
                     .flags = CALL_TAKES_ADDRESS | CALL_NOT_REPLAYED | CALL_NO_ADJOINT};
     lowering_call(lowering, store, VALUES(reference, value), NULL, 0);
 }

@@ -18,26 +18,20 @@ typedef struct {
 
 static const Update *find_update(TokenKind op) {
     static const Update UPDATES[] = {
-        {TOKEN_PLUS,
-         STR_INIT("add"),
-         STR_INIT("atomic_add"),
-         {.name = CALLEE_NAME_INIT("add_inplace")}},
-        {TOKEN_MINUS,
-         STR_INIT("sub"),
-         STR_INIT("atomic_sub"),
-         {.name = CALLEE_NAME_INIT("sub_inplace")}},
+        {TOKEN_PLUS, STR_INIT("add"), STR_INIT("atomic_add"), {.name = STR_INIT("add_inplace")}},
+        {TOKEN_MINUS, STR_INIT("sub"), STR_INIT("atomic_sub"), {.name = STR_INIT("sub_inplace")}},
         {TOKEN_AMPERSAND,
          STR_INIT("and"),
          STR_INIT("atomic_and"),
-         {.name = CALLEE_NAME_INIT("bit_and_inplace"), .flags = CALL_NO_ADJOINT}},
+         {.name = STR_INIT("bit_and_inplace"), .flags = CALL_NO_ADJOINT}},
         {TOKEN_BAR,
          STR_INIT("or"),
          STR_INIT("atomic_or"),
-         {.name = CALLEE_NAME_INIT("bit_or_inplace"), .flags = CALL_NO_ADJOINT}},
+         {.name = STR_INIT("bit_or_inplace"), .flags = CALL_NO_ADJOINT}},
         {TOKEN_CARET,
          STR_INIT("xor"),
          STR_INIT("atomic_xor"),
-         {.name = CALLEE_NAME_INIT("bit_xor_inplace"), .flags = CALL_NO_ADJOINT}},
+         {.name = STR_INIT("bit_xor_inplace"), .flags = CALL_NO_ADJOINT}},
     };
     for (size_t i = 0; i < COUNT_OF(UPDATES); i++) {
         if (UPDATES[i].op == op) {

@@ -41,7 +41,7 @@ static Value *choose(Lowering *lowering, const Node *where, Value *condition, Va
                TYPE_NAME(lowering, if_true->type), TYPE_NAME(lowering, if_false->type));
     }
     Type type = type_loaded(if_true->type);
-    return lowering_call(lowering, (Callee){.name = CALLEE_NAME("where")},
+    return lowering_call(lowering, (Callee){.name = STR("where")},
                          VALUES(condition, if_true, if_false), &type, 1);
 }
 

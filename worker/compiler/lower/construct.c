@@ -175,8 +175,8 @@ static Value *construct_vector(Construction *construction) {
     if (!copies(construction)) {
         fill(construction);
     }
-    return finish(construction, CALLEE_NAME("vec_t"),
-                  values.count > MOST_WITHOUT_BRACES ? CALL_BRACED : 0, values);
+    return finish(construction, STR("vec_t"), values.count > MOST_WITHOUT_BRACES ? CALL_BRACED : 0,
+                  values);
 }
 
 static bool is_small_square(Type matrix) {
@@ -220,7 +220,7 @@ static Value *construct_matrix(Construction *construction) {
     } else if (!copies(construction)) {
         fill(construction);
     }
-    return finish(construction, CALLEE_NAME("mat_t"),
+    return finish(construction, STR("mat_t"),
                   values.count > 1 && !is_small_square(*type) ? CALL_BRACED : 0, values);
 }
 
@@ -281,7 +281,7 @@ static Value *construct_transform(Construction *construction) {
                 lowering,
                 VALUES(values.items[0], no_rotation(lowering, values.items[0]->type.scalar)));
         }
-        return construct_by_row(construction, CALLEE_NAME("transform_t"), &match);
+        return construct_by_row(construction, STR("transform_t"), &match);
     }
     if (values.count == 1 && !lowering->target->converts_constants) {
         reject(construction);
@@ -291,8 +291,7 @@ static Value *construct_transform(Construction *construction) {
     } else {
         fill(construction);
     }
-    return finish(construction, CALLEE_NAME("transform_t"), values.count > 1 ? CALL_BRACED : 0,
-                  values);
+    return finish(construction, STR("transform_t"), values.count > 1 ? CALL_BRACED : 0, values);
 }
 
 static Value *construct_identity(Construction *construction) {
@@ -307,8 +306,8 @@ static Value *construct_identity(Construction *construction) {
     Str instance = construct_instance(construction->lowering, type_vector(type->scalar, type->rows),
                                       INSTANCE_LENGTHS | INSTANCE_SCALAR);
     return lowering_call(construction->lowering,
-                         (Callee){.name = CALLEE_NAME("identity"), .instance = instance},
-                         (Values){0}, type, 1);
+                         (Callee){.name = STR("identity"), .instance = instance}, (Values){0}, type,
+                         1);
 }
 
 static Value *reinterpret(Construction *construction) {
@@ -323,11 +322,10 @@ static Value *reinterpret(Construction *construction) {
         UNSUPPORTED(lowering, construction->arguments->where,
                     "wp.cast to a type that is not a scalar");
     }
-    Callee callee = {CALLEE_NAME("cast"), CALL_NO_ADJOINT,
+    Callee callee = {STR("cast"), CALL_NO_ADJOINT,
                      construct_instance(lowering, type, INSTANCE_SCALAR)};
     if (dtype->object->spelling == SPELLED_IN_PYTHON && type.scalar != SCALAR_BOOL) {
-        callee.instance =
-            type.scalar == SCALAR_INT32 ? CALLEE_NAME("<int>") : CALLEE_NAME("<float>");
+        callee.instance = type.scalar == SCALAR_INT32 ? STR("<int>") : STR("<float>");
     }
     return lowering_call(lowering, callee, VALUES(value), &type, 1);
 }
@@ -366,9 +364,9 @@ Value *construct_call(Lowering *lowering, const Builtin *builtin, const Type *na
     case FORM_FROM_ROWS:
         return construct_from_vectors(&construction, form == FORM_FROM_COLUMNS);
     case FORM_QUATERNION:
-        return construct_listed(&construction, CALLEE_NAME("quat_t"));
+        return construct_listed(&construction, STR("quat_t"));
     case FORM_SPATIAL_VECTOR:
-        return construct_listed(&construction, CALLEE_NAME("vec_t"));
+        return construct_listed(&construction, STR("vec_t"));
     case FORM_TRANSFORM:
         return construct_transform(&construction);
     case FORM_IDENTITY:

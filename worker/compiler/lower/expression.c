@@ -101,9 +101,8 @@ Value *expression_tuple(Lowering *lowering, const Node *node, Values elements) {
         types[i] = type_loaded(elements.items[i]->type);
     }
     Type type = module_tuple_type(lowering->module, node, types, elements.count);
-    Value *tuple =
-        lowering_call(lowering, (Callee){.name = CALLEE_NAME("tuple"), .flags = CALL_NO_ADJOINT},
-                      elements, &type, 1);
+    Value *tuple = lowering_call(lowering, (Callee){.name = STR("tuple"), .flags = CALL_NO_ADJOINT},
+                                 elements, &type, 1);
     tuple->parts = elements;
     return tuple;
 }

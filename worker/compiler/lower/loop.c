@@ -39,8 +39,8 @@ static void carry_values(Lowering *lowering, const Node *where) {
                    "it with a cast, as in `x = float(0.0)`",
                    STR_ARGS(entry.name->text));
         }
-        lowering_call(lowering, (Callee){.name = CALLEE_NAME("assign")}, VALUES(entry.value, *now),
-                      NULL, 0);
+        lowering_call(lowering, (Callee){.name = STR("assign")}, VALUES(entry.value, *now), NULL,
+                      0);
         *now = entry.value;
     }
 }
@@ -132,8 +132,7 @@ void loop_while(Lowering *lowering, const Node *statement) {
 static Value *step_iterator(Lowering *lowering, const Loop *loop, Value *iterator) {
     ADD_INSTRUCTION(lowering, OP_EXIT_IF_EMPTY, loop->label, iterator->label);
     Type type = type_scalar(SCALAR_INT32);
-    return lowering_call(lowering,
-                         (Callee){.name = CALLEE_NAME("iter_next"), .flags = CALL_NO_ADJOINT},
+    return lowering_call(lowering, (Callee){.name = STR("iter_next"), .flags = CALL_NO_ADJOINT},
                          VALUES(iterator), &type, 1);
 }
 

@@ -138,7 +138,7 @@ Value *lowering_load(Lowering *lowering, Value *value) {
     if (!value->type.is_reference) {
         return value;
     }
-    Callee load = {.name = CALLEE_NAME("load"), .flags = CALL_NO_ADJOINT | CALL_TAKES_ADDRESS};
+    Callee load = {.name = STR("load"), .flags = CALL_NO_ADJOINT | CALL_TAKES_ADDRESS};
     Type type = type_loaded(value->type);
     if (!value->array) {
         return lowering_call(lowering, load, VALUES(value), &type, 1);
@@ -155,7 +155,7 @@ void lowering_load_all(Lowering *lowering, Values values) {
 
 Value *lowering_copy(Lowering *lowering, Value *value) {
     Type type = type_loaded(value->type);
-    return lowering_call(lowering, (Callee){.name = CALLEE_NAME("copy")}, VALUES(value), &type, 1);
+    return lowering_call(lowering, (Callee){.name = STR("copy")}, VALUES(value), &type, 1);
 }
 
 static Values make_results(Lowering *lowering, const Type *types, size_t count) {

@@ -9,9 +9,8 @@ static Value *make_slice(Lowering *lowering, const Node *where, Values bounds) {
                    TYPE_NAME(lowering, bounds.items[i]->type));
         }
     }
-    return lowering_call(lowering,
-                         (Callee){.name = CALLEE_NAME("slice_t"), .flags = CALL_NO_ADJOINT}, bounds,
-                         &(Type){.kind = TYPE_SLICE}, 1);
+    return lowering_call(lowering, (Callee){.name = STR("slice_t"), .flags = CALL_NO_ADJOINT},
+                         bounds, &(Type){.kind = TYPE_SLICE}, 1);
 }
 
 Value *slice_of_one(Lowering *lowering, const Node *where, Value *index) {

@@ -59,7 +59,7 @@ static void require_element(Lowering *lowering, const Node *where, Type array, V
 Value *subscript_address(Lowering *lowering, const Node *where, Value *array, Values indices) {
     require_element(lowering, where, array->type, indices);
     Type type = type_reference(type_element(array->type));
-    return lowering_call(lowering, (Callee){.name = CALLEE_NAME("address")},
+    return lowering_call(lowering, (Callee){.name = STR("address")},
                          subscript_arguments(lowering, array, indices, NULL), &type, 1);
 }
 
@@ -99,7 +99,7 @@ static Value *read_view(Lowering *lowering, const Node *where, Subscript subscri
     Type type = type_loaded(subscript.owner->type);
     type.dimensions -= indices.count - slice_count;
     Value *view =
-        lowering_call(lowering, (Callee){.name = CALLEE_NAME("view")},
+        lowering_call(lowering, (Callee){.name = STR("view")},
                       subscript_arguments(lowering, subscript.owner, indices, NULL), &type, 1);
     view->place =
         place_step(lowering, subscript.owner, (Place){.kind = PLACE_VIEW, .indices = indices});
@@ -140,12 +140,12 @@ static Value *extract_from_tuple(Lowering *lowering, const Node *where, Value *t
         UNSUPPORTED(lowering, where, "a negative or typed constant as the index of a tuple");
     }
     Str instance = lowering_text(lowering, "<$0>", WORDS(lowering_int_text(lowering, position)));
-    return lowering_call(lowering, (Callee){CALLEE_NAME("extract"), CALL_NO_ADJOINT, instance},
+    return lowering_call(lowering, (Callee){STR("extract"), CALL_NO_ADJOINT, instance},
                          VALUES(tuple), &type.elements[position], 1);
 }
 
 Value *subscript_extract(Lowering *lowering, const Node *where, Value *owner, Values indices) {
-    Callee callee = {.name = CALLEE_NAME("extract")};
+    Callee callee = {.name = STR("extract")};
     Type part = type_scalar(SCALAR_INT32);
     if (type_is_composite(owner->type)) {
         part = part_type(lowering, where, owner->type, indices, &callee.instance);
@@ -264,7 +264,7 @@ void subscript_update(Lowering *lowering, const Node *where, Callee callee, Subs
 }
 
 static Value *point_at_part(Lowering *lowering, const Node *where, Value *owner, Values indices) {
-    Callee callee = {.name = CALLEE_NAME("indexref"),
+    Callee callee = {.name = STR("indexref"),
                      .flags = CALL_TAKES_ADDRESS | CALL_NOT_REPLAYED | CALL_NO_ADJOINT};
     Type part = type_reference(part_type(lowering, where, owner->type, indices, &callee.instance));
     bool is_possible = count_slices(lowering, where, indices) == 0;
@@ -286,7 +286,7 @@ void subscript_write(Lowering *lowering, const Node *where, Value *owner, Values
     if (type_is_array(owner->type)) {
         require_element(lowering, where, owner->type, indices);
         access_require_storable(lowering, where, value, type_element(owner->type));
-        Callee store = {.name = CALLEE_NAME("array_store"), .flags = CALL_NOT_REPLAYED};
+        Callee store = {.name = STR("array_store"), .flags = CALL_NOT_REPLAYED};
         lowering_call(lowering, store, subscript_arguments(lowering, owner, indices, value), NULL,
                       0);
     } else if (!type_is_composite(owner->type)) {
@@ -295,7 +295,7 @@ void subscript_write(Lowering *lowering, const Node *where, Value *owner, Values
     } else if (owner->type.is_reference) {
         access_store(lowering, where, point_at_part(lowering, where, owner, indices), value);
     } else {
-        subscript_update(lowering, where, (Callee){.name = CALLEE_NAME("assign_inplace")},
+        subscript_update(lowering, where, (Callee){.name = STR("assign_inplace")},
                          (Subscript){owner, indices}, value);
     }
 }

@@ -176,6 +176,7 @@ static Variable *name_constant(Expander *expander, const Part *part, Expr *value
     // Named constants are different things even where their values are equal.
     Facts facts = unknown_value(expander, value->range);
     facts.value = value;
+    facts.is_constant = value->is_constant;
     Variable *constant;
     // Warp mistakes a module's vector for its components, and negates a float64 as a float32.
     if (value->type.kind == TYPE_SCALAR && value->type.scalar != SCALAR_FLOAT64 &&

@@ -24,20 +24,18 @@ static uint32_t fit(Cost cost, int budget, int credit) {
     return BEST_FIT >> 2 * (is_modest + (excess > 0) + (excess > 2) + (excess > 6));
 }
 
-static uint32_t kernel_conditions(const Program *program) {
-    const Target *target = program->target;
-    uint32_t rank = WHEN_1D << program->count.threads >> 1 & WHEN_RANKS;
-    bool is_mended = target->short_circuits && target->ternary_loads_in_arms;
-    return WHEN_VEC2 << (program->style.size - 2) | rank | (is_mended ? 0 : WHEN_MENDED);
+static uint32_t kernel_conditions(const Expander *expander) {
+    return expander->conditions | (WHEN_1D << expander->program->count.threads >> 1 & WHEN_RANKS);
 }
 
 // From 0, for a rule that cannot be taken, to MOST_LIKING * BEST_FIT.
-static uint32_t appeal(const Expander *expander, const Part *part, size_t choice, int budget) {
+static inline uint32_t appeal(const Expander *expander, const Part *part, size_t choice,
+                              int budget) {
     if (choice == part->rule_count) {
         return part_is_input(part) ? 3 * fit((Cost){1, 2}, budget, 0) : 0;
     }
     const Rule *rule = &part->rules[choice];
-    if (rule->excluded & kernel_conditions(expander->program) ||
+    if (rule->excluded & kernel_conditions(expander) ||
         (is_used(expander, rule) && rule->has_name)) {
         return 0;
     }

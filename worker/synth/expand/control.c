@@ -22,8 +22,7 @@ static Variable *variable_of(const Frame *frame, uint32_t local) {
 // Gives each local a variable of its own that may be assigned.
 static bool open_locals(Expander *expander, Frame *frame, uint32_t locals) {
     EACH_LOCAL(local, locals) {
-        Expr *value =
-            evaluate_node(expander, frame, &(Node){.kind = NODE_LOCAL, .number = (int)local});
+        Expr *value = evaluate_local(expander, frame, (int)local);
         if (!value || !renew_local(expander, frame, (int)local, value)) {
             return false;
         }
@@ -151,7 +150,7 @@ static bool start_carrying(Expander *expander, Frame *frame, uint32_t locals) {
         Variable *variable = variable_of(frame, local);
         const Local *declared = &frame->rule->locals[local];
         Range range =
-            declared->has_invariant ? declared->invariant : contract_limits(variable->type.scalar);
+            declared->invariant ? *declared->invariant : contract_limits(variable->type.scalar);
         if (!(frame->carried >> local & 1)) {
             frame->carries[local] = (Carry){variable->facts.range, range_of(0, 0), frame->trips};
         }

@@ -69,7 +69,8 @@ static Expr *assume_range(Expander *expander, const Expr *value, Range promise) 
     copy->range.flags |= promise.flags;
     copy->range = range_with_slack(copy->range, promise.slack);
     if (copy->kind == EXPR_VARIABLE) {
-        change_facts(expander, copy->variable, (Facts){copy->range, copy->value, copy->hash});
+        change_facts(expander, copy->variable,
+                     (Facts){copy->range, copy->value, copy->hash, copy->is_constant});
     }
     return copy;
 }
@@ -187,10 +188,10 @@ static Expr *evaluate_part(Expander *expander, Frame *frame, const Node *node) {
 
 // Tries the alternatives in turn, from a random one.
 static Expr *evaluate_choice(Expander *expander, Frame *frame, const Node *node) {
-    size_t first = draw(expander, node->count);
+    size_t choice = draw(expander, node->count);
     Checkpoint start = checkpoint(expander);
-    for (size_t i = 0; i < node->count; i++) {
-        Expr *value = evaluate_node(expander, frame, node->children[(first + i) % node->count]);
+    for (size_t i = 0; i < node->count; i++, choice = choice + 1 < node->count ? choice + 1 : 0) {
+        Expr *value = evaluate_node(expander, frame, node->children[choice]);
         if (value) {
             return value;
         }
@@ -199,7 +200,7 @@ static Expr *evaluate_choice(Expander *expander, Frame *frame, const Node *node)
     return NULL;
 }
 
-static Expr *evaluate_local(Expander *expander, const Frame *frame, int local) {
+Expr *evaluate_local(Expander *expander, const Frame *frame, int local) {
     if (!(frame->defined >> local & 1)) {
         return NULL;
     }
@@ -211,7 +212,8 @@ static Expr *evaluate_local(Expander *expander, const Frame *frame, int local) {
 }
 
 static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node *node) {
-    Expr *operands[EXPR_MAX_OPERANDS] = {0};
+    Expr *operands[EXPR_MAX_OPERANDS];
+    operands[0] = NULL;
     if (!evaluate_all(expander, frame, node, 0, operands) ||
         (node->kind != NODE_CONSTRUCT && !operands[0])) {
         return NULL;
@@ -224,7 +226,7 @@ static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node
         }
         return build_construct(expander, resolve_type(expander, node->type), operands, node->count);
     case NODE_ASSUME:
-        return assume_range(expander, operands[0], node->range);
+        return assume_range(expander, operands[0], *node->range);
     case NODE_INSIDE:
         return number_inside(expander, operands[0]);
     case NODE_SAFE:
@@ -234,40 +236,50 @@ static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node
     }
 }
 
-Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node) {
-    Program *program = expander->program;
-    switch (node->kind) {
-    case NODE_LITERAL:
-        return build_literal(expander, node->type, node->text, node->value);
-    case NODE_LOCAL:
-        return evaluate_local(expander, frame, node->number);
-    case NODE_THREAD:
-        return node->number < program->count.threads
-                   ? read_variable(expander, program->threads[node->number])
-                   : NULL;
-    case NODE_SIZE:
+static Expr *evaluate_literal(Expander *expander, Frame *frame, const Node *node) {
+    (void)frame;
+    return build_literal(expander, node->literal->type, node->literal->text, node->literal->value);
+}
+
+static Expr *evaluate_mention(Expander *expander, Frame *frame, const Node *node) {
+    return evaluate_local(expander, frame, node->number);
+}
+
+static Expr *evaluate_launch_value(Expander *expander, Frame *frame, const Node *node) {
+    (void)frame;
+    const Program *program = expander->program;
+    if (node->kind == NODE_SIZE) {
         return build_number(expander, SCALAR_INT32, &SIZES[program->style.size]);
-    case NODE_PART:
-    case NODE_ANY:
-        return evaluate_part(expander, frame, node);
-    case NODE_ARRAY:
-        return input_array(expander, node->part, 0);
-    case NODE_INDEX:
-        return evaluate_index(expander, frame, node);
-    case NODE_SHAPE:
-        return evaluate_shape(expander, frame, node);
-    case NODE_OPERATION:
-        return evaluate_operation(expander, frame, node);
-    case NODE_CHOICE:
-        return evaluate_choice(expander, frame, node);
-    case NODE_TERNARY:
-        return evaluate_ternary(expander, frame, node);
-    case NODE_CONSTRUCT:
-    case NODE_TUPLE:
-    case NODE_ASSUME:
-    case NODE_INSIDE:
-    case NODE_SAFE:
-        return evaluate_from_operands(expander, frame, node);
     }
-    return NULL;
+    return node->number < program->count.threads
+               ? read_variable(expander, program->threads[node->number])
+               : NULL;
+}
+
+static Expr *evaluate_array(Expander *expander, Frame *frame, const Node *node) {
+    (void)frame;
+    return input_array(expander, node->part, 0);
+}
+
+Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node) {
+    static Expr *(*const EVALUATORS[])(Expander *, Frame *, const Node *) = {
+        [NODE_LITERAL] = evaluate_literal,
+        [NODE_LOCAL] = evaluate_mention,
+        [NODE_THREAD] = evaluate_launch_value,
+        [NODE_SIZE] = evaluate_launch_value,
+        [NODE_PART] = evaluate_part,
+        [NODE_ARRAY] = evaluate_array,
+        [NODE_INDEX] = evaluate_index,
+        [NODE_SHAPE] = evaluate_shape,
+        [NODE_OPERATION] = evaluate_operation,
+        [NODE_CONSTRUCT] = evaluate_from_operands,
+        [NODE_CHOICE] = evaluate_choice,
+        [NODE_TERNARY] = evaluate_ternary,
+        [NODE_TUPLE] = evaluate_from_operands,
+        [NODE_ASSUME] = evaluate_from_operands,
+        [NODE_INSIDE] = evaluate_from_operands,
+        [NODE_SAFE] = evaluate_from_operands,
+        [NODE_ANY] = evaluate_part,
+    };
+    return EVALUATORS[node->kind](expander, frame, node);
 }

@@ -28,6 +28,11 @@ void expander_destroy(Expander *expander) {
     free(expander);
 }
 
+static uint32_t conditions_of(const Program *program) {
+    bool is_mended = program->target->short_circuits && program->target->ternary_loads_in_arms;
+    return WHEN_VEC2 << (program->style.size - 2) | (is_mended ? 0 : WHEN_MENDED);
+}
+
 bool expand_kernel(Expander *expander, const Part *root, int spare) {
     Program *program = expander->program;
     arena_reset(&program->arena);
@@ -38,6 +43,7 @@ bool expand_kernel(Expander *expander, const Part *root, int spare) {
     forget_memories(expander, 0);
     memset(expander->variable_of_hash, 0, sizeof expander->variable_of_hash);
     expander->tally = (Tally){0};
+    expander->conditions = conditions_of(program);
     expander->serial = 0;
     expander->failures = 0;
     expander->credit = spare / 3;

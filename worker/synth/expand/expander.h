@@ -55,6 +55,7 @@ struct Expander {
     const Memory **newest_memory; // by part id
 
     Block *block;
+    uint32_t conditions; // of this kernel, apart from its rank
     uint32_t serial;
     int failures;
     int credit; // by how much a rule may overrun its share, at the cost of what follows
@@ -156,6 +157,7 @@ bool note_access(Expander *expander, Variable *array, bool is_store);
 
 // evaluate.c: the grammar's expressions.
 Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node);
+Expr *evaluate_local(Expander *expander, const Frame *frame, int local);
 bool evaluate_all(Expander *expander, Frame *frame, const Node *node, size_t first, Expr **values);
 
 // refine.c: narrows the ranges of variables, given that a condition has an outcome.

@@ -3,10 +3,9 @@
 
 static Expr *add_parameter(Expander *expander, const Part *part, size_t number, Expr *argument) {
     const Local *declared = &part->parameters[number];
-    Facts facts = {argument->range, NULL, argument->hash};
+    Facts facts = {.range = argument->range, .hash = argument->hash};
     if (part->flags & PART_FUNCTION) {
-        facts =
-            unknown_value(expander, declared->has_invariant ? declared->invariant : facts.range);
+        facts = unknown_value(expander, declared->invariant ? *declared->invariant : facts.range);
     }
     Naming naming = naming_of(expander, &declared->names, part->id);
     Variable *parameter = add_variable(expander, VARIABLE_PARAMETER, argument->type, facts, naming);

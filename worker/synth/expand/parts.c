@@ -108,8 +108,7 @@ Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int
         return build_expr(expander, EXPR_TUPLE, (Type){.kind = TYPE_VOID}, NULL, 0);
     }
     if (flow == FLOW_CONTINUES && rule->result >= 0) {
-        Expr *value =
-            evaluate_node(expander, &frame, &(Node){.kind = NODE_LOCAL, .number = rule->result});
+        Expr *value = evaluate_local(expander, &frame, rule->result);
         flow = value ? yield_value(expander, &frame, value) : FLOW_FAILED;
     }
     return flow == FLOW_LEAVES ? frame.result : NULL;

@@ -107,30 +107,34 @@ static Variable *capture(Expander *expander, Function *function, Variable *varia
     return parameter;
 }
 
-Expr *read_variable(Expander *expander, Variable *variable) {
-    if (variable && variable->kind != VARIABLE_CONSTANT) {
-        variable = capture(expander, expander->block->function, variable);
-    }
-    if (!variable) {
-        return NULL;
-    }
+static inline Expr *read_visible(Expander *expander, Variable *variable) {
     Expr *expr = arena_take(&expander->program->arena, sizeof *expr);
     const Facts *facts = &variable->facts;
-    *expr = (Expr){.kind = EXPR_VARIABLE, .hash = facts->hash, .type = variable->type};
-    expr->is_constant = facts->value && facts->value->is_constant;
-    expr->range = facts->range;
-    expr->variable = variable;
-    expr->value = facts->value;
+    *expr = (Expr){.kind = EXPR_VARIABLE,
+                   .is_constant = facts->is_constant,
+                   .hash = facts->hash,
+                   .type = variable->type,
+                   .range = facts->range,
+                   .variable = variable,
+                   .value = facts->value};
     return expr;
+}
+
+Expr *read_variable(Expander *expander, Variable *variable) {
+    Function *function = expander->block->function;
+    if (variable && variable->block->function != function && variable->kind != VARIABLE_CONSTANT) {
+        variable = capture(expander, function, variable);
+    }
+    return variable ? read_visible(expander, variable) : NULL;
 }
 
 Expr *define_local(Expander *expander, VariableKind kind, Expr *value, Naming naming) {
     if (!value || value->type.kind == TYPE_VOID || value->type.kind == TYPE_TUPLE) {
         return NULL;
     }
-    Facts facts = {value->range, value, value->hash};
-    Expr *target =
-        read_variable(expander, add_variable(expander, kind, value->type, facts, naming));
+    Facts facts = {value->range, value, value->hash, value->is_constant};
+    Variable *variable = add_variable(expander, kind, value->type, facts, naming);
+    Expr *target = variable ? read_visible(expander, variable) : NULL;
     if (!target || !add_line(expander, LINE_LET, target, value)) {
         return NULL;
     }

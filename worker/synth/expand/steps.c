@@ -99,7 +99,7 @@ static Flow mutate_local(Expander *expander, Frame *frame, int local, const Oper
     Expr *target = read_variable(expander, frame->values[local]->variable);
     const Local *declared = &frame->rule->locals[local];
     bool is_carried = frame->carried >> local & 1;
-    bool is_summed = is_carried && !declared->has_invariant &&
+    bool is_summed = is_carried && !declared->invariant &&
                      (operation == operation_at(OP_ADD) || operation == operation_at(OP_SUBTRACT));
     Expr *result = value;
     if (is_summed) {
@@ -109,9 +109,9 @@ static Flow mutate_local(Expander *expander, Frame *frame, int local, const Oper
     }
     if (!result || !type_equal(result->type, target->type) ||
         (!operation && result->hash == target->hash) ||
-        (is_carried && declared->has_invariant &&
-         (!range_contains(declared->invariant, result->range) ||
-          range_slack(result->range) > declared->invariant.slack))) {
+        (is_carried && declared->invariant &&
+         (!range_contains(*declared->invariant, result->range) ||
+          range_slack(result->range) > declared->invariant->slack))) {
         return FLOW_FAILED;
     }
     if (is_carried) {
@@ -150,7 +150,7 @@ static Flow assign_local(Expander *expander, Frame *frame, int local, const Oper
                              : name_value(expander, VARIABLE_LOCAL, value, naming));
     }
     if (operation) {
-        Expr *old = evaluate_node(expander, frame, &(Node){.kind = NODE_LOCAL, .number = local});
+        Expr *old = evaluate_local(expander, frame, local);
         value = build_operation(expander, operation, (Expr *[]){old, value}, 2);
     }
     if (value && value->kind == EXPR_VARIABLE && !is_open(frame, value)) {
@@ -291,9 +291,9 @@ static Flow use_value(Expander *expander, Frame *frame, const Step *step, Expr *
     case STEP_ASSIGN:
         return assign(expander, frame, step, value);
     case STEP_WITHIN:
-        return range_contains(step->range, value->range) ? FLOW_CONTINUES : FLOW_FAILED;
+        return range_contains(*step->range, value->range) ? FLOW_CONTINUES : FLOW_FAILED;
     case STEP_SPANS:
-        return range_contains(value->range, step->range) ? FLOW_CONTINUES : FLOW_FAILED;
+        return range_contains(value->range, *step->range) ? FLOW_CONTINUES : FLOW_FAILED;
     case STEP_KEEP:
         for (size_t i = 0; i < value->count; i++) {
             if (value->operands[i]->kind == EXPR_VARIABLE) {

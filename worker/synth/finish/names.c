@@ -1,5 +1,6 @@
 // Gives everything a name of its own, from the spellings that the grammar offers.
 #include "common/memory.h"
+#include "common/scan.h"
 #include "worker/synth/finish/finish.h"
 
 typedef struct {
@@ -80,7 +81,7 @@ static bool claim(Namer *namer, const Request *request, Str name) {
     if (!request->scope && builtins_find(namer->program->builtins, name)) {
         return false;
     }
-    uint32_t hash = str_hash(name);
+    uint32_t hash = scan_hash(name);
     uint64_t *seen = &namer->seen[hash / 64 % COUNT_OF(namer->seen)];
     uint64_t bit = UINT64_C(1) << hash % 64;
     for (size_t i = *seen & bit ? 0 : namer->count; i < namer->count; i++) {
@@ -117,17 +118,22 @@ static Str claim_numbered(Namer *namer, const Request *request, Str word) {
     }
 }
 
+// Dividing is slow, and rarely needed.
+static uint32_t word_number(const NameGroup *group, uint32_t ordinal) {
+    return ordinal < group->count ? ordinal : ordinal % group->count;
+}
+
 static Str preferred_word(Naming naming) {
     const NameGroup *group = &naming.names->groups[naming.variant % naming.names->count];
-    return group->words[naming.ordinal % group->count];
+    return group->words[word_number(group, naming.ordinal)];
 }
 
 // Tries the rest of the preferred group, and then the other groups. Empty if all are taken.
 static Str claim_spelling(Namer *namer, const Request *request, Naming naming) {
-    for (size_t g = 0; g < naming.names->count; g++) {
+    for (uint32_t g = 0; g < naming.names->count; g++) {
         const NameGroup *group = &naming.names->groups[(naming.variant + g) % naming.names->count];
-        for (size_t w = 0; w < group->count; w++) {
-            Str word = group->words[(naming.ordinal + w) % group->count];
+        for (uint32_t w = 0; w < group->count; w++) {
+            Str word = group->words[word_number(group, naming.ordinal + w)];
             word = request->variable && !request->scope ? in_capitals(namer, word) : word;
             if (claim(namer, request, word)) {
                 return word;
@@ -138,7 +144,7 @@ static Str claim_spelling(Namer *namer, const Request *request, Naming naming) {
 }
 
 static Str claim_affixed(Namer *namer, const Request *request, Str word, const Affix *affixes,
-                         size_t count) {
+                         uint32_t count) {
     Str name = affixed(namer, affixes[namer->program->style.salt / 7 % count], word);
     return claim(namer, request, name) ? name : claim_numbered(namer, request, word);
 }
@@ -266,8 +272,10 @@ void name_program(Program *program) {
         if (bundle->field_count > 0) {
             claim(&namer, &(Request){0}, bundle->type_name);
             claim(&namer, &(Request){0}, bundle->name);
-            claim(&namer, &(Request){0}, bundle->item_name);
         }
+    }
+    if (program->bundles[BUNDLE_ITEMS].field_count > 0) {
+        claim(&namer, &(Request){0}, program->bundles[BUNDLE_ITEMS].item_name);
     }
     name_kernel(&namer);
     for (size_t i = 1; i < program->count.functions; i++) {

@@ -19,11 +19,7 @@ static const Keyword CONDITIONS[] = {
 };
 
 Part *grammar_part(Grammar *grammar, Str name) {
-    size_t hash = 0;
-    for (size_t i = 0; i < name.length; i++) {
-        hash = hash * 31 + (unsigned char)name.data[i];
-    }
-    Part **link = &grammar->buckets[hash % GRAMMAR_BUCKETS];
+    Part **link = &grammar->buckets[str_hash(name) % GRAMMAR_BUCKETS];
     while (*link && !str_equal((*link)->name, name)) {
         link = &(*link)->next_alike;
     }
@@ -108,6 +104,7 @@ static void read_rule_heading(Reader *reader, Rule *rule) {
 static void read_rule(Reader *reader, const Part *part, Rule *rule) {
     *rule = (Rule){.id = reader->grammar->rule_count++, .weight = DEFAULT_WEIGHT};
     rule->part = part;
+    rule->initial = part->name.data[0];
     rule->line = reader->line;
     reader->rule = rule;
     reader->local_count = part->parameter_count;
@@ -125,21 +122,21 @@ static void read_rule(Reader *reader, const Part *part, Rule *rule) {
     rule->body = read_block(reader, 0);
     rule->result = implied_result(rule->body);
     rule->local_count = reader->local_count;
-    size_t size = reader->local_count * sizeof(Local);
-    rule->locals = memcpy(arena_take(&reader->grammar->arena, size), reader->locals, size);
+    rule->locals = reader_keep(reader, reader->locals, reader->local_count * sizeof(Local));
 }
 
 static void read_parameters(Reader *reader, Part *part) {
-    part->parameters = ARENA_ARRAY(&reader->grammar->arena, Local, PART_MAX_PARAMETERS);
+    Local parameters[PART_MAX_PARAMETERS] = {0};
     do {
-        Local *parameter = &part->parameters[part->parameter_count++];
+        Local *parameter = &parameters[part->parameter_count++];
         parameter->names = reader_names(reader, '|');
         parameter->key = parameter->names.groups[0].words[0];
-        if ((parameter->has_invariant = reader_accept_word(reader, "within"))) {
+        if (reader_accept_word(reader, "within")) {
             parameter->invariant = reader_range(reader);
         }
     } while (part->parameter_count < PART_MAX_PARAMETERS && reader_accept(reader, ','));
     reader_expect(reader, ')');
+    part->parameters = reader_keep(reader, parameters, part->parameter_count * sizeof(Local));
 }
 
 // An array's name decides what the launch contract puts in it, so its spellings must agree.
@@ -244,8 +241,7 @@ static void read_part(Reader *reader, uint32_t flags, Names theme) {
         read_rule(reader, part, &rules[count++]);
     }
     part->rule_count = count;
-    part->rules = memcpy(arena_take(&reader->grammar->arena, count * sizeof(Rule)), rules,
-                         count * sizeof(Rule));
+    part->rules = reader_keep(reader, rules, count * sizeof(Rule));
     issue_tickets(reader, part);
 }
 

@@ -18,12 +18,12 @@ enum { RULE_MAX_LOCALS = 32, PART_MAX_PARAMETERS = 6, PART_MAX_RULES = 63, COST_
 // Spellings for one thing. A kernel takes one group, and its words in turn: "a b c, x y z".
 typedef struct {
     const Str *words;
-    size_t count;
+    uint32_t count;
 } NameGroup;
 
 typedef struct {
     const NameGroup *groups;
-    size_t count;
+    uint32_t count;
 } Names;
 
 // The words of a theme's group, which name a kernel's structs.
@@ -64,24 +64,26 @@ typedef enum {
     NODE_ANY,    // any(type, x): a built-in from x to that type
 } NodeKind;
 
+typedef struct Literal {
+    Type type;
+    Str text;
+    double value;
+} Literal;
+
+// Small, and shared where it is a plain leaf, so that a category's rules fit the processor's cache.
 struct Node {
-    NodeKind kind;
-    int16_t number;   // of a local, a thread index or an axis
+    uint8_t kind;     // NodeKind
     uint8_t count;    // of children
     bool calls_parts; // it or a child may add lines by expanding a rule
-    Node **children;
-    Part *part;
+    int16_t number;   // of a local, a thread index or an axis
     union {
+        Part *part;
         const Operation *operation;
         Type type; // a vector or matrix without rows takes the kernel's size
+        const Literal *literal;
+        const Range *range; // that is assumed
     };
-    union {
-        struct {
-            Str text; // of a literal
-            double value;
-        };
-        Range range; // that is assumed
-    };
+    Node *children[];
 };
 
 typedef enum {
@@ -102,25 +104,24 @@ typedef enum {
 
 struct Step {
     StepKind kind;
+    uint32_t assigned; // the locals that its blocks assign, as bits
+    Str comment;
     Node *target;
     Node *value;                // for a loop over a range, a tuple of its bounds
     const Operation *operation; // of an augmented assignment
-    Range range;
-    int limit;    // of repeats, or of a while loop's trips
-    Cost cost;    // of one repeat
-    int appetite; // of all of them
     Step *body;
-    Step *otherwise;
     Step *next;
-    uint32_t assigned; // the locals that its blocks assign, as bits
-    Str comment;
+    Step *otherwise;
+    const Range *range;
+    int limit;    // of repeats, or of a while loop's trips
+    int appetite; // of all repeats
+    Cost cost;    // of one
 };
 
 typedef struct {
     Str key;
     Names names;
-    Range invariant; // what `within` promises, if has_invariant
-    bool has_invariant;
+    const Range *invariant; // what `within` promises, or NULL
 } Local;
 
 // What a rule may ask of its kernel with `when`.
@@ -146,6 +147,7 @@ typedef struct {
     int16_t returns;    // how many `return value` steps it has
     bool has_name;      // words or a phrase; such a rule is used at most once in a kernel
     bool can_be_helper; // it has plain words, and its steps neither store nor leave the kernel
+    char initial;       // of its part's name
     int line;
     Step *body;
     const Part *part;
@@ -198,11 +200,13 @@ typedef struct {
     Arena arena;
     Part *buckets[GRAMMAR_BUCKETS];
     Part *parts;
+    Node *locals[RULE_MAX_LOCALS];
+    Node *literals[GRAMMAR_BUCKETS]; // the latest of each hash
     uint32_t part_count;
     uint32_t rule_count;
 } Grammar;
 
-// A zeroed Grammar is empty. `text` must outlive it.
+// A zeroed Grammar is empty. `text` must outlive it, and be padded if kernels are made from it.
 bool grammar_read(Grammar *grammar, const char *file, Str text, Error *error);
 
 // After the last file: checks that every part mentioned is defined, and works out the costs.

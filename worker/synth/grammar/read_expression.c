@@ -42,13 +42,11 @@ static const struct {
 
 static const struct {
     Str name;
-    Str text;
-    double value;
-    Type type;
+    Literal literal;
 } NAMED_LITERALS[] = {
-    {STR_INIT("pi"), STR_INIT("wp.pi"), 3.141592653589793, SCALAR_TYPE(FLOAT32)},
-    {STR_INIT("True"), STR_INIT("True"), 1, SCALAR_TYPE(BOOL)},
-    {STR_INIT("False"), STR_INIT("False"), 0, SCALAR_TYPE(BOOL)},
+    {STR_INIT("pi"), {SCALAR_TYPE(FLOAT32), STR_INIT("wp.pi"), 3.141592653589793}},
+    {STR_INIT("True"), {SCALAR_TYPE(BOOL), STR_INIT("True"), 1}},
+    {STR_INIT("False"), {SCALAR_TYPE(BOOL), STR_INIT("False"), 0}},
 };
 
 bool read_type(Str word, Type *type) {
@@ -61,21 +59,38 @@ bool read_type(Str word, Type *type) {
     return false;
 }
 
-static Node *new_node(Reader *reader, NodeKind kind, Node *const *children, size_t count) {
-    Node *node = ARENA_NEW(&reader->grammar->arena, Node);
+Node *reader_node(Reader *reader, NodeKind kind, Node *const *children, size_t count) {
+    Node *node = arena_zeroed(&reader->grammar->arena, sizeof *node + count * sizeof(Node *));
     node->kind = kind;
     node->count = count;
-    if (count > 0) {
-        node->children = ARENA_ARRAY(&reader->grammar->arena, Node *, count);
-        for (size_t i = 0; i < count; i++) {
-            node->children[i] = children[i];
-        }
+    for (size_t i = 0; i < count; i++) {
+        node->children[i] = children[i];
     }
     return node;
 }
 
+static Node *numbered_node(Reader *reader, NodeKind kind, int number) {
+    Node *node = reader_node(reader, kind, NULL, 0);
+    node->number = (int16_t)number;
+    return node;
+}
+
+Node *reader_local(Reader *reader, int number) {
+    Node **known = &reader->grammar->locals[number];
+    return *known ? *known : (*known = numbered_node(reader, NODE_LOCAL, number));
+}
+
+static Node *literal_node(Reader *reader, Literal literal) {
+    Node **known = &reader->grammar->literals[str_hash(literal.text) % GRAMMAR_BUCKETS];
+    if (!*known || !str_equal((*known)->literal->text, literal.text)) {
+        *known = reader_node(reader, NODE_LITERAL, NULL, 0);
+        (*known)->literal = reader_keep(reader, &literal, sizeof literal);
+    }
+    return *known;
+}
+
 static Node *new_operation(Reader *reader, const Operation *operation, Node *left, Node *right) {
-    Node *node = new_node(reader, NODE_OPERATION, (Node *[]){left, right}, right ? 2 : 1);
+    Node *node = reader_node(reader, NODE_OPERATION, (Node *[]){left, right}, right ? 2 : 1);
     node->operation = operation;
     return node;
 }
@@ -92,19 +107,19 @@ Node *read_list(Reader *reader, NodeKind kind, Node *first, char closer) {
     if (closer) {
         reader_expect(reader, closer);
     }
-    return new_node(reader, kind, children, count);
+    return reader_node(reader, kind, children, count);
 }
 
 static Node *read_literal(Reader *reader) {
-    Node *node = new_node(reader, NODE_LITERAL, NULL, 0);
-    node->value = reader_number(reader, &node->text);
-    bool is_float = str_contains(node->text, STR(".")) || str_contains(node->text, STR("e"));
-    node->type = type_scalar(is_float ? SCALAR_FLOAT32 : SCALAR_INT32);
-    return node;
+    Str text;
+    double value = reader_number(reader, &text);
+    bool is_float = str_contains(text, STR(".")) || str_contains(text, STR("e"));
+    return literal_node(
+        reader, (Literal){type_scalar(is_float ? SCALAR_FLOAT32 : SCALAR_INT32), text, value});
 }
 
 static Node *read_axis(Reader *reader, Node *array, char closer) {
-    Node *node = new_node(reader, NODE_SHAPE, &array, array ? 1 : 0);
+    Node *node = reader_node(reader, NODE_SHAPE, &array, array ? 1 : 0);
     node->number = (int)reader_number(reader, NULL);
     reader_expect(reader, closer);
     return node;
@@ -141,31 +156,24 @@ static Node *read_name(Reader *reader) {
     if (reader_accept(reader, '(')) {
         return read_call(reader, name);
     }
-    Node *node = new_node(reader, NODE_LOCAL, NULL, 0);
-    node->number = reader_find_local(reader, name);
-    if (node->number >= 0) {
-        return node;
+    int local = reader_find_local(reader, name);
+    if (local >= 0) {
+        return reader_local(reader, local);
     }
     if (name.length == 1 && name.data[0] >= 'I' && name.data[0] <= 'L') {
-        *node = (Node){.kind = NODE_THREAD, .number = name.data[0] - 'I'};
-        return node;
+        return numbered_node(reader, NODE_THREAD, name.data[0] - 'I');
     }
     if (str_is(name, "D")) {
-        *node = (Node){.kind = NODE_SIZE};
-        return node;
+        return reader_node(reader, NODE_SIZE, NULL, 0);
     }
     for (size_t i = 0; i < COUNT_OF(NAMED_LITERALS); i++) {
         if (str_equal(NAMED_LITERALS[i].name, name)) {
-            *node = (Node){.kind = NODE_LITERAL, .type = NAMED_LITERALS[i].type};
-            node->text = NAMED_LITERALS[i].text;
-            node->value = NAMED_LITERALS[i].value;
-            return node;
+            return literal_node(reader, NAMED_LITERALS[i].literal);
         }
     }
     reader->at = name.data;
     reader_fail(reader, "a value");
-    node->number = 0;
-    return node;
+    return reader_local(reader, 0);
 }
 
 static Node *read_part(Reader *reader, bool is_array) {
@@ -173,7 +181,7 @@ static Node *read_part(Reader *reader, bool is_array) {
     is_array |= reader_peek(reader) == '[' || reader_peek(reader) == '.';
     Node *node = reader_accept(reader, '(')
                      ? read_list(reader, NODE_PART, NULL, ')')
-                     : new_node(reader, is_array ? NODE_ARRAY : NODE_PART, NULL, 0);
+                     : reader_node(reader, is_array ? NODE_ARRAY : NODE_PART, NULL, 0);
     node->part = part;
     return node;
 }
@@ -249,7 +257,7 @@ static Node *read_binary(Reader *reader, Binding loosest) {
     return node;
 }
 
-static Range read_assumption(Reader *reader) {
+static const Range *read_assumption(Reader *reader) {
     static const struct {
         const char *word;
         RangeFlag flag;
@@ -259,7 +267,7 @@ static Range read_assumption(Reader *reader) {
         if (reader_accept_word(reader, FLAGS[i].word)) {
             Range range = range_around_zero(FLAGS[i].flag == RANGE_UNIT ? 1 : 1e30);
             range.flags = FLAGS[i].flag;
-            return range;
+            return reader_keep(reader, &range, sizeof range);
         }
     }
     return reader_range(reader);
@@ -273,10 +281,10 @@ Node *read_expression(Reader *reader) {
             reader_fail(reader, "else");
         }
         Node *otherwise = read_binary(reader, BINDS_OR);
-        node = new_node(reader, NODE_TERNARY, (Node *[]){condition, node, otherwise}, 3);
+        node = reader_node(reader, NODE_TERNARY, (Node *[]){condition, node, otherwise}, 3);
     }
     while (reader_accept_word(reader, "as")) {
-        node = new_node(reader, NODE_ASSUME, &node, 1);
+        node = reader_node(reader, NODE_ASSUME, &node, 1);
         node->range = read_assumption(reader);
     }
     return node;

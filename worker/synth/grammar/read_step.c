@@ -22,9 +22,7 @@ static Node *declare(Reader *reader, Names names) {
     } else {
         reader->assigned |= UINT32_C(1) << number;
     }
-    Node *node = ARENA_NEW(&reader->grammar->arena, Node);
-    *node = (Node){.kind = NODE_LOCAL, .number = number};
-    return node;
+    return reader_local(reader, number);
 }
 
 static bool names_then_equals_sign(const Reader *reader) {
@@ -53,17 +51,15 @@ static Step *read_binding(Reader *reader) {
     } else {
         step->value = read_expressions(reader);
     }
-    Node **targets = ARENA_ARRAY(&reader->grammar->arena, Node *, count);
+    Node *targets[MAX_TARGETS];
     for (size_t i = 0; i < count; i++) {
         targets[i] = declare(reader, names[i]);
     }
     step->target = targets[0];
     if (count > 1 || step->kind == STEP_LAUNCH) {
-        step->target = ARENA_NEW(&reader->grammar->arena, Node);
-        *step->target = (Node){.kind = NODE_TUPLE, .children = targets, .count = count};
+        step->target = reader_node(reader, NODE_TUPLE, targets, count);
     } else if (reader_accept_word(reader, "within")) {
         reader->locals[step->target->number].invariant = reader_range(reader);
-        reader->locals[step->target->number].has_invariant = true;
     }
     return step;
 }

@@ -124,18 +124,19 @@ double reader_number(Reader *reader, Str *text) {
     return sign * value;
 }
 
-Range reader_range(Reader *reader) {
-    if (reader_accept_word(reader, "index")) {
-        return range_up_to_extent(0, -1);
-    }
-    double low = reader_number(reader, NULL);
-    reader_expect(reader, '.');
-    reader_expect(reader, '.');
-    return range_of(low, reader_number(reader, NULL));
+void *reader_keep(Reader *reader, const void *items, size_t size) {
+    return memcpy(arena_take(&reader->grammar->arena, size), items, size);
 }
 
-static void *keep(Reader *reader, const void *items, size_t size) {
-    return memcpy(arena_take(&reader->grammar->arena, size), items, size);
+const Range *reader_range(Reader *reader) {
+    Range range = range_up_to_extent(0, -1);
+    if (!reader_accept_word(reader, "index")) {
+        double low = reader_number(reader, NULL);
+        reader_expect(reader, '.');
+        reader_expect(reader, '.');
+        range = range_of(low, reader_number(reader, NULL));
+    }
+    return reader_keep(reader, &range, sizeof range);
 }
 
 // A word may hold a {slot}, which only the names of kernels do.
@@ -166,9 +167,10 @@ Names reader_names(Reader *reader, char separator) {
             reader_fail(reader, "a name");
             words[count++] = STR("?");
         }
-        groups[group_count++] = (NameGroup){keep(reader, words, count * sizeof *words), count};
+        groups[group_count++] =
+            (NameGroup){reader_keep(reader, words, count * sizeof *words), count};
     } while (group_count < MAX_GROUPS && reader_accept(reader, separator));
-    return (Names){keep(reader, groups, group_count * sizeof *groups), group_count};
+    return (Names){reader_keep(reader, groups, group_count * sizeof *groups), group_count};
 }
 
 void reader_next_line(Reader *reader) {

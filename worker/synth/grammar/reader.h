@@ -35,7 +35,10 @@ Str reader_until(Reader *reader, char stop);
 
 // The text of a number is returned through `text`, if that is not NULL.
 double reader_number(Reader *reader, Str *text);
-Range reader_range(Reader *reader);
+const Range *reader_range(Reader *reader);
+
+// A copy that lasts as long as the grammar.
+void *reader_keep(Reader *reader, const void *items, size_t size);
 
 // Groups of words, the groups parted by `separator`.
 Names reader_names(Reader *reader, char separator);
@@ -50,6 +53,8 @@ int reader_indent(const Reader *reader);
 int reader_find_local(const Reader *reader, Str key);
 
 bool read_type(Str word, Type *type);
+Node *reader_node(Reader *reader, NodeKind kind, Node *const *children, size_t count);
+Node *reader_local(Reader *reader, int number);
 Node *read_expression(Reader *reader);
 
 // One expression, or a tuple of several.

@@ -35,7 +35,7 @@ void print_type(const Printer *printer, Type type) {
     }
 }
 
-static void print_variable(const Printer *printer, const Variable *variable) {
+static inline void print_variable(const Printer *printer, const Variable *variable) {
     if (variable->bundle) {
         const Bundle *bundle = &printer->program->bundles[variable->bundle];
         print_text(printer, variable->bundle == BUNDLE_ITEMS ? bundle->item_name : bundle->name);
@@ -110,12 +110,13 @@ static Binding binding_of(const Expr *expr) {
 }
 
 // Few readers know the order of bit operators, or of `and` within `or`, by heart.
-static Binding operand_context(const Expr *expr, size_t side) {
+static inline Binding operand_context(const Expr *expr, size_t side) {
     Binding own = expr->operation->binding;
-    const Expr *operand = expr_as_written(expr->operands[side]);
-    Binding inner = binding_of(operand);
-    bool has_bits = (own >= BINDS_BIT_OR && own <= BINDS_SHIFT) ||
-                    (own == BINDS_COMPARISON && inner <= BINDS_SHIFT);
+    if (own >= BINDS_SUM) {
+        return own + side;
+    }
+    Binding inner = binding_of(expr_as_written(expr->operands[side]));
+    bool has_bits = own >= BINDS_BIT_OR || (own == BINDS_COMPARISON && inner <= BINDS_SHIFT);
     if ((has_bits || (own == BINDS_OR && inner == BINDS_AND)) && inner != own) {
         return BINDS_UNARY;
     }
@@ -130,19 +131,17 @@ static void print_operator(const Printer *printer, const Expr *expr, int depth) 
         print_expr(printer, expr->operands[0], BINDS_ATOM);
         return;
     }
-    const Expr *left = expr_as_written(expr->operands[0]);
-    if (depth != ONE_LINE && binding_of(left) == binding_of(expr)) {
-        print_operator(printer, left, depth);
+    const Expr *left = expr->operands[0];
+    if (depth != ONE_LINE && binding_of(expr_as_written(left)) == binding_of(expr)) {
+        print_operator(printer, expr_as_written(left), depth);
     } else {
         print_expr(printer, left, operand_context(expr, 0));
     }
-    if (depth == ONE_LINE) {
-        PRINT(printer, " ");
-    } else {
+    if (depth != ONE_LINE) {
         print_new_line(printer, depth);
     }
-    print_text(printer, expr->operation->symbol);
-    PRINT(printer, " ");
+    char *pen = PEN_LITERAL(buffer_reserve(printer->out, STR_WORD), " ") - (depth != ONE_LINE);
+    pen_end(printer->out, PEN_LITERAL(pen_write_padded(pen, expr->operation->symbol, 4), " "));
     print_expr(printer, expr->operands[1], operand_context(expr, 1));
 }
 
@@ -214,14 +213,23 @@ static void print_bare(const Printer *printer, const Expr *expr) {
     }
 }
 
-void print_expr(const Printer *printer, const Expr *expr, Binding context) {
-    expr = expr_as_written(expr);
+static __attribute__((noinline)) void print_compound(const Printer *printer, const Expr *expr,
+                                                     Binding context) {
     if (binding_of(expr) < context) {
         PRINT(printer, "(");
         print_bare(printer, expr);
         PRINT(printer, ")");
     } else {
         print_bare(printer, expr);
+    }
+}
+
+inline void print_expr(const Printer *printer, const Expr *expr, Binding context) {
+    expr = expr_as_written(expr);
+    if (expr->kind == EXPR_VARIABLE) {
+        print_variable(printer, expr->variable);
+    } else {
+        print_compound(printer, expr, context);
     }
 }
 

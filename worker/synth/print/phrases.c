@@ -7,6 +7,8 @@
 //   [text]     left out if a slot in it stays empty
 #include "worker/synth/print/printer.h"
 
+#include "common/scan.h"
+
 // A longer list ends in words that stand for the rest.
 enum { MAX_LISTED = 5 };
 
@@ -27,7 +29,7 @@ static bool is_of_family(const Part *part, Str family) {
 
 static void write_separator(const Writer *writer, size_t position, size_t count) {
     if (position > 0) {
-        buffer_append(writer->out, position + 1 == count ? STR(" and ") : STR(", "));
+        pen_append_word(writer->out, position + 1 == count ? STR(" and ") : STR(", "));
     }
 }
 
@@ -44,12 +46,12 @@ static size_t find_notes(const Writer *writer, size_t outer, Str family, size_t 
     for (size_t i = outer + 1; i < notes[outer].end;) {
         const Rule *rule = notes[i].rule;
         bool has_text = (writer->is_name ? rule->words.count : rule->phrase.length) > 0;
-        if ((has_text & (rule->part->name.data[0] == family.data[0])) &&
-            is_of_family(rule->part, family) && (!notes[i].result || notes[i].result->is_needed) &&
+        if ((has_text & (rule->initial == family.data[0])) && is_of_family(rule->part, family) &&
+            (!notes[i].result || notes[i].result->is_needed) &&
             !is_among(notes, found, count, rule)) {
             found[count++] = i;
         }
-        i = rule->phrase.length > 0 ? notes[i].end : i + 1;
+        i += 1 + (notes[i].end - i - 1) * (rule->phrase.length > 0);
     }
     return count;
 }
@@ -66,7 +68,7 @@ static bool write_notes(const Writer *writer, size_t outer, Str family) {
         write_separator(writer, i, count);
         is_full &= write_note(writer, found[i]);
     }
-    buffer_append(writer->out, listed < count ? STR(" and more") : STR(""));
+    pen_append_word(writer->out, listed < count ? STR(" and more") : STR(""));
     return is_full;
 }
 
@@ -91,13 +93,23 @@ static bool write_arguments(const Writer *writer, Str slot) {
     }
     for (size_t i = 0; i < count; i++) {
         write_separator(writer, i, count);
-        buffer_append(writer->out, found[i]->name);
+        pen_append_word(writer->out, found[i]->name);
     }
     return count > 0;
 }
 
+static inline ScanMatches is_in_key(ScanBytes bytes) {
+    return (ScanMatches)((bytes != '|') & (bytes != '}'));
+}
+
+// A line's end stops the search for a pattern that has no slot.
+static inline ScanMatches is_plain(ScanBytes bytes) {
+    return (ScanMatches)(((bytes | 0x20) != '{') & (bytes >= ' '));
+}
+
 static bool write_slot(const Writer *writer, size_t note, Str slot) {
-    const char *bar = memchr(slot.data, '|', slot.length);
+    const char *bar = slot.data + scan_while(slot.data, is_in_key);
+    bar = *bar == '|' ? bar : NULL;
     Str key = bar ? str_between(slot.data, bar) : slot;
     bool is_argument =
         key.data[0] == '&' || str_equal(key, STR("inputs")) || str_equal(key, STR("outputs"));
@@ -105,7 +117,7 @@ static bool write_slot(const Writer *writer, size_t note, Str slot) {
         return true;
     }
     if (bar) {
-        buffer_append(writer->out, str_between(bar + 1, slot.data + slot.length));
+        pen_append_word(writer->out, str_between(bar + 1, slot.data + slot.length));
     }
     return bar != NULL;
 }
@@ -116,10 +128,9 @@ static bool write_pattern(const Writer *writer, size_t note, Str pattern) {
     const char *end = pattern.data + pattern.length;
     for (const char *at = pattern.data; at < end; at++) {
         const char *plain = at;
-        while (at < end && *at != '{' && *at != '[') {
-            at++;
-        }
-        buffer_append(writer->out, str_between(plain, at));
+        at += scan_while(at, is_plain);
+        at = at < end ? at : end;
+        pen_append_word(writer->out, str_between(plain, at));
         const char *closer = at < end ? memchr(at, *at == '{' ? '}' : ']', end - at) : NULL;
         size_t mark = writer->out->length;
         if (!closer) {

@@ -4,7 +4,7 @@
 #include "common/buffer.h"
 #include "worker/synth/program/program.h"
 
-// `description` becomes the kernel's docstring if its author writes them.
+// `description` becomes the kernel's docstring if its author writes them. Both texts are padded.
 void print_module(const Program *program, Str kernel_name, Str description, Buffer *out);
 
 // A word of note number `note`, with its slots filled.

@@ -1,6 +1,7 @@
 // What the parts of the printer share.
 #pragma once
 
+#include "common/pen.h"
 #include "worker/synth/print/print.h"
 
 enum { INDENT = 4 };
@@ -13,15 +14,14 @@ typedef struct {
 
 #define PRINT(printer, literal) BUFFER_LITERAL((printer)->out, literal)
 
-static inline void print_text(const Printer *printer, Str text) {
-    buffer_append(printer->out, text);
+static inline void print_text(const Printer *printer, Str word) {
+    pen_append_word(printer->out, word);
 }
 
 static inline void print_new_line(const Printer *printer, int depth) {
-    char *at = buffer_reserve(printer->out, 1 + (size_t)depth * INDENT);
-    *at = '\n';
-    memset(at + 1, ' ', (size_t)depth * INDENT);
-    printer->out->length += 1 + (size_t)depth * INDENT;
+    size_t spaces = (size_t)depth * INDENT;
+    char *pen = PEN_LITERAL(buffer_reserve(printer->out, 1 + spaces), "\n");
+    pen_end(printer->out, pen_spaces(pen, spaces, STR_WORD));
 }
 
 static inline void capitalise(char *letter) {

@@ -62,6 +62,7 @@ typedef struct {
     Range range;
     const Expr *value;
     uint32_t hash;
+    bool is_constant; // as its value is
 } Facts;
 
 struct Variable {
