@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "worker/compiler/emit/module.h"
 #include "worker/compiler/lower/function.h"
+#include "worker/compiler/lower/overload.h"
 #include "worker/compiler/module/load.h"
 #include "worker/compiler/syntax/lexer.h"
 #include "worker/compiler/syntax/parser.h"
@@ -20,6 +21,7 @@ struct Compiler {
     Arena arena;
     Names names;
     Spellings spellings;
+    KnownCalls known_calls;
     Buffer tokens;
     Buffer scratch;
     Buffer queue;
@@ -74,6 +76,7 @@ static void build(Compiler *compiler, bool backward) {
         .source = &compiler->source,
         .names = &compiler->names,
         .spellings = &compiler->spellings,
+        .known_calls = &compiler->known_calls,
         .arena = &compiler->arena,
         .scratch = &compiler->scratch,
         .queue = &compiler->queue,

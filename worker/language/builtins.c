@@ -17,8 +17,15 @@ struct Builtins {
     uint16_t slots[SLOT_COUNT]; // open addressing: a function's index plus one
 };
 
+// Three letters and the length tell nearly all of these names apart, without a loop.
+static size_t first_slot(Str name) {
+    const unsigned char *letters = (const unsigned char *)name.data;
+    uint32_t sample = letters[0] | letters[name.length / 2] << 8 | letters[name.length - 1] << 16;
+    return ((sample + (name.length << 24)) * UINT64_C(0x9e3779b97f4a7c15) >> 32) % SLOT_COUNT;
+}
+
 static size_t find_slot(const Builtins *builtins, Str name) {
-    size_t slot = str_hash(name) % SLOT_COUNT;
+    size_t slot = name.length > 0 ? first_slot(name) : 0;
     while (builtins->slots[slot] &&
            !str_equal(builtins->functions[builtins->slots[slot] - 1].name, name)) {
         slot = (slot + 1) % SLOT_COUNT;

@@ -70,6 +70,13 @@ static inline Type type_array(Type element, int dimensions) {
     return element;
 }
 
+// For hashing.
+static inline uint64_t type_bits(Type type) {
+    uint64_t bits;
+    memcpy(&bits, &type, sizeof bits);
+    return bits;
+}
+
 static inline bool type_equal(Type a, Type b) {
     return memcmp(&a, &b, sizeof a) == 0;
 }

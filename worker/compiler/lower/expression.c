@@ -10,10 +10,7 @@
 #include "worker/compiler/module/path.h"
 #include "worker/compiler/syntax/literal.h"
 
-Value *expression_require_variable(Lowering *lowering, const Node *node, Value *value) {
-    if (value_is_variable(value)) {
-        return value;
-    }
+static _Noreturn void reject_as_variable(Lowering *lowering, const Node *node, const Value *value) {
     const char *name = module_describe(lowering->module, node);
     if (value->constant || object_is(value->object, OBJECT_FUNCTION) ||
         object_is(value->object, OBJECT_BUILTIN)) {
@@ -26,6 +23,13 @@ Value *expression_require_variable(Lowering *lowering, const Node *node, Value *
         REJECT(lowering, node, "%s gives %zu values where one is needed", name, value->parts.count);
     }
     REJECT(lowering, node, "%s gives no value", name);
+}
+
+inline Value *expression_require_variable(Lowering *lowering, const Node *node, Value *value) {
+    if (!value_is_variable(value)) {
+        reject_as_variable(lowering, node, value);
+    }
+    return value;
 }
 
 Value *expression_variable(Lowering *lowering, const Node *node) {
@@ -58,13 +62,9 @@ Value *expression_from_object(Lowering *lowering, const Node *node, const Object
 }
 
 // A module's constant becomes a local when it is first read.
-static Value *lower_name(Lowering *lowering, const Node *node) {
-    Value *value = scope_find(&lowering->scope, node->name);
-    if (value) {
-        return value;
-    }
+static Value *lower_global(Lowering *lowering, const Node *node) {
     const Object *global = node->name->global;
-    value = expression_from_object(lowering, node, global);
+    Value *value = expression_from_object(lowering, node, global);
     if (value->constant) {
         scope_bind(&lowering->scope, node->name, value);
     } else if (global->kind == OBJECT_TYPE && type_is(global->type, TYPE_STRUCT)) {
@@ -141,11 +141,14 @@ Value *expression_call(Lowering *lowering, const Node *node, size_t expected_res
     return value;
 }
 
-Value *expression_lower(Lowering *lowering, const Node *node) {
+static __attribute__((noinline)) Value *lower_any(Lowering *lowering, const Node *node) {
     if (node->kind == NODE_NAME || node->kind == NODE_NUMBER) {
         lowering_visit(lowering, node);
-        return node->kind == NODE_NAME ? lower_name(lowering, node)
-                                       : lowering_constant(lowering, constant_plain(*node->number));
+        if (node->kind == NODE_NUMBER) {
+            return lowering_constant(lowering, constant_plain(*node->number));
+        }
+        Value *local = scope_find(&lowering->scope, node->name);
+        return local ? local : lower_global(lowering, node);
     }
     if (node->kind == NODE_CALL) {
         return expression_call(lowering, node, 0);
@@ -155,4 +158,16 @@ Value *expression_lower(Lowering *lowering, const Node *node) {
     Value *value = lower_compound(lowering, node);
     lowering_leave(lowering, weight);
     return value;
+}
+
+// Half of all expressions are a local on the line that is already quoted.
+inline Value *expression_lower(Lowering *lowering, const Node *node) {
+    Value *local = node->kind == NODE_NAME && node->line == lowering->line
+                       ? scope_find(&lowering->scope, node->name)
+                       : NULL;
+    if (!local) {
+        return lower_any(lowering, node);
+    }
+    lowering_visit(lowering, node);
+    return local;
 }

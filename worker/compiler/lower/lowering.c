@@ -3,14 +3,15 @@
 #include "common/scan.h"
 #include "worker/compiler/syntax/unicode.h"
 
-enum { EFFORT_OF_A_NODE = 4, EFFORT_OF_A_LINE = 32, EFFORT_OF_A_NUMBER = 8 };
+enum { EFFORT_OF_A_LINE = 32, EFFORT_OF_A_NUMBER = 8 };
 
 void lowering_give_up(const Lowering *lowering) {
     UNSUPPORTED(lowering, lowering->node, "more than about %d MiB of code, once loops are unrolled",
                 LOWERING_MAX_EFFORT >> 20);
 }
 
-static void quote_line(Lowering *lowering, uint32_t line) {
+void lowering_quote_line(Lowering *lowering, uint32_t line) {
+    lowering->line = line;
     const Source *source = lowering->module->source;
     Str text = source_line(source, line);
     text = unicode_strip(
@@ -20,26 +21,9 @@ static void quote_line(Lowering *lowering, uint32_t line) {
         (Comment){text, source->is_plain ? text.length : unicode_length(text), line};
 }
 
-void lowering_visit(Lowering *lowering, const Node *node) {
-    bool is_new_line = !lowering->node || lowering->node->line != node->line;
-    lowering->node = node;
-    lowering_spend(lowering, EFFORT_OF_A_NODE);
-    if (is_new_line) {
-        quote_line(lowering, node->line);
-    }
-}
-
-void lowering_enter(Lowering *lowering, const Node *node, unsigned weight) {
-    lowering_visit(lowering, node);
-    lowering->module->depth += weight;
-    if (lowering->module->depth > LOWERING_MAX_DEPTH) {
-        UNSUPPORTED(lowering, node, "operators, branches and calls nested more than %d deep",
-                    LOWERING_MAX_DEPTH);
-    }
-}
-
-void lowering_leave(Lowering *lowering, unsigned weight) {
-    lowering->module->depth -= weight;
+void lowering_too_deep(const Lowering *lowering) {
+    UNSUPPORTED(lowering, lowering->node, "operators, branches and calls nested more than %d deep",
+                LOWERING_MAX_DEPTH);
 }
 
 Snapshot lowering_snapshot(Lowering *lowering) {
@@ -57,11 +41,12 @@ Value *lowering_object(Lowering *lowering, const Object *object) {
     return value;
 }
 
-Value *lowering_loose_constant(Lowering *lowering, Constant constant) {
+inline Value *lowering_loose_constant(Lowering *lowering, Constant constant) {
     Value *value = lowering_value(lowering);
     value->type = constant.type;
-    value->constant =
-        memcpy(arena_take(lowering->module->arena, sizeof constant), &constant, sizeof constant);
+    Constant *kept = arena_take(lowering->module->arena, sizeof *kept);
+    *kept = constant;
+    value->constant = kept;
     lowering_spend(lowering, constant.escaped.length +
                                  EFFORT_OF_A_NUMBER * type_component_count(constant.type));
     return value;
@@ -71,7 +56,7 @@ Value *lowering_loose_int(Lowering *lowering, Integer value) {
     return lowering_loose_constant(lowering, constant_plain(number_int(value)));
 }
 
-Value *lowering_declare(Lowering *lowering, Value *value) {
+inline Value *lowering_declare(Lowering *lowering, Value *value) {
     if (!value_is_variable(value)) {
         value->label = (Str){value->digits, decimal_write(value->digits, lowering->value_count++)};
         value->block = lowering->block;
@@ -82,13 +67,13 @@ Value *lowering_declare(Lowering *lowering, Value *value) {
     return value;
 }
 
-Value *lowering_variable(Lowering *lowering, Type type) {
+inline Value *lowering_variable(Lowering *lowering, Type type) {
     Value *value = lowering_value(lowering);
     value->type = type;
     return lowering_declare(lowering, value);
 }
 
-Value *lowering_constant(Lowering *lowering, Constant constant) {
+inline Value *lowering_constant(Lowering *lowering, Constant constant) {
     return lowering_declare(lowering, lowering_loose_constant(lowering, constant));
 }
 
@@ -115,7 +100,7 @@ Values lowering_keep_values(Lowering *lowering, Values values) {
     return kept;
 }
 
-Instruction *lowering_add(Lowering *lowering, Op op) {
+inline Instruction *lowering_add(Lowering *lowering, Op op) {
     Block *block = lowering->block;
     Instruction *instruction = arena_take(lowering->module->arena, sizeof *instruction);
     *instruction = (Instruction){.op = op, .depth = lowering->indentation, .previous = block->last};

@@ -11,6 +11,7 @@ enum {
     LOWERING_MAX_DEPTH = 400,       // Warp itself overflows Python's stack a little later
     LOWERING_CALL_DEPTH = 3,        // what a call or a subscript counts against that
     LOWERING_MAX_EFFORT = 32 << 20, // roughly the bytes of forward code in a module
+    LOWERING_NODE_EFFORT = 4,
 };
 
 typedef struct Counter Counter;
@@ -45,6 +46,7 @@ typedef struct {
     uint32_t label_count;
     uint32_t indentation;
     const Node *node; // the last one visited
+    uint32_t line;    // the last one quoted
 } Lowering;
 
 #define REJECT(lowering, node, ...)                                                                \
@@ -69,12 +71,30 @@ static inline void lowering_spend(Lowering *lowering, size_t effort) {
     }
 }
 
+void lowering_quote_line(Lowering *lowering, uint32_t line);
+_Noreturn void lowering_too_deep(const Lowering *lowering);
+
 // Quotes the node's line in a comment, unless that was the last line quoted.
-void lowering_visit(Lowering *lowering, const Node *node);
+static inline void lowering_visit(Lowering *lowering, const Node *node) {
+    lowering->node = node;
+    lowering_spend(lowering, LOWERING_NODE_EFFORT);
+    if (node->line != lowering->line) {
+        lowering_quote_line(lowering, node->line);
+    }
+}
 
 // Visits a node whose children are about to be lowered. `weight` counts against the depth limit.
-void lowering_enter(Lowering *lowering, const Node *node, unsigned weight);
-void lowering_leave(Lowering *lowering, unsigned weight);
+static inline void lowering_enter(Lowering *lowering, const Node *node, unsigned weight) {
+    lowering_visit(lowering, node);
+    lowering->module->depth += weight;
+    if (lowering->module->depth > LOWERING_MAX_DEPTH) {
+        lowering_too_deep(lowering);
+    }
+}
+
+static inline void lowering_leave(Lowering *lowering, unsigned weight) {
+    lowering->module->depth -= weight;
+}
 
 Snapshot lowering_snapshot(Lowering *lowering);
 

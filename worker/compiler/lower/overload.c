@@ -55,8 +55,8 @@ bool overload_bind(Lowering *lowering, const Signature *signature, const Argumen
     return bind(lowering, signature, arguments, bound, &bindings);
 }
 
-bool overload_find_builtin(Lowering *lowering, const Builtin *builtin, const Arguments *arguments,
-                           Match *match) {
+static __attribute__((noinline)) bool search_overloads(Lowering *lowering, const Builtin *builtin,
+                                                       const Arguments *arguments, Match *match) {
     for (size_t i = 0; i < builtin->overload_count; i++) {
         const Signature *signature = &builtin->overloads[i].signature;
         Bindings bindings = {0};
@@ -71,6 +71,44 @@ bool overload_find_builtin(Lowering *lowering, const Builtin *builtin, const Arg
         }
     }
     return false;
+}
+
+// No branch depends on the number of arguments. The last stands in for those that are missing.
+static KnownCall *slot_of_call(const Module *module, KnownCall *call, Values values) {
+    uint64_t hash = (uintptr_t)call->builtin + values.count;
+    for (size_t i = 0; i < KNOWN_CALL_MAX_ARGUMENTS; i++) {
+        call->arguments[i] = values.items[i < values.count ? i : values.count - 1]->type;
+        hash = (hash + type_bits(call->arguments[i])) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return &module->known_calls->slots[hash >> (64 - KNOWN_CALLS_SLOT_BITS)];
+}
+
+bool overload_find_builtin(Lowering *lowering, const Builtin *builtin, const Arguments *arguments,
+                           Match *match) {
+    size_t count = arguments->values.count;
+    if (count == 0 || count > KNOWN_CALL_MAX_ARGUMENTS || arguments->expected_results > 1 ||
+        arguments_has_names(arguments)) {
+        return search_overloads(lowering, builtin, arguments, match);
+    }
+    KnownCall call = {.builtin = builtin};
+    KnownCall *known = slot_of_call(lowering->module, &call, arguments->values);
+    if (memcmp(known, &call, offsetof(KnownCall, overload)) == 0 &&
+        known->overload->signature.parameter_count == count) {
+        match->overload = known->overload;
+        match->arguments = arguments->values;
+        match->results[0] = known->result;
+        return true;
+    }
+    if (!search_overloads(lowering, builtin, arguments, match)) {
+        return false;
+    }
+    const Signature *signature = &match->overload->signature;
+    if (signature->parameter_count == count && signature->result_count == 1) {
+        call.overload = match->overload;
+        call.result = match->results[0];
+        *known = call;
+    }
+    return true;
 }
 
 Function *overload_find_function(Lowering *lowering, Function *first, const Arguments *arguments) {

@@ -17,6 +17,21 @@ typedef struct {
     Type results[BUILTIN_MAX_RESULTS];
 } Match;
 
+enum { KNOWN_CALLS_SLOT_BITS = 8, KNOWN_CALL_MAX_ARGUMENTS = 3 };
+
+// What a built-in has been found to do with arguments of some types, all given in order.
+typedef struct {
+    const Builtin *builtin;
+    Type arguments[KNOWN_CALL_MAX_ARGUMENTS];
+    const BuiltinOverload *overload;
+    Type result;
+} KnownCall;
+
+// They outlast a module. Zeroed, none is known.
+struct KnownCalls {
+    KnownCall slots[1 << KNOWN_CALLS_SLOT_BITS];
+};
+
 // Both find the first overload that fits, and fail if none does.
 bool overload_find_builtin(Lowering *lowering, const Builtin *builtin, const Arguments *arguments,
                            Match *match);

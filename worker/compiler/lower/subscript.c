@@ -28,8 +28,8 @@ Values subscript_arguments(Lowering *lowering, Value *owner, Values indices, Val
     return arguments;
 }
 
-static void require_index_count(Lowering *lowering, const Node *where, Type owner, size_t count,
-                                size_t least, size_t most) {
+static inline void require_index_count(Lowering *lowering, const Node *where, Type owner,
+                                       size_t count, size_t least, size_t most) {
     if (count < least || count > most) {
         REJECT(lowering, where, "%s takes %zu %s here, not %zu", TYPE_NAME(lowering, owner), most,
                most == 1 ? "index" : "indices", count);
@@ -216,7 +216,8 @@ static Subscript take_indices(Lowering *lowering, Value *owner, Chain *chain, si
 }
 
 static Subscript lower_chain(Lowering *lowering, const Node *node, bool is_target) {
-    Chain chain = {0};
+    Chain chain;
+    chain.count = chain.taken = 0;
     const Node *base = collect(lowering, node, &chain);
     Value *owner =
         is_target ? access_target_owner(lowering, base) : expression_lower(lowering, base);

@@ -76,8 +76,8 @@ static const Object *evaluate_sequence(Module *module, const Node *node) {
 }
 
 // The argument in that position or with that keyword, or NULL.
-static const Object *argument(Module *module, const Arguments *arguments, size_t position,
-                              Str keyword) {
+static inline __attribute__((always_inline)) const Object *
+argument(Module *module, const Arguments *arguments, size_t position, Str keyword) {
     FOR_EACH_CHILD(node, arguments->call) {
         if (node->kind == NODE_KEYWORD && str_equal(node->name->text, keyword)) {
             const Object *value = evaluate(module, node->child);

@@ -270,7 +270,7 @@ static const Object *warp_member(Module *module, Str name, const Builtin *builti
                    : object_host();
 }
 
-const Object *library_member(Module *module, Library library, Name *name) {
+const Object *library_find_member(Module *module, Library library, Name *name) {
     switch (library) {
     case LIBRARY_WARP:
         return library_meanings(module, name)->in_warp;

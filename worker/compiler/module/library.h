@@ -8,8 +8,6 @@
 // `import <dotted_name>`. Any module that farm does not know is an unknown object.
 const Object *library_import(Str dotted_name);
 
-const Object *library_member(Module *module, Library library, Name *name);
-
 // What a name means wherever it is not redefined. Each is NULL if it means nothing there.
 struct Meanings {
     const Object *in_warp;
@@ -21,6 +19,13 @@ const Meanings *library_look_up(Module *module, Name *name);
 
 static inline const Meanings *library_meanings(Module *module, Name *name) {
     return name->meanings ? name->meanings : library_look_up(module, name);
+}
+
+const Object *library_find_member(Module *module, Library library, Name *name);
+
+static inline const Object *library_member(Module *module, Library library, Name *name) {
+    return library == LIBRARY_WARP && name->meanings ? name->meanings->in_warp
+                                                     : library_find_member(module, library, name);
 }
 
 // Whether Warp has a function of this name that farm lacks; if so, what feature it belongs to.

@@ -42,10 +42,10 @@ const Object *object_host(void) {
 }
 
 Constant constant_plain(Number number) {
-    static const Scalar SCALARS[] = {
-        [NUMBER_BOOL] = SCALAR_BOOL, [NUMBER_INT] = SCALAR_INT32, [NUMBER_FLOAT] = SCALAR_FLOAT32};
-    return (Constant){
-        .type = type_scalar(SCALARS[number.kind]), .is_plain = true, .number = number};
+    static const Type TYPES[] = {[NUMBER_BOOL] = {.kind = TYPE_SCALAR, .scalar = SCALAR_BOOL},
+                                 [NUMBER_INT] = {.kind = TYPE_SCALAR, .scalar = SCALAR_INT32},
+                                 [NUMBER_FLOAT] = {.kind = TYPE_SCALAR, .scalar = SCALAR_FLOAT32}};
+    return (Constant){.type = TYPES[number.kind], .is_plain = true, .number = number};
 }
 
 static const char *construct_name(const Node *node) {

@@ -122,6 +122,7 @@ typedef enum { SPELLED_IN_WARP, SPELLED_IN_PYTHON, SPELLED_BY_FACTORY } TypeSpel
 
 typedef struct Member Member;
 typedef struct Spellings Spellings;
+typedef struct KnownCalls KnownCalls;
 
 // What a name or a compile-time expression stands for.
 struct Object {
@@ -154,6 +155,7 @@ typedef struct {
     const Source *source;
     Names *names;
     Spellings *spellings;
+    KnownCalls *known_calls;
     Arena *arena;
     Buffer *scratch; // for text on its way into the arena or into a hash
     Buffer *queue;   // for searches through the tree
@@ -162,7 +164,8 @@ typedef struct {
 
     bool backward;
     unsigned max_unroll;
-    bool shadows_builtins; // some global has the name of a built-in function
+    bool shadows_builtins;   // some global has the name of a built-in function
+    bool may_have_constants; // some global is one, or is unknown
     size_t definition_count;
     size_t effort;  // spent on lowering so far
     unsigned depth; // to which lowering has descended, through calls too

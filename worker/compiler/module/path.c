@@ -75,7 +75,8 @@ static const Object *member(Module *module, const Object *owner, Name *name) {
     }
 }
 
-static const Object *resolve(Module *module, const Node *node, bool is_last) {
+static __attribute__((noinline)) const Object *resolve(Module *module, const Node *node,
+                                                       bool is_last) {
     if (begins_path(node)) {
         return resolve_root(module, node->name);
     }
@@ -88,6 +89,11 @@ static const Object *resolve(Module *module, const Node *node, bool is_last) {
 }
 
 const Object *path_resolve(Module *module, const Node *node) {
+    if (path_is_into_library(node)) {
+        const Object *library = node->child->name->global;
+        const Object *found = library_member(module, library->library, node->name);
+        return found ? found : library;
+    }
     return resolve(module, node, true);
 }
 

@@ -70,11 +70,12 @@ static const Object *resolve(Search *search, const Node *node) {
                                                           : NULL;
 }
 
-static void visit_call(Search *search, const Node *call) {
+// Returns the first child that is still to be visited.
+static const Node *visit_call(Search *search, const Node *call) {
     const Node *callee = call->child;
     if (search->module->target->hashes_whole_scope && callee->kind == NODE_NAME &&
         callee->name->assigned_in == search->function) {
-        return;
+        return callee;
     }
     const Object *object = resolve(search, callee);
     if (object_is(object, OBJECT_FUNCTION) ||
@@ -82,6 +83,8 @@ static void visit_call(Search *search, const Node *call) {
          object->type.kind != TYPE_TUPLE)) {
         note(search, call, (Reference){.object = object});
     }
+    bool is_done = object && object->kind >= OBJECT_TYPE && path_is_into_library(callee);
+    return is_done ? callee->next : callee;
 }
 
 static void mark_assigned(Search *search, const Node *target) {
@@ -147,10 +150,11 @@ static void visit(Search *search, const Node *node) {
         return;
     case NODE_ATTRIBUTE:
         note_if_constant(search, node, resolve(search, node));
-        break;
+        enqueue(search, path_is_into_library(node) ? NULL : node->child, NULL);
+        return;
     case NODE_CALL:
-        visit_call(search, node);
-        break;
+        enqueue(search, visit_call(search, node), NULL);
+        return;
     case NODE_ASSIGN:
         visit_assignment(search, node);
         break;
@@ -170,7 +174,7 @@ static void visit(Search *search, const Node *node) {
 }
 
 // Decided with few branches, since most nodes only lead to others.
-static inline bool needs_visit(const Node *node) {
+static inline bool needs_visit(const Node *node, bool has_constants) {
     static const bool KINDS[] = {[NODE_ATTRIBUTE] = true,       [NODE_CALL] = true,
                                  [NODE_ASSIGN] = true,          [NODE_PARAMETER] = true,
                                  [NODE_PARAMETERS] = true,      [NODE_IF] = true,
@@ -179,6 +183,9 @@ static inline bool needs_visit(const Node *node) {
                                  [NODE_DICTIONARY] = true,      [NODE_COMPREHENSION] = true,
                                  [NODE_OTHER_STATEMENT] = true, [NODE_OTHER_EXPRESSION] = true};
     static const Name UNBOUND = {0};
+    if (!has_constants) {
+        return KINDS[node->kind];
+    }
     const Name *const names[] = {&UNBOUND, node->name};
     const Object *global = names[node->kind == NODE_NAME]->global;
     const Object *const objects[] = {global, object_host()};
@@ -191,6 +198,7 @@ const Reference *references_find(Module *module, Function *function) {
     Run *run =
         (Run *)buffer_reserve(module->queue, (4 * module->source->text.length + 1) * sizeof *run);
     Search search = {.module = module, .function = function, .queue_end = run};
+    bool has_constants = module->may_have_constants;
     function->launch_rank = 1;
     FOR_EACH_CHILD(parameter, function->node->child) {
         parameter->name->parameter_of = function;
@@ -202,7 +210,7 @@ const Reference *references_find(Module *module, Function *function) {
         const Node *node = run->first;
         run->first = node->next;
         run += node->next == run->end;
-        if (needs_visit(node)) {
+        if (needs_visit(node, has_constants)) {
             visit(&search, node);
         } else {
             enqueue(&search, node->child, NULL);

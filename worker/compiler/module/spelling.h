@@ -17,8 +17,7 @@ struct Spellings {
 };
 
 static inline KnownSpelling *spelling_slot(const Module *module, Type type) {
-    uint64_t bits;
-    memcpy(&bits, &type, sizeof bits);
+    uint64_t bits = type_bits(type);
     return &module->spellings
                 ->slots[bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SPELLINGS_SLOT_BITS)];
 }

@@ -4,14 +4,24 @@
 
 typedef Node *Rule(Parser *parser);
 
+enum {
+    BINDS_CONDITIONAL = 1,
+    BINDS_OR,
+    BINDS_AND,
+    BINDS_NOT,
+    BINDS_COMPARISON,
+    BINDS_BITWISE_OR,
+    BINDS_POWER = BINDS_COMPARISON + 7, // the precedence in token.h
+};
+
+static Node *parse_operators(Parser *parser, int loosest);
 static Node *parse_bitwise_or(Parser *parser);
-static Node *parse_factor(Parser *parser);
 
 static Builder begin_other(Parser *parser, const Token *first, const char *what) {
     return parser_begin_other(parser, NODE_OTHER_EXPRESSION, first, what);
 }
 
-static Node *wrap(Parser *parser, NodeKind kind, const Token *first, Node *operand) {
+static inline Node *wrap(Parser *parser, NodeKind kind, const Token *first, Node *operand) {
     Builder parent = parser_begin(parser, kind, first);
     return parser_add(parser, &parent, operand);
 }
@@ -37,7 +47,7 @@ bool parser_at_expression(const Parser *parser) {
     return BEGINS[parser->token->kind];
 }
 
-static Node *parse_star_expression(Parser *parser) {
+static inline Node *parse_star_expression(Parser *parser) {
     return parser_at(parser, TOKEN_STAR) ? parse_prefixed(parser, NODE_STARRED, parse_bitwise_or)
                                          : parse_named_expression(parser);
 }
@@ -75,7 +85,7 @@ static bool at_comprehension(const Parser *parser) {
     return parser_at(parser, TOKEN_FOR) || parser_at(parser, TOKEN_ASYNC);
 }
 
-static Node *parse_comprehension(Parser *parser, const Token *first, Node *element) {
+static PARSER_RARE Node *parse_comprehension(Parser *parser, const Token *first, Node *element) {
     Builder node = parser_begin(parser, NODE_COMPREHENSION, first);
     parser_add(parser, &node, element);
     while (at_comprehension(parser)) {
@@ -104,7 +114,7 @@ static Node *parse_group(Parser *parser) {
 }
 
 // A list, a set or a dictionary.
-static Node *parse_display(Parser *parser, NodeKind kind, TokenKind closer) {
+static PARSER_RARE Node *parse_display(Parser *parser, NodeKind kind, TokenKind closer) {
     const Token *first = parser->token++;
     Builder display = parser_begin(parser, kind, first);
     while (!parser_at(parser, closer)) {
@@ -160,7 +170,7 @@ static Node *parse_strings(Parser *parser) {
     return is_text ? node : begin_other(parser, first, "an f-string or bytes").node;
 }
 
-static Node *parse_yield(Parser *parser) {
+static PARSER_RARE Node *parse_yield(Parser *parser) {
     Builder node = begin_other(parser, parser->token++, "'yield'");
     if (parser_accept(parser, TOKEN_FROM) || parser_at_expression(parser)) {
         parser_add(parser, &node, parse_star_expressions(parser));
@@ -199,7 +209,7 @@ static inline Node *parse_atom(Parser *parser) {
     return parser_set_name(parser, parser_leaf(parser, NODE_NAME, token), token->name);
 }
 
-static Node *parse_argument(Parser *parser) {
+static inline Node *parse_argument(Parser *parser) {
     const Token *first = parser->token;
     if (parser_at(parser, TOKEN_STAR) || parser_at(parser, TOKEN_DOUBLE_STAR)) {
         return parse_prefixed(parser, NODE_STARRED, parse_expression);
@@ -265,25 +275,42 @@ static Node *parse_slices(Parser *parser) {
     return node;
 }
 
-static Node *parse_primary(Parser *parser) {
-    const Token *first = parser->token;
-    for (Node *node = parse_atom(parser);;) {
+static Node *parse_call(Parser *parser, const Token *first, Node *callee) {
+    Builder call = parser_begin(parser, NODE_CALL, first);
+    parser_add(parser, &call, callee);
+    return parse_arguments(parser, &call);
+}
+
+static Node *parse_subscript(Parser *parser, const Token *first, Node *value) {
+    Builder subscript = parser_begin(parser, NODE_SUBSCRIPT, first);
+    parser_add(parser, &subscript, value);
+    return parser_add(parser, &subscript, parse_slices(parser));
+}
+
+// Attributes, calls and subscripts of `node`.
+static Node *parse_trailers(Parser *parser, const Token *first, Node *node) {
+    for (;;) {
         if (parser_accept(parser, TOKEN_DOT)) {
             node = wrap(parser, NODE_ATTRIBUTE, first, node);
             node->name = parser_name(parser);
             node->shape ^= shape_of_attribute(node, &parser->name_count);
-        } else if (parser_accept(parser, TOKEN_OPEN_PAREN)) {
-            Builder call = parser_begin(parser, NODE_CALL, first);
-            parser_add(parser, &call, node);
-            node = parse_arguments(parser, &call);
+        }
+        if (parser_accept(parser, TOKEN_OPEN_PAREN)) {
+            node = parse_call(parser, first, node);
         } else if (parser_accept(parser, TOKEN_OPEN_BRACKET)) {
-            Builder subscript = parser_begin(parser, NODE_SUBSCRIPT, first);
-            parser_add(parser, &subscript, node);
-            node = parser_add(parser, &subscript, parse_slices(parser));
-        } else {
+            node = parse_subscript(parser, first, node);
+        } else if (!parser_at(parser, TOKEN_DOT)) {
             return node;
         }
     }
+}
+
+static inline Node *parse_primary(Parser *parser) {
+    static const bool TRAILS[TOKEN_KIND_COUNT] = {
+        [TOKEN_DOT] = true, [TOKEN_OPEN_PAREN] = true, [TOKEN_OPEN_BRACKET] = true};
+    const Token *first = parser->token;
+    Node *atom = parse_atom(parser);
+    return TRAILS[parser->token->kind] ? parse_trailers(parser, first, atom) : atom;
 }
 
 static Node *join(Parser *parser, const Token *first, TokenKind op, Node *left, Node *right) {
@@ -293,33 +320,27 @@ static Node *join(Parser *parser, const Token *first, TokenKind op, Node *left, 
     return parser_add(parser, &node, right);
 }
 
-static Node *parse_await(Parser *parser) {
+static PARSER_RARE Node *parse_await(Parser *parser) {
     Builder node = begin_other(parser, parser->token++, "'await'");
     return parser_add(parser, &node, parse_primary(parser));
 }
 
 static Node *parse_factor(Parser *parser) {
-    const Token *first = parser->token;
-    if (first->kind == TOKEN_MINUS || first->kind == TOKEN_PLUS || first->kind == TOKEN_TILDE) {
-        Node *node = parse_prefixed(parser, NODE_UNARY, parse_factor);
-        if (node_is_negative_literal(node)) {
-            node->shape =
-                shape_of(node->child) ^ shape_of_head(node); // the sign is part of the value
-        }
-        return node;
-    }
-    Node *base = parser_at(parser, TOKEN_AWAIT) ? parse_await(parser) : parse_primary(parser);
-    if (!parser_accept(parser, TOKEN_DOUBLE_STAR)) {
-        return base;
-    }
-    parser_descend(parser);
-    return parser_ascend(parser,
-                         join(parser, first, TOKEN_DOUBLE_STAR, base, parse_factor(parser)));
+    return parse_operators(parser, BINDS_POWER);
 }
 
-enum { BINDS_OR = 1, BINDS_AND, BINDS_NOT, BINDS_COMPARISON, BINDS_BITWISE_OR };
+static Node *parse_signed(Parser *parser) {
+    Node *node = parse_prefixed(parser, NODE_UNARY, parse_factor);
+    if (node_is_negative_literal(node)) {
+        node->shape = shape_of(node->child) ^ shape_of_head(node); // the sign is part of the value
+    }
+    return node;
+}
 
-static Node *parse_operators(Parser *parser, int loosest);
+static Node *parse_exponent(Parser *parser) {
+    parser_descend(parser);
+    return parser_ascend(parser, parse_factor(parser));
+}
 
 static Node *parse_bitwise_or(Parser *parser) {
     return parse_operators(parser, BINDS_BITWISE_OR);
@@ -339,7 +360,7 @@ static inline int binding_of(TokenKind kind) {
 #define COMPARISON_ROW(name, text) [TOKEN_##name] = BINDS_COMPARISON,
     // clang-format off
     static const uint8_t BINDINGS[TOKEN_KIND_COUNT] = {
-        [TOKEN_OR] = BINDS_OR, [TOKEN_AND] = BINDS_AND,
+        [TOKEN_IF] = BINDS_CONDITIONAL, [TOKEN_OR] = BINDS_OR, [TOKEN_AND] = BINDS_AND,
         [TOKEN_IN] = BINDS_COMPARISON, [TOKEN_NOT] = BINDS_COMPARISON, [TOKEN_IS] = BINDS_COMPARISON,
         TOKEN_COMPARISONS(COMPARISON_ROW)
         TOKEN_BINARY_OPERATORS(BINARY_ROW)
@@ -374,35 +395,14 @@ static Node *parse_chain(Parser *parser, const Token *first, Node *head, int bin
     return chain.node;
 }
 
-// The operators from `or` to `%`, by precedence climbing. A power has been taken by parse_factor.
-static Node *parse_operators(Parser *parser, int loosest) {
-    const Token *first = parser->token;
-    bool is_inverted = first->kind == TOKEN_NOT && loosest <= BINDS_NOT;
-    Node *left =
-        is_inverted ? parse_prefixed(parser, NODE_UNARY, parse_inversion) : parse_factor(parser);
-    for (int binding; (binding = binding_of(parser->token->kind)) >= loosest;) {
-        if (binding <= BINDS_COMPARISON) {
-            left = parse_chain(parser, first, left, binding);
-        } else {
-            TokenKind op = parser->token++->kind;
-            left = join(parser, first, op, left, parse_operators(parser, binding + 1));
-        }
-    }
-    return left;
-}
-
-static Node *parse_lambda(Parser *parser) {
+static PARSER_RARE Node *parse_lambda(Parser *parser) {
     Builder node = begin_other(parser, parser->token++, "a lambda");
     parser_add(parser, &node, parse_parameters(parser, TOKEN_COLON));
     return parser_add(parser, &node, parse_expression(parser));
 }
 
-static Node *parse_conditional(Parser *parser) {
-    const Token *first = parser->token;
-    Node *if_true = parse_disjunction(parser);
-    if (!parser_accept(parser, TOKEN_IF)) {
-        return if_true;
-    }
+static Node *parse_conditional(Parser *parser, const Token *first, Node *if_true) {
+    parser->token++;
     Builder node = parser_begin(parser, NODE_CONDITIONAL, first);
     parser_add(parser, &node, parse_disjunction(parser));
     parser_add(parser, &node, if_true);
@@ -410,21 +410,65 @@ static Node *parse_conditional(Parser *parser) {
     return parser_add(parser, &node, parse_expression(parser));
 }
 
-Node *parse_expression(Parser *parser) {
-    parser_descend(parser);
-    if (parser_at(parser, TOKEN_LAMBDA)) {
-        return parser_ascend(parser, parse_lambda(parser));
+static __attribute__((noinline)) Node *parse_infixes(Parser *parser, const Token *first, Node *left,
+                                                     int loosest) {
+    for (int binding; (binding = binding_of(parser->token->kind)) >= loosest;) {
+        if (binding > BINDS_COMPARISON) {
+            TokenKind op = parser->token++->kind;
+            left = join(parser, first, op, left,
+                        binding == BINDS_POWER ? parse_exponent(parser)
+                                               : parse_operators(parser, binding + 1));
+        } else if (binding == BINDS_CONDITIONAL) {
+            left = parse_conditional(parser, first, left);
+        } else {
+            left = parse_chain(parser, first, left, binding);
+        }
     }
-    return parser_ascend(parser, parser_at(parser, TOKEN_YIELD) ? parse_yield(parser)
-                                                                : parse_conditional(parser));
+    return left;
 }
 
-Node *parse_named_expression(Parser *parser) {
-    if (!parser_at(parser, TOKEN_NAME) || parser->token[1].kind != TOKEN_WALRUS) {
-        return parse_expression(parser);
+static __attribute__((noinline)) Node *parse_other_operand(Parser *parser, int loosest) {
+    switch (parser->token->kind) {
+    case TOKEN_MINUS:
+    case TOKEN_PLUS:
+    case TOKEN_TILDE:
+        return parse_signed(parser);
+    case TOKEN_AWAIT:
+        return parse_await(parser);
+    case TOKEN_NOT:
+        return loosest <= BINDS_NOT ? parse_prefixed(parser, NODE_UNARY, parse_inversion)
+                                    : parse_primary(parser);
+    default:
+        return parse_primary(parser);
     }
+}
+
+// Precedence climbing, from `x if c else y` to `**`. Most operands are a name alone, and take the
+// short way through.
+static Node *parse_operators(Parser *parser, int loosest) {
+    const Token *first = parser->token;
+    Node *left =
+        first->kind == TOKEN_NAME ? parse_primary(parser) : parse_other_operand(parser, loosest);
+    return binding_of(parser->token->kind) >= loosest ? parse_infixes(parser, first, left, loosest)
+                                                      : left;
+}
+
+static PARSER_RARE Node *parse_walrus(Parser *parser) {
     Builder node = begin_other(parser, parser->token, "':='");
     parser_add(parser, &node, parser_mark_target(parser, parse_atom(parser)));
     parser->token++;
     return parser_add(parser, &node, parse_expression(parser));
+}
+
+inline Node *parse_expression(Parser *parser) {
+    parser_descend(parser);
+    return parser_ascend(parser, parser_at(parser, TOKEN_LAMBDA) ? parse_lambda(parser)
+                                 : parser_at(parser, TOKEN_YIELD)
+                                     ? parse_yield(parser)
+                                     : parse_operators(parser, BINDS_CONDITIONAL));
+}
+
+inline Node *parse_named_expression(Parser *parser) {
+    bool is_walrus = parser_at(parser, TOKEN_NAME) && parser->token[1].kind == TOKEN_WALRUS;
+    return is_walrus ? parse_walrus(parser) : parse_expression(parser);
 }

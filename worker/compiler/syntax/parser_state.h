@@ -4,6 +4,9 @@
 #include "worker/compiler/syntax/parser.h"
 #include "worker/compiler/syntax/shape.h"
 
+// For rules that no kernel uses, to keep them out of the way of those that all do.
+#define PARSER_RARE __attribute__((cold, noinline))
+
 typedef struct {
     const Source *source;
     Arena *arena;

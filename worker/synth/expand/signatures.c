@@ -33,9 +33,7 @@ void signatures_destroy(Signatures *signatures) {
 }
 
 static uint64_t key_with(uint64_t key, Type type) {
-    uint64_t bits;
-    memcpy(&bits, &type, sizeof bits);
-    return random_mix(key) + bits;
+    return random_mix(key) + type_bits(type);
 }
 
 static Answer *answer_for(Signatures *signatures, uint64_t key, bool *is_new) {
