@@ -1,9 +1,20 @@
 #include "worker/jobs/kernel_stock.h"
 
+static size_t length_of(const SynthKernel *kernel) {
+    return kernel->source.length + kernel->name.length + kernel->description.length;
+}
+
+static Str copy_to(char **place, Str text) {
+    char *start = *place;
+    *place = mempcpy(start, text.data, text.length);
+    return (Str){start, text.length};
+}
+
 static SynthKernel keep(KernelStock *stock, SynthKernel kernel) {
-    kernel.source = arena_copy(&stock->texts, kernel.source);
-    kernel.name = arena_copy(&stock->texts, kernel.name);
-    kernel.description = arena_copy(&stock->texts, kernel.description);
+    char *place = arena_take(&stock->texts, length_of(&kernel));
+    kernel.source = copy_to(&place, kernel.source);
+    kernel.name = copy_to(&place, kernel.name);
+    kernel.description = copy_to(&place, kernel.description);
     return kernel;
 }
 
@@ -23,6 +34,14 @@ static void fill(KernelStock *stock, Synth *synth) {
     }
 }
 
+// The texts do not lie in the order in which they are taken, so the processor needs to be told.
+static void prefetch(const SynthKernel *kernel) {
+    enum { CACHE_LINE = 64 };
+    for (size_t offset = 0; offset < length_of(kernel); offset += CACHE_LINE) {
+        __builtin_prefetch(kernel->source.data + offset, 0, 2);
+    }
+}
+
 const SynthKernel *kernel_stock_take(KernelStock *stock, Synth *synth, uint64_t index,
                                      uint64_t end) {
     if (index < stock->first || index - stock->first >= stock->count) {
@@ -30,7 +49,11 @@ const SynthKernel *kernel_stock_take(KernelStock *stock, Synth *synth, uint64_t 
         stock->count = end - index < KERNEL_STOCK_CAPACITY ? end - index : KERNEL_STOCK_CAPACITY;
         fill(stock, synth);
     }
-    return &stock->kernels[index - stock->first];
+    size_t position = index - stock->first;
+    if (position + 1 < stock->count) {
+        prefetch(&stock->kernels[position + 1]);
+    }
+    return &stock->kernels[position];
 }
 
 void kernel_stock_free(KernelStock *stock) {

@@ -5,8 +5,11 @@
 #include "worker/compiler/module/spelling.h"
 
 #include <math.h>
-#include <nettle/sha2.h>
 #include <stdlib.h>
+
+// The direct calls need no set-up, and read no configuration file.
+#define OPENSSL_API_COMPAT 0x10100000L
+#include <openssl/sha.h>
 
 typedef struct {
     Str signature;
@@ -16,11 +19,11 @@ typedef struct {
 static void digest_overloads(Module *module, Function *first, unsigned depth);
 
 static Digest hash(const Buffer *bytes) {
-    struct sha256_ctx context;
+    SHA256_CTX context;
     Digest digest;
-    sha256_init(&context);
-    sha256_update(&context, bytes->length, (const uint8_t *)bytes->data);
-    sha256_digest(&context, sizeof digest.bytes, digest.bytes);
+    SHA256_Init(&context);
+    SHA256_Update(&context, bytes->data, bytes->length);
+    SHA256_Final(digest.bytes, &context);
     return digest;
 }
 
