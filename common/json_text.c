@@ -30,7 +30,7 @@ static inline uint64_t mark_chunk(const char *chunk) {
 static char *write_escaped(char *out, Str padded) {
     const char *end = padded.data + padded.length;
     for (const char *in = padded.data;;) {
-        size_t plain = (unsigned)__builtin_ctzll(mark_chunk(in) | UINT64_C(1) << CHUNK_BYTES);
+        size_t plain = scan_first(mark_chunk(in) | UINT64_C(1) << CHUNK_BYTES);
         memcpy(out, in, CHUNK_BYTES);
         if (in + plain >= end) {
             return out + (end - in);

@@ -47,11 +47,16 @@ static inline uint64_t scan_block_of(Str text, size_t start, ScanTest *test) {
     return rest < SCAN_BLOCK_BYTES ? marks & ((UINT64_C(1) << rest) - 1) : marks;
 }
 
+// There must be one.
+static inline size_t scan_first(uint64_t marks) {
+    return (unsigned)__builtin_ctzll(marks);
+}
+
 // How many bytes pass the test before one fails.
 static inline size_t scan_while(const char *text, ScanTest *test) {
     size_t length = 0;
     for (size_t run = SCAN_BYTES; run == SCAN_BYTES; length += run) {
-        run = (size_t)__builtin_ctzll(~scan_marks(text + length, test));
+        run = scan_first(~scan_marks(text + length, test));
     }
     return length;
 }
@@ -64,13 +69,20 @@ static inline uint32_t *scan_list(Str text, ScanTest *test, uint32_t *end) {
         do {
 #pragma GCC unroll 3
             for (int i = 0; i < 3; i++) {
-                *end = (uint32_t)start + (uint32_t)__builtin_ctzll(marks | UINT64_C(1) << 63);
+                *end = (uint32_t)(start + scan_first(marks | UINT64_C(1) << 63));
                 end += marks != 0;
                 marks &= marks - 1;
             }
         } while (marks);
     }
     return end;
+}
+
+// Shifted so that one signed comparison tells.
+static inline ScanMatches scan_within(ScanBytes bytes, unsigned char low, unsigned char high) {
+    typedef signed char Signed __attribute__((vector_size(SCAN_BYTES)));
+    return (ScanMatches)((Signed)(bytes + (unsigned char)(0x7f - high)) >
+                         (signed char)(0x7e - high + low));
 }
 
 static inline ScanMatches scan_is_space(ScanBytes bytes) {

@@ -35,14 +35,17 @@ typedef enum {
 } TypeKind;
 
 // An array has the fields of its element, and `dimensions` above zero.
-typedef struct {
-    uint8_t kind;   // TypeKind
-    uint8_t scalar; // Scalar
-    uint8_t rows;   // or the length of a vector, quaternion or transform
-    uint8_t columns;
-    uint8_t dimensions;
-    bool is_reference; // the address of a value, as indexing an array gives
-    uint16_t detail;   // which struct or tuple, in the compiler's own numbering
+typedef union {
+    struct {
+        uint8_t kind;   // TypeKind
+        uint8_t scalar; // Scalar
+        uint8_t rows;   // or the length of a vector, quaternion or transform
+        uint8_t columns;
+        uint8_t dimensions;
+        bool is_reference; // the address of a value, as indexing an array gives
+        uint16_t detail;   // which struct or tuple, in the compiler's own numbering
+    };
+    uint64_t bits; // all of it, for comparing and hashing
 } Type;
 
 static inline Type type_scalar(Scalar scalar) {
@@ -70,15 +73,8 @@ static inline Type type_array(Type element, int dimensions) {
     return element;
 }
 
-// For hashing.
-static inline uint64_t type_bits(Type type) {
-    uint64_t bits;
-    memcpy(&bits, &type, sizeof bits);
-    return bits;
-}
-
 static inline bool type_equal(Type a, Type b) {
-    return memcmp(&a, &b, sizeof a) == 0;
+    return a.bits == b.bits;
 }
 
 // The type of the value behind a reference; any other type is returned as it is.

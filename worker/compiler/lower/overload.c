@@ -78,7 +78,7 @@ static KnownCall *slot_of_call(const Module *module, KnownCall *call, Values val
     uint64_t hash = (uintptr_t)call->builtin + values.count;
     for (size_t i = 0; i < KNOWN_CALL_MAX_ARGUMENTS; i++) {
         call->arguments[i] = values.items[i < values.count ? i : values.count - 1]->type;
-        hash = (hash + type_bits(call->arguments[i])) * UINT64_C(0x9e3779b97f4a7c15);
+        hash = (hash + call->arguments[i].bits) * UINT64_C(0x9e3779b97f4a7c15);
     }
     return &module->known_calls->slots[hash >> (64 - KNOWN_CALLS_SLOT_BITS)];
 }

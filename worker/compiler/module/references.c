@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     Module *module;
     Function *function;
+    uint64_t number;
     Run *queue_end;
     Reference *found;
     size_t found_count;
@@ -66,15 +67,14 @@ static void note_if_constant(Search *search, const Node *node, const Object *obj
 
 static const Object *resolve(Search *search, const Node *node) {
     const Name *root = path_root(search->module, node);
-    return root && root->parameter_of != search->function ? path_resolve(search->module, node)
-                                                          : NULL;
+    return root && root->parameter_in != search->number ? path_resolve(search->module, node) : NULL;
 }
 
 // Returns the first child that is still to be visited.
 static const Node *visit_call(Search *search, const Node *call) {
     const Node *callee = call->child;
     if (search->module->target->hashes_whole_scope && callee->kind == NODE_NAME &&
-        callee->name->assigned_in == search->function) {
+        callee->name->assigned_in == search->number) {
         return callee;
     }
     const Object *object = resolve(search, callee);
@@ -89,7 +89,7 @@ static const Node *visit_call(Search *search, const Node *call) {
 
 static void mark_assigned(Search *search, const Node *target) {
     if (target->kind == NODE_NAME) {
-        target->name->assigned_in = search->function;
+        target->name->assigned_in = search->number;
     } else if (target->kind == NODE_TUPLE) {
         FOR_EACH_CHILD(element, target) {
             mark_assigned(search, element);
@@ -144,7 +144,7 @@ static void enqueue_parts(Search *search, const Node *node) {
 static void visit(Search *search, const Node *node) {
     switch (node->kind) {
     case NODE_NAME:
-        if (node->name->assigned_in != search->function) {
+        if (node->name->assigned_in != search->number) {
             note_if_constant(search, node, node->name->global);
         }
         return;
@@ -197,11 +197,11 @@ const Reference *references_find(Module *module, Function *function) {
     // A byte of source makes no more than four nodes.
     Run *run =
         (Run *)buffer_reserve(module->queue, (4 * module->source->text.length + 1) * sizeof *run);
-    Search search = {.module = module, .function = function, .queue_end = run};
+    Search search = {module, function, ++module->names->search_count, .queue_end = run};
     bool has_constants = module->may_have_constants;
     function->launch_rank = 1;
     FOR_EACH_CHILD(parameter, function->node->child) {
-        parameter->name->parameter_of = function;
+        parameter->name->parameter_in = search.number;
     }
     if (module->target->hashes_whole_scope) {
         mark_all_assigned(&search, node_child(function->node, 1));

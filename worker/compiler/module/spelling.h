@@ -17,9 +17,8 @@ struct Spellings {
 };
 
 static inline KnownSpelling *spelling_slot(const Module *module, Type type) {
-    uint64_t bits = type_bits(type);
     return &module->spellings
-                ->slots[bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SPELLINGS_SLOT_BITS)];
+                ->slots[type.bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SPELLINGS_SLOT_BITS)];
 }
 
 // `wp::vec_t<3, wp::float32>`; a reference is a pointer.

@@ -138,10 +138,10 @@ static PARSER_RARE Node *parse_display(Parser *parser, NodeKind kind, TokenKind 
 static Node *parse_number(Parser *parser) {
     const Token *token = parser->token++;
     Number *number = arena_take(parser->arena, sizeof *number);
-    Str text = {parser->source->text.data + token->offset, token->length};
+    const char *text = parser->source->text.data + token->offset;
     if (token->kind != TOKEN_NUMBER) {
         *number = number_bool(token->kind == TOKEN_TRUE);
-    } else if (!literal_number(text, parser->arena, number)) {
+    } else if (!literal_number((Str){text, token->length}, parser->arena, number)) {
         return begin_other(parser, token, "an imaginary number or one beyond 64 bits").node;
     }
     Node *node = parser_leaf(parser, NODE_NUMBER, token);

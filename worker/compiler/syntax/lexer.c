@@ -18,8 +18,8 @@ typedef struct {
     const Source *source;
     const char *text;
     const char *cursor;
-    Token *token; // the next to be written
-    Token *last_name;
+    Token *token;  // the next to be written
+    Token **named; // the end of the list of those whose names are still to be looked up
     uint32_t line;
     unsigned open_brackets;
 } Lexer;
@@ -30,39 +30,38 @@ typedef struct {
 } Indents;
 
 // Most tokens are a name or a single character. Whether one is more depends on what follows: a dot
-// joins a digit, an operator joins `=`, and a name may be the prefix of a string. A character
-// `joins` some kinds of character, and `is` of some.
-enum { OF_NUMBERS = 1, OF_OPERATORS = 2, OF_WORDS = 4 };
+// joins a digit, an operator joins `=`, and a name may be the prefix of a string.
+typedef enum { LIKE_OTHERS, LIKE_DOT, LIKE_EQUALS, LIKE_LETTER, LIKE_DIGIT } Likeness;
 
 typedef struct {
     uint8_t token; // that it begins, if that is a name or a single character
     int8_t nesting;
-    uint8_t joins;
-    uint8_t is;
+    uint8_t ends_before; // a bit for each Likeness
+    uint8_t likeness;
 } Character;
 
-#define LETTER                                                                                     \
-    { TOKEN_NAME, .joins = OF_WORDS, OF_WORDS }
-
 // clang-format off
+#define BUT(likeness) (uint8_t)~(1U << (likeness))
+#define ALONE(token, nesting) {token, nesting, UINT8_MAX, LIKE_OTHERS}
+#define OPERATOR(token, likeness) {token, 0, BUT(LIKE_EQUALS), likeness}
+#define LETTER {TOKEN_NAME, 0, BUT(LIKE_LETTER) & BUT(LIKE_DIGIT), LIKE_LETTER}
+
 __extension__ static const Character CHARACTERS[256] = {
-    ['('] = {TOKEN_OPEN_PAREN, .nesting = 1},    [')'] = {TOKEN_CLOSE_PAREN, .nesting = -1},
-    ['['] = {TOKEN_OPEN_BRACKET, .nesting = 1},  [']'] = {TOKEN_CLOSE_BRACKET, .nesting = -1},
-    ['{'] = {TOKEN_OPEN_BRACE, .nesting = 1},    ['}'] = {TOKEN_CLOSE_BRACE, .nesting = -1},
-    [','] = {.token = TOKEN_COMMA}, [';'] = {.token = TOKEN_SEMICOLON}, ['~'] = {.token = TOKEN_TILDE},
-    [':'] = {TOKEN_COLON, .joins = OF_OPERATORS},      ['+'] = {TOKEN_PLUS, .joins = OF_OPERATORS},
-    ['-'] = {TOKEN_MINUS, .joins = OF_OPERATORS},      ['%'] = {TOKEN_PERCENT, .joins = OF_OPERATORS},
-    ['@'] = {TOKEN_AT, .joins = OF_OPERATORS},         ['|'] = {TOKEN_BAR, .joins = OF_OPERATORS},
-    ['&'] = {TOKEN_AMPERSAND, .joins = OF_OPERATORS},  ['^'] = {TOKEN_CARET, .joins = OF_OPERATORS},
-    ['='] = {TOKEN_ASSIGN, .joins = OF_OPERATORS, OF_OPERATORS},
-    ['<'] = {TOKEN_LESS, .joins = OF_OPERATORS, OF_OPERATORS},
-    ['>'] = {TOKEN_GREATER, .joins = OF_OPERATORS, OF_OPERATORS},
-    ['*'] = {TOKEN_STAR, .joins = OF_OPERATORS, OF_OPERATORS},
-    ['/'] = {TOKEN_SLASH, .joins = OF_OPERATORS, OF_OPERATORS},
-    ['.'] = {TOKEN_DOT, .joins = OF_NUMBERS, OF_NUMBERS},
-    ['0' ... '9'] = {.is = OF_NUMBERS | OF_WORDS},
+    ['('] = ALONE(TOKEN_OPEN_PAREN, 1),    [')'] = ALONE(TOKEN_CLOSE_PAREN, -1),
+    ['['] = ALONE(TOKEN_OPEN_BRACKET, 1),  [']'] = ALONE(TOKEN_CLOSE_BRACKET, -1),
+    ['{'] = ALONE(TOKEN_OPEN_BRACE, 1),    ['}'] = ALONE(TOKEN_CLOSE_BRACE, -1),
+    [','] = ALONE(TOKEN_COMMA, 0), [';'] = ALONE(TOKEN_SEMICOLON, 0), ['~'] = ALONE(TOKEN_TILDE, 0),
+    [':'] = OPERATOR(TOKEN_COLON, LIKE_OTHERS),      ['+'] = OPERATOR(TOKEN_PLUS, LIKE_OTHERS),
+    ['-'] = OPERATOR(TOKEN_MINUS, LIKE_OTHERS),      ['%'] = OPERATOR(TOKEN_PERCENT, LIKE_OTHERS),
+    ['@'] = OPERATOR(TOKEN_AT, LIKE_OTHERS),         ['|'] = OPERATOR(TOKEN_BAR, LIKE_OTHERS),
+    ['&'] = OPERATOR(TOKEN_AMPERSAND, LIKE_OTHERS),  ['^'] = OPERATOR(TOKEN_CARET, LIKE_OTHERS),
+    ['='] = OPERATOR(TOKEN_ASSIGN, LIKE_EQUALS),     ['<'] = OPERATOR(TOKEN_LESS, LIKE_EQUALS),
+    ['>'] = OPERATOR(TOKEN_GREATER, LIKE_EQUALS),    ['*'] = OPERATOR(TOKEN_STAR, LIKE_EQUALS),
+    ['/'] = OPERATOR(TOKEN_SLASH, LIKE_EQUALS),
+    ['.'] = {TOKEN_DOT, 0, BUT(LIKE_DOT) & BUT(LIKE_DIGIT), LIKE_DOT},
     ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER, ['_'] = LETTER,
-    ['"'] = {.is = OF_WORDS}, ['\''] = {.is = OF_WORDS}, [0x80 ... 0xff] = {.is = OF_WORDS},
+    ['0' ... '9'] = {.likeness = LIKE_DIGIT}, [0x80 ... 0xff] = {.likeness = LIKE_LETTER},
+    ['"'] = {.likeness = LIKE_LETTER}, ['\''] = {.likeness = LIKE_LETTER},
 };
 
 static const struct {
@@ -88,7 +87,7 @@ static inline uint32_t offset_of(const Lexer *lexer) {
 
 // The token begins at the cursor, which moves past it.
 static inline Token *add_token(Lexer *lexer, TokenKind kind, size_t length) {
-    *lexer->token = (Token){kind, 0, lexer->line, offset_of(lexer), length, {NULL}};
+    *lexer->token = (Token){kind, lexer->line, offset_of(lexer), .length = length};
     lexer->cursor += length;
     return lexer->token++;
 }
@@ -98,7 +97,8 @@ static inline bool is_digit(char byte) {
 }
 
 static inline ScanMatches is_ascii_of_name(ScanBytes bytes) {
-    return (ScanMatches)(((bytes | 0x20) - 'a' < 26) | (bytes - '0' < 10) | (bytes == '_'));
+    return scan_within(bytes | 0x20, 'a', 'z') | scan_within(bytes, '0', '9') |
+           (ScanMatches)(bytes == '_');
 }
 
 // Any byte beyond ASCII counts as a letter.
@@ -143,9 +143,7 @@ static inline void lex_name(Lexer *lexer) {
         return;
     }
     check_name(lexer->source, text);
-    Token *token = add_token(lexer, TOKEN_NAME, text.length);
-    token->earlier_name = lexer->last_name;
-    lexer->last_name = token;
+    *lexer->named++ = add_token(lexer, TOKEN_NAME, text.length);
 }
 
 // The parser sees to it that brackets are of one kind at both ends.
@@ -205,7 +203,7 @@ static inline void lex_any(Lexer *lexer) {
         lexer->cursor = rawmemchr(cursor, '\n');
     } else if (*cursor == '"' || *cursor == '\'') {
         lex_string(lexer);
-    } else if (character.is & OF_WORDS) {
+    } else if (character.likeness == LIKE_LETTER) {
         lex_name(lexer);
     } else if (character.nesting) {
         lex_bracket(lexer, character);
@@ -218,31 +216,36 @@ static inline void lex_any(Lexer *lexer) {
 
 // Takes names and single characters, up to anything else or the end of a block. Which of the two
 // comes next is hard for a processor to foresee, so no branch depends on it.
-static inline void lex_simple_tokens(Lexer *lexer) {
+static __attribute__((noinline)) void lex_simple_tokens(Lexer *lexer) {
     const char *block = lexer->cursor;
-    uint32_t offset = offset_of(lexer);
     uint64_t names = scan_block(block, is_ascii_of_name);
     uint64_t singles = ~(names | scan_block(block, scan_is_space));
     uint64_t firsts = singles | (names & ~(names << 1));
     uint64_t lasts = singles | (names & ~(names >> 1));
+    Lexer at = *lexer;
+    uint32_t offset = offset_of(lexer);
+    size_t first = SCAN_BLOCK_BYTES;
     for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
-        size_t first = (unsigned)__builtin_ctzll(firsts);
-        size_t last = (unsigned)__builtin_ctzll(lasts);
-        const Character *character = &CHARACTERS[(unsigned char)block[first]];
-        unsigned open_brackets = lexer->open_brackets + character->nesting;
-        if (!character->token || character->joins & character_at(block + last + 1).is ||
+        size_t start = scan_first(firsts);
+        size_t last = scan_first(lasts);
+        const Character *character = &CHARACTERS[(unsigned char)block[start]];
+        unsigned ends_before = character->ends_before;
+        unsigned open_brackets = at.open_brackets + character->nesting;
+        if (!(ends_before >> character_at(block + last + 1).likeness & 1) ||
             open_brackets > MAX_BRACKETS) {
-            lexer->cursor += first;
-            return;
+            first = start;
+            break;
         }
-        Token *token = lexer->token++;
-        *token = (Token){character->token, 0,
-                         lexer->line,      offset + first,
-                         last + 1 - first, .earlier_name = lexer->last_name};
-        lexer->last_name = character->token == TOKEN_NAME ? token : lexer->last_name;
-        lexer->open_brackets = open_brackets;
+        TokenKind kind = character->token;
+        *at.named = at.token;
+        at.named += kind == TOKEN_NAME;
+        *at.token++ = (Token){kind, at.line, offset + start, .length = last + 1 - start};
+        at.open_brackets = open_brackets;
     }
-    lexer->cursor += SCAN_BLOCK_BYTES;
+    lexer->cursor += first;
+    lexer->token = at.token;
+    lexer->named = at.named;
+    lexer->open_brackets = at.open_brackets;
 }
 
 static inline void lex_logical_line(Lexer *lexer) {
@@ -291,20 +294,21 @@ static inline void change_indent(Lexer *lexer, Indents *indents, Indent indent) 
 }
 
 // In a loop of their own, the lookups wait for memory together.
-static __attribute__((noinline)) void look_up_names(Names *names, const char *text, Token *token) {
-    while (token) {
-        Token *earlier = token->earlier_name;
-        token->name = names_intern(names, (Str){text + token->offset, token->length});
-        token->kind = token->name->token;
-        token = earlier;
+static void look_up_names(Names *names, const char *text, Token **named, Token **end) {
+    for (; named < end; named++) {
+        Token *token = *named;
+        Name *name = names_intern(names, (Str){text + token->offset, token->length});
+        token->name = name;
+        token->kind = name->token;
     }
 }
 
 const Token *lexer_run(const Source *source, Names *names, Buffer *storage) {
     // A byte makes at most one token, or an INDENT and later its DEDENT.
-    Token *tokens =
-        (Token *)buffer_reserve(storage, (2 * source->text.length + 1) * sizeof *tokens);
-    Lexer lexer = {source, source->text.data, source->text.data, tokens, .line = 1};
+    size_t most = 2 * source->text.length + 1;
+    Token *tokens = (Token *)buffer_reserve(storage, most * (sizeof(Token) + sizeof(Token *)));
+    Token **named = (Token **)(tokens + most);
+    Lexer lexer = {source, source->text.data, source->text.data, tokens, named, .line = 1};
     Indents indents;
     indents.levels[indents.top = 0] = (Indent){0};
     for (; *lexer.cursor != '\0'; lexer.line++) {
@@ -318,6 +322,6 @@ const Token *lexer_run(const Source *source, Names *names, Buffer *storage) {
     }
     change_indent(&lexer, &indents, (Indent){0});
     add_token(&lexer, TOKEN_END, 0);
-    look_up_names(names, lexer.text, lexer.last_name);
+    look_up_names(names, lexer.text, named, lexer.named);
     return tokens;
 }

@@ -7,35 +7,49 @@
 enum { MOST_REMEMBERED = 6000 };
 
 // The same on every host, since shapes depend on it.
-static inline uint32_t hash_of(Str text, ScanWords head) {
+static uint32_t hash_of(Str text, ScanWords head) {
     uint64_t rest = text.length > SCAN_BYTES ? str_hash(text) : 0;
     uint64_t low = le64toh(head[0]) * UINT64_C(0x9e3779b97f4a7c15);
     return ((low ^ low >> 32) + le64toh(head[1]) + rest) * UINT64_C(0xd6e8feb86659fd93) >> 32;
 }
 
-static Name *add(Names *names, Name **link, Str text, ScanWords head, uint32_t hash) {
-    Name *name = *link = arena_take(&names->arena, sizeof *name);
+static Name *add(Names *names, Name **link, Str text, ScanWords head) {
+    enum { CACHE_LINE = 64 };
+    char *room = arena_take(&names->arena, sizeof(Name) + CACHE_LINE - ARENA_ALIGNMENT);
+    Name *name = *link = (Name *)(room + -(uintptr_t)room % CACHE_LINE);
     *name = (Name){.head = {head[0], head[1]},
                    .text = arena_copy(&names->arena, text),
-                   .hash = hash,
+                   .hash = hash_of(text, head),
                    .token = TOKEN_NAME};
     names->count++;
     return name;
 }
 
-static inline bool is_spelled(const Name *name, Str text, ScanWords head) {
-    bool begins_alike = ((name->head[0] ^ head[0]) | (name->head[1] ^ head[1])) == 0;
-    return begins_alike && (text.length < SCAN_BYTES || str_equal(name->text, text));
+static inline bool begins_with(const Name *name, ScanWords head) {
+    return ((name->head[0] ^ head[0]) | (name->head[1] ^ head[1])) == 0;
 }
 
-static inline Name *find_or_add(Names *names, Str text) {
+static inline Name **bucket_of(Names *names, uint64_t hash) {
+    return &names->buckets[hash * UINT64_C(0x9e3779b97f4a7c15) >> (64 - NAMES_BUCKET_BITS)];
+}
+
+static __attribute__((noinline)) Name *search_or_add(Names *names, Str text) {
     ScanWords head = scan_head(text);
-    uint32_t hash = hash_of(text, head);
-    Name **link = &names->buckets[hash >> (32 - NAMES_BUCKET_BITS)];
-    while (*link && !is_spelled(*link, text, head)) {
+    bool is_long = text.length >= SCAN_BYTES;
+    Name **link = bucket_of(names, is_long ? str_hash(text) : head[0] + head[1]);
+    while (*link && !(begins_with(*link, head) && (!is_long || str_equal((*link)->text, text)))) {
         link = &(*link)->same_bucket;
     }
-    return *link ? *link : add(names, link, text, head, hash);
+    return *link ? *link : add(names, link, text, head);
+}
+
+// Most names are short, known, and the first in their bucket.
+static inline Name *find_or_add(Names *names, Str text) {
+    ScanWords head = scan_head(text);
+    Name *first = *bucket_of(names, head[0] + head[1]);
+    return text.length < SCAN_BYTES && first && begins_with(first, head)
+               ? first
+               : search_or_add(names, text);
 }
 
 static Name *find_or_add_copy(Names *names, Str text) {
@@ -74,7 +88,7 @@ inline Name *names_intern(Names *names, Str text) {
     Name *name = find_or_add(names, text);
     name->module_number = names->module_number;
     name->shape_number = name->kept_number;
-    name->parameter_of = name->assigned_in = name->global = NULL;
+    name->global = NULL;
     return name;
 }
 

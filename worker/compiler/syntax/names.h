@@ -10,23 +10,24 @@ typedef struct Meanings Meanings;
 
 enum { NAME_MAX_BYTES = 1000, NAME_IS_KEPT = 1 << 30 };
 
+// What every mention needs comes first, within one line of the cache.
 struct Name {
     uint64_t head[2]; // as scan_head gives it
-    Str text;
     Name *same_bucket;
-    uint32_t hash;
     uint32_t kept_number; // its number in every shape, if it says what a program does
     uint8_t token;        // TOKEN_NAME, or the keyword
     bool is_wp;
-    uint32_t scope_hint;      // where the name last stood in a scope
-    const Meanings *meanings; // in Warp and in Python, once that has been asked
-
-    // The rest belongs to the module in which the name was last seen.
+    // These three belong to the module in which the name was last seen.
+    const Object *global; // what the module binds it to, or NULL
     uint32_t module_number;
     uint32_t shape_number;
-    const void *parameter_of; // for the digest: the last function seen to have it as a parameter
-    const void *assigned_in;  // and the last seen to assign it
-    const Object *global;     // what the module binds it to, or NULL
+
+    const Meanings *meanings; // in Warp and in Python, once that has been asked
+    uint32_t scope_hint;      // where the name last stood in a scope
+    uint32_t hash;
+    Str text;
+    uint64_t parameter_in; // the last search for references that saw it as a parameter
+    uint64_t assigned_in;  // and the last that saw it assigned
 };
 
 enum { NAMES_BUCKET_BITS = 13 };
@@ -37,6 +38,7 @@ typedef struct {
     Arena arena; // of the names and their meanings
     size_t count;
     uint32_t module_number;
+    uint64_t search_count;
 } Names;
 
 void names_begin_module(Names *names);

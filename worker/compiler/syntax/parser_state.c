@@ -29,7 +29,8 @@ static const Str *keep(Parser *parser, Str text) {
 const Str *parser_text_from(Parser *parser, const Token *first) {
     const Token *last = parser->token - 1;
     const char *text = parser->source->text.data;
-    return keep(parser, str_between(text + first->offset, text + last->offset + last->length));
+    size_t length = token_has_name(last) ? last->name->text.length : last->length;
+    return keep(parser, str_between(text + first->offset, text + last->offset + length));
 }
 
 Builder parser_begin_other(Parser *parser, NodeKind kind, const Token *first, const char *what) {

@@ -47,7 +47,7 @@ void source_unsupported(const Source *source, uint32_t offset, const char *forma
 }
 
 static inline ScanMatches is_odd(ScanBytes bytes) {
-    return (ScanMatches)((bytes - ' ' >= 0x60) & (bytes != '\n') & (bytes != '\t'));
+    return ~(scan_within(bytes, ' ', 0x7f) | scan_within(bytes, '\t', '\n'));
 }
 
 static bool is_plain(Str text) {

@@ -1,6 +1,7 @@
 // Python's tokens.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // clang-format off
@@ -52,17 +53,22 @@ typedef enum {
 
 typedef struct Name Name;
 
-typedef struct Token {
-    uint8_t kind; // TokenKind
-    uint8_t op;
-    uint32_t line;
+typedef struct {
+    unsigned kind : 8; // TokenKind
+    unsigned line : 24;
     uint32_t offset;
-    uint32_t length;
     union {
-        Name *name;
-        struct Token *earlier_name; // in the lexer, until the names are looked up
+        Name *name; // of a name or a keyword
+        struct {
+            uint32_t length;
+            uint32_t op;
+        };
     };
 } Token;
+
+static inline bool token_has_name(const Token *token) {
+    return token->kind == TOKEN_NAME || token->kind >= TOKEN_AND;
+}
 
 // The text of an operator, a keyword or punctuation.
 const char *token_spelling(TokenKind kind);

@@ -33,7 +33,7 @@ void signatures_destroy(Signatures *signatures) {
 }
 
 static uint64_t key_with(uint64_t key, Type type) {
-    return random_mix(key) + type_bits(type);
+    return random_mix(key) + type.bits;
 }
 
 static Answer *answer_for(Signatures *signatures, uint64_t key, bool *is_new) {
