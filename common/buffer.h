@@ -50,17 +50,19 @@ static inline void buffer_clear(Buffer *buffer) {
 
 enum { DECIMAL_MAX_DIGITS = 20 };
 
+extern const char DECIMAL_DIGITS[];
 size_t decimal_write_long(char *out, uint64_t value);
 
-// Writes the digits, and returns how many there are. There must be room for at least two.
+// Writes the digits, and returns how many there are. There must be room for at least four.
 static inline size_t decimal_write(char *out, uint64_t value) {
-    if (value >= 100) {
+    if (value >= 1000) {
         return decimal_write_long(out, value);
     }
-    unsigned tens = (unsigned)value / 10;
-    out[0] = (char)('0' + tens);
-    out[tens > 0] = (char)('0' + value - 10 * tens);
-    return 1 + (tens > 0);
+    // Four bytes for each number: its three digits, and how many of them are leading zeros.
+    const char *digits = &DECIMAL_DIGITS[4 * value];
+    size_t zeros = (size_t)digits[3];
+    memcpy(out, digits + zeros, 4);
+    return 3 - zeros;
 }
 
 void buffer_append_repeated(Buffer *buffer, char byte, size_t count);

@@ -23,8 +23,7 @@ static inline ScanBytes scan_load(const void *text) {
     return bytes;
 }
 
-static inline uint64_t scan_marks(const char *text, ScanTest *test) {
-    ScanMatches matches = test(scan_load(text));
+static inline uint64_t scan_gather(ScanMatches matches) {
 #ifdef __SSE2__
     return (unsigned)__builtin_ia32_pmovmskb128(matches);
 #else
@@ -33,6 +32,10 @@ static inline uint64_t scan_marks(const char *text, ScanTest *test) {
     const uint64_t gather = UINT64_C(0x0002040810204081);
     return le64toh(tops[0]) * gather >> 56 | le64toh(tops[1]) * gather >> 56 << 8;
 #endif
+}
+
+static inline uint64_t scan_marks(const char *text, ScanTest *test) {
+    return scan_gather(test(scan_load(text)));
 }
 
 static inline uint64_t scan_block(const char *text, ScanTest *test) {
@@ -101,4 +104,11 @@ static inline uint32_t scan_hash(Str word) {
     ScanWords head = scan_head(word);
     uint64_t low = le64toh(head[0]) * UINT64_C(0x9e3779b97f4a7c15);
     return ((low ^ low >> 32) + le64toh(head[1])) * UINT64_C(0xd6e8feb86659fd93) >> 32;
+}
+
+// Like str_equal, but short words need no call.
+static inline bool scan_words_equal(Str a, Str b) {
+    uint64_t differences = ~scan_gather((ScanMatches)(scan_load(a.data) == scan_load(b.data)));
+    size_t alike = scan_first(differences);
+    return a.length == b.length && (alike >= a.length || (alike == SCAN_BYTES && str_equal(a, b)));
 }

@@ -12,7 +12,7 @@ struct Synth {
     SynthSettings settings;
     Composer composer;
     uint8_t *schedule; // of categories, for one round
-    size_t round_length;
+    uint32_t round_length;
     Buffer source;
     Buffer name;
     Buffer description;
@@ -72,8 +72,9 @@ void synth_destroy(Synth *synth) {
 // Every round starts at another turn, so that taking each k-th record favours no category.
 size_t synth_category_of(const Synth *synth, uint64_t index) {
     Random of_round = random_seeded(synth->settings.seed, ~(index / synth->round_length));
-    uint64_t start = random_below(&of_round, synth->round_length);
-    return synth->schedule[(start + index % synth->round_length) % synth->round_length];
+    uint32_t turn =
+        random_below(&of_round, synth->round_length) + (uint32_t)(index % synth->round_length);
+    return synth->schedule[turn % synth->round_length];
 }
 
 SynthKernel synth_generate(Synth *synth, uint64_t index) {

@@ -67,7 +67,8 @@ static void write_line(const Writer *writer, size_t depth, const char *template,
 
 static inline void write_heading(const Writer *writer, Str heading) {
     writer_end_line(writer, PEN_LITERAL(writer_begin_line(writer, 0, STR_WORD), "//---------"));
-    writer_end_line(writer, pen_write(writer_begin_line(writer, 0, STR_WORD), heading));
+    writer_end_line(writer,
+                    pen_write_padded(writer_begin_line(writer, 0, STR_WORD), heading, STR_WORD));
 }
 
 static void write_comment(const Writer *writer, const Instruction *instruction, Pass pass) {

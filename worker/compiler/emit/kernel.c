@@ -39,7 +39,7 @@ static inline void declare_parameters(const Emitter *emitter, Values parameters,
     for (size_t i = 0; i < parameters.count; i++) {
         EMIT(emitter, EMIT_SEPARATOR);
         emit_type(emitter, parameters.items[i]->type);
-        buffer_append(emitter->out, prefix);
+        pen_append_word(emitter->out, prefix);
         pen_append_word(emitter->out, parameters.items[i]->label);
     }
 }

@@ -94,9 +94,9 @@ static void declare_parameters(const Emitter *emitter, Values values, Str prefix
                                bool are_results) {
     for (size_t i = 0; i < values.count; i++) {
         emit_type(emitter, values.items[i]->type);
-        buffer_append(emitter->out, prefix);
+        pen_append_word(emitter->out, prefix);
         if (!are_results) {
-            buffer_append(emitter->out, values.items[i]->label);
+            pen_append_word(emitter->out, values.items[i]->label);
         } else if (values.count > 1) {
             buffer_append_char(emitter->out, '_');
             buffer_append_unsigned(emitter->out, i);

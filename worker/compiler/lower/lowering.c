@@ -16,7 +16,7 @@ void lowering_quote_line(Lowering *lowering, uint32_t line) {
     Str text = source_line(source, line);
     text = unicode_strip(
         str_between(text.data + scan_while(text.data, scan_is_space), text.data + text.length));
-    lowering_spend(lowering, text.length + EFFORT_OF_A_LINE);
+    lowering_owe(lowering, text.length + EFFORT_OF_A_LINE);
     lowering_add(lowering, OP_COMMENT)->comment =
         (Comment){text, source->is_plain ? text.length : unicode_length(text), line};
 }
@@ -56,29 +56,31 @@ Value *lowering_loose_int(Lowering *lowering, Integer value) {
     return lowering_loose_constant(lowering, constant_plain(number_int(value)));
 }
 
-inline Value *lowering_declare(Lowering *lowering, Value *value) {
-    if (!value_is_variable(value)) {
-        value->label = (Str){value->digits, decimal_write(value->digits, lowering->value_count++)};
-        value->block = lowering->block;
-        *lowering->values_end = value;
-        lowering->values_end = &value->next;
-        lowering_spend(lowering, EFFORT_OF_A_LINE);
-    }
+static inline Value *give_number(Lowering *lowering, Value *value) {
+    value->block = lowering->block;
+    *lowering->values_end = value;
+    lowering->values_end = &value->next;
+    lowering_owe(lowering, EFFORT_OF_A_LINE);
+    value->label = (Str){value->digits, decimal_write(value->digits, lowering->value_count++)};
     return value;
+}
+
+__attribute__((noinline)) Value *lowering_declare(Lowering *lowering, Value *value) {
+    return value_is_variable(value) ? value : give_number(lowering, value);
 }
 
 inline Value *lowering_variable(Lowering *lowering, Type type) {
     Value *value = lowering_value(lowering);
     value->type = type;
-    return lowering_declare(lowering, value);
+    return give_number(lowering, value);
 }
 
 inline Value *lowering_constant(Lowering *lowering, Constant constant) {
-    return lowering_declare(lowering, lowering_loose_constant(lowering, constant));
+    return give_number(lowering, lowering_loose_constant(lowering, constant));
 }
 
 Value *lowering_int(Lowering *lowering, Integer value) {
-    return lowering_declare(lowering, lowering_loose_int(lowering, value));
+    return give_number(lowering, lowering_loose_int(lowering, value));
 }
 
 Value *lowering_alias(Lowering *lowering, Str label, Type type) {
@@ -106,7 +108,7 @@ inline Instruction *lowering_add(Lowering *lowering, Op op) {
     *instruction = (Instruction){.op = op, .depth = lowering->indentation, .previous = block->last};
     *(block->last ? &block->last->next : &block->first) = instruction;
     block->last = instruction;
-    lowering_spend(lowering, EFFORT_OF_A_LINE + 4 * (size_t)lowering->indentation);
+    lowering_owe(lowering, EFFORT_OF_A_LINE + 4 * (size_t)lowering->indentation);
     return instruction;
 }
 
@@ -143,45 +145,53 @@ Value *lowering_copy(Lowering *lowering, Value *value) {
     return lowering_call(lowering, (Callee){.name = STR("copy")}, VALUES(value), &type, 1);
 }
 
-static Values make_results(Lowering *lowering, const Type *types, size_t count) {
-    Value **items = arena_take(lowering->module->arena, count * sizeof(Value *));
-    for (size_t i = 0; i < count; i++) {
-        items[i] = lowering_variable(lowering, types[i]);
+// Most arguments are variables that can be passed as they are, and never come here.
+static __attribute__((noinline)) void prepare_arguments(Lowering *lowering, Call *call,
+                                                        size_t addresses) {
+    Values given = call->arguments;
+    for (size_t i = 0; i < given.count; i++) {
+        lowering_declare(lowering, given.items[i]);
     }
-    return (Values){items, count};
+    call->loaded = lowering_keep_values(lowering, given);
+    for (size_t i = addresses; i < given.count; i++) {
+        call->loaded.items[i] = lowering_load(lowering, given.items[i]);
+    }
+}
+
+static Value *make_results(Lowering *lowering, Call *call, const Type *types) {
+    if (call->results.count == 1) {
+        return call->results.items[0] = lowering_variable(lowering, types[0]);
+    }
+    for (size_t i = 0; i < call->results.count; i++) {
+        call->results.items[i] = lowering_variable(lowering, types[i]);
+    }
+    Value *several = lowering_value(lowering);
+    several->parts = call->results;
+    return several;
 }
 
 // Warp numbers the results first, then the loose constants, and then what it has to load.
 Value *lowering_call(Lowering *lowering, Callee callee, Values arguments, const Type *results,
                      size_t result_count) {
-    Call *call =
-        arena_take(lowering->module->arena, sizeof *call + 2 * arguments.count * sizeof(Value *));
-    Value **given = (Value **)(call + 1);
-    Value **loaded = given + arguments.count;
-    *call = (Call){callee,
-                   {given, arguments.count},
-                   {loaded, arguments.count},
-                   make_results(lowering, results, result_count)};
-    size_t first_loaded = callee.flags & CALL_TAKES_ADDRESS ? 1 : 0;
+    size_t room = (arguments.count + result_count) * sizeof(Value *);
+    Call *call = arena_take(lowering->module->arena, sizeof *call + room);
+    Values given = {(Value **)(call + 1), arguments.count};
+    *call = (Call){callee, given, given, {given.items + given.count, result_count}};
     size_t effort = 0;
-    bool loads = false;
-    for (size_t i = 0; i < arguments.count; i++) {
-        given[i] = loaded[i] = lowering_declare(lowering, arguments.items[i]);
-        effort += given[i]->label.length;
-        loads |= given[i]->type.is_reference & (i >= first_loaded);
-    }
-    if (loads) {
-        lowering_load_all(lowering,
-                          (Values){loaded + first_loaded, arguments.count - first_loaded});
+    size_t addresses = callee.flags & CALL_TAKES_ADDRESS ? 1 : 0;
+    bool are_ready = true;
+    for (size_t i = 0; i < given.count; i++) {
+        Value *argument = given.items[i] = arguments.items[i];
+        effort += argument->label.length;
+        are_ready &= value_is_variable(argument) & (argument->type.is_reference <= (i < addresses));
     }
     lowering_spend(lowering, effort);
-    lowering_add(lowering, OP_CALL)->call = call;
-    if (result_count == 1) {
-        return call->results.items[0];
+    Value *result = make_results(lowering, call, results);
+    if (!are_ready) {
+        prepare_arguments(lowering, call, addresses);
     }
-    Value *several = lowering_value(lowering);
-    several->parts = call->results;
-    return several;
+    lowering_add(lowering, OP_CALL)->call = call;
+    return result;
 }
 
 Buffer *lowering_begin_text(Lowering *lowering) {

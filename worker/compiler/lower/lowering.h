@@ -71,6 +71,11 @@ static inline void lowering_spend(Lowering *lowering, size_t effort) {
     }
 }
 
+// The same for a small step, which is checked with the next.
+static inline void lowering_owe(Lowering *lowering, size_t effort) {
+    lowering->module->effort += effort;
+}
+
 void lowering_quote_line(Lowering *lowering, uint32_t line);
 _Noreturn void lowering_too_deep(const Lowering *lowering);
 

@@ -1,5 +1,6 @@
 #include "worker/compiler/module/digest.h"
 
+#include "common/pen.h"
 #include "worker/compiler/module/excerpt.h"
 #include "worker/compiler/module/references.h"
 #include "worker/compiler/module/spelling.h"
@@ -42,7 +43,7 @@ static Str suffixed(Module *module, Str name, const Digest *digest) {
 }
 
 static void append_declaration(Module *module, Str name, Type type, bool includes_elements) {
-    buffer_append(module->scratch, name);
+    pen_append_word(module->scratch, name);
     buffer_append_char(module->scratch, ':');
     spelling_append_code(module->scratch, module, type);
     if (type.kind == TYPE_STRUCT && (includes_elements || !type_is_array(type))) {

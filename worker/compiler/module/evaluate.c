@@ -1,5 +1,6 @@
 #include "worker/compiler/module/evaluate.h"
 
+#include "common/scan.h"
 #include "worker/compiler/module/arithmetic.h"
 #include "worker/compiler/module/class.h"
 #include "worker/compiler/module/library.h"
@@ -76,10 +77,10 @@ static const Object *evaluate_sequence(Module *module, const Node *node) {
 }
 
 // The argument in that position or with that keyword, or NULL.
-static inline __attribute__((always_inline)) const Object *
-argument(Module *module, const Arguments *arguments, size_t position, Str keyword) {
+static const Object *argument(Module *module, const Arguments *arguments, size_t position,
+                              Str keyword) {
     FOR_EACH_CHILD(node, arguments->call) {
-        if (node->kind == NODE_KEYWORD && str_equal(node->name->text, keyword)) {
+        if (node->kind == NODE_KEYWORD && scan_words_equal(node->name->text, keyword)) {
             const Object *value = evaluate(module, node->child);
             if (!value && !str_equal(keyword, STR("data"))) {
                 module_reject_object(module, node->child, NULL, "");

@@ -135,14 +135,14 @@ static void append_numeric_code(Buffer *out, Type type) {
     }
     buffer_append_char(out, scalar_name(type.scalar).data[0]);
     if (type.scalar != SCALAR_BOOL) {
-        buffer_append_unsigned(out, scalar_size(type.scalar));
+        buffer_append_char(out, (char)('0' + scalar_size(type.scalar)));
     }
 }
 
 void spelling_append_code(Buffer *out, const Module *module, Type type) {
     if (type_is_array(type)) {
         buffer_append_char(out, 'a');
-        buffer_append_unsigned(out, type.dimensions);
+        buffer_append_char(out, (char)('0' + type.dimensions));
     }
     if (type.kind == TYPE_STRUCT) {
         buffer_append(out, module_struct(module, type)->symbol);

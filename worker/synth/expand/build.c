@@ -16,22 +16,24 @@ Type resolve_type(const Expander *expander, Type type) {
     return type;
 }
 
-Expr *build_expr(Expander *expander, ExprKind kind, Type type, Expr *const *operands,
-                 size_t count) {
+inline Expr *build_expr(Expander *expander, ExprKind kind, Type type, Expr *const *operands,
+                        size_t count) {
     Expr *expr = arena_take(&expander->program->arena, sizeof(Expr) + count * sizeof(Expr *));
-    *expr = (Expr){.kind = kind, .count = count, .is_constant = count > 0, .hash = kind};
-    expr->type = type;
+    uint32_t hash = kind;
+    uint8_t size = count > 0;
+    bool is_constant = count > 0;
+    bool has_effect = false;
     for (size_t i = 0; i < count; i++) {
-        if (!operands[i]) {
+        Expr *operand = expr->operands[i] = operands[i];
+        if (!operand) {
             return NULL;
         }
-        expr->operands[i] = operands[i];
-        expr->hash = hash_combine(expr->hash, operands[i]->hash);
-        expr->size += operands[i]->size;
-        expr->is_constant &= operands[i]->is_constant;
-        expr->has_effect |= operands[i]->has_effect;
+        hash = hash_combine(hash, operand->hash);
+        size += operand->size;
+        is_constant &= operand->is_constant;
+        has_effect |= operand->has_effect;
     }
-    expr->size += count > 0;
+    *expr = (Expr){kind, count, is_constant, has_effect, size, hash, .type = type};
     expander->tally.spent += count > 0;
     return expr;
 }

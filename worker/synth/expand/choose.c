@@ -9,7 +9,7 @@ enum {
 
 static bool is_used(const Expander *expander, const Rule *rule) {
     size_t note = expander->note_of_rule[rule->id];
-    return note < expander->program->count.notes && expander->program->notes[note].rule == rule;
+    return (note < expander->program->count.notes) & (expander->program->notes[note].rule == rule);
 }
 
 // Each kernel favours some rules, which makes kernels differ more than one set of weights would.
@@ -35,8 +35,8 @@ static inline uint32_t appeal(const Expander *expander, const Part *part, size_t
         return part_is_input(part) ? 3 * fit((Cost){1, 2}, budget, 0) : 0;
     }
     const Rule *rule = &part->rules[choice];
-    if (rule->excluded & kernel_conditions(expander) ||
-        (is_used(expander, rule) && rule->has_name)) {
+    if ((rule->excluded & kernel_conditions(expander)) |
+        (is_used(expander, rule) & rule->has_name)) {
         return 0;
     }
     // Credit for a rule that can recur would never run out.

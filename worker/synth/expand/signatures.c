@@ -36,7 +36,7 @@ static uint64_t key_with(uint64_t key, Type type) {
     return random_mix(key) + type.bits;
 }
 
-static Answer *answer_for(Signatures *signatures, uint64_t key, bool *is_new) {
+static inline Answer *answer_for(Signatures *signatures, uint64_t key, bool *is_new) {
     Answer **link = &signatures->buckets[random_mix(key) % BUCKETS];
     while (*link && (*link)->key != key) {
         link = &(*link)->next;
@@ -66,8 +66,8 @@ static bool accepts(const BuiltinSignature *signature, Expr *const *operands, si
 }
 
 // Any operand may be the one that settles the row's free scalar type and length.
-static const BuiltinSignature *look_up(Signatures *signatures, const Operation *operation,
-                                       Expr *const *operands, size_t count) {
+static __attribute__((noinline)) const BuiltinSignature *
+look_up(Signatures *signatures, const Operation *operation, Expr *const *operands, size_t count) {
     for (size_t i = 0; i == 0 || i < count; i++) {
         Type type = count > 0 ? operands[count - 1 - i]->type : type_scalar(SCALAR_FLOAT32);
         BuiltinSignature overloads[MAX_OVERLOADS];
@@ -96,8 +96,8 @@ const BuiltinSignature *signatures_find(Signatures *signatures, const Operation 
     return answer->signature;
 }
 
-static Candidates gather(Signatures *signatures, const Part *builtins, Type subject, Type result,
-                         int size) {
+static __attribute__((noinline)) Candidates gather(Signatures *signatures, const Part *builtins,
+                                                   Type subject, Type result, int size) {
     Candidate items[MAX_CANDIDATES];
     size_t count = 0;
     for (size_t i = 0; i < builtins->rule_count; i++) {

@@ -86,7 +86,7 @@ static bool claim(Namer *namer, const Request *request, Str name) {
     uint64_t bit = UINT64_C(1) << hash % 64;
     for (size_t i = *seen & bit ? 0 : namer->count; i < namer->count; i++) {
         const Claim *other = &namer->claims[i];
-        if (namer->hashes[i] == hash && str_equal(other->name, name) &&
+        if (namer->hashes[i] == hash && scan_words_equal(other->name, name) &&
             (!other->scope || !request->scope ||
              (other->scope == request->scope && !can_share(other->variable, request)))) {
             return false;

@@ -2,14 +2,19 @@
 #include "worker/synth/finish/finish.h"
 
 static bool need_block(const Block *block);
+static bool need_operands(const Expr *expr);
 
 // These return whether they found anything new.
-static bool need_expr(const Expr *expr) {
-    if (expr->kind == EXPR_VARIABLE) {
-        bool is_new = !expr->variable->is_needed;
-        expr->variable->is_needed = true;
-        return is_new;
+static inline bool need_expr(const Expr *expr) {
+    if (expr->kind != EXPR_VARIABLE) {
+        return expr->count > 0 && need_operands(expr);
     }
+    bool is_new = !expr->variable->is_needed;
+    expr->variable->is_needed = true;
+    return is_new;
+}
+
+static bool need_operands(const Expr *expr) {
     if (expr->kind == EXPR_CALL && !expr->function->is_needed) {
         expr->function->is_needed = true;
         need_block(expr->function->body);

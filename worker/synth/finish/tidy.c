@@ -22,34 +22,37 @@ static void survey_array(Survey *survey, Line *line, const Expr *element) {
     line->is_volatile |= array->is_written;
 }
 
-static void survey_expr(Survey *survey, Line *line, const Expr *expr) {
+static void survey_compound(Survey *survey, Line *line, const Expr *expr);
+
+static inline void survey_expr(Survey *survey, Line *line, const Expr *expr) {
+    if (expr->kind != EXPR_VARIABLE) {
+        survey_compound(survey, line, expr);
+        return;
+    }
+    Variable *variable = expr->variable;
+    variable->uses++;
+    variable->needs_own_array = true;
+    variable->last_use = type_is_array(expr->type) ? variable->last_use : line;
+    line->is_volatile |= variable->is_mutable;
+    line->width += NAME_WIDTH;
+}
+
+static void survey_compound(Survey *survey, Line *line, const Expr *expr) {
     size_t first = 0;
-    switch (expr->kind) {
-    case EXPR_VARIABLE:
-        expr->variable->uses++;
-        expr->variable->needs_own_array = true;
-        expr->variable->last_use = type_is_array(expr->type) ? expr->variable->last_use : line;
-        line->is_volatile |= expr->variable->is_mutable;
-        line->width += NAME_WIDTH;
-        return;
-    case EXPR_LITERAL:
+    if (expr->kind == EXPR_OPERATION) {
+        line->width +=
+            CALL_WIDTH - (CALL_WIDTH - OPERATOR_WIDTH) * (expr->operation->symbol.length > 0);
+    } else if (expr->kind == EXPR_LITERAL) {
         line->width += expr->text.length;
-        return;
-    case EXPR_ELEMENT:
+    } else if (expr->kind == EXPR_ELEMENT) {
         survey_array(survey, line, expr);
         line->width += NAME_WIDTH;
         first = 1;
-        break;
-    case EXPR_COMPONENT:
-        if (expr->operands[0]->kind == EXPR_VARIABLE) {
-            expr->operands[0]->variable->is_subscripted = true;
-        }
-        break;
-    default:
+    } else if (expr->kind != EXPR_COMPONENT) {
         survey->needs_extent |= expr->kind == EXPR_SHAPE && expr->operands[0]->kind == EXPR_LITERAL;
-        line->width += expr->kind == EXPR_OPERATION && expr->operation->symbol.length > 0
-                           ? OPERATOR_WIDTH
-                           : CALL_WIDTH;
+        line->width += CALL_WIDTH;
+    } else if (expr->operands[0]->kind == EXPR_VARIABLE) {
+        expr->operands[0]->variable->is_subscripted = true;
     }
     for (size_t i = first; i < expr->count; i++) {
         if (operand_is_needed(expr, i)) {

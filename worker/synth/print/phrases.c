@@ -22,9 +22,9 @@ static bool write_note(const Writer *writer, size_t note);
 
 static bool is_of_family(const Part *part, Str family) {
     Str name = part->name;
-    return (name.length == family.length ||
-            (name.length > family.length && name.data[family.length] == '_')) &&
-           str_starts_with(name, family);
+    Str start = {name.data, family.length};
+    return name.length >= family.length && scan_words_equal(start, family) &&
+           (name.length == family.length || name.data[family.length] == '_');
 }
 
 static void write_separator(const Writer *writer, size_t position, size_t count) {
