@@ -1,6 +1,7 @@
 // A bump allocator for things that die together. A zeroed Arena is empty and ready.
 #pragma once
 
+#include "common/hints.h"
 #include "common/str.h"
 
 #include <stddef.h>
@@ -18,7 +19,7 @@ enum { ARENA_ALIGNMENT = 8 };
 #define ARENA_NEW(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (count)))
 
-void arena_grow(Arena *arena, size_t size) __attribute__((cold, noinline));
+RARE void arena_grow(Arena *arena, size_t size);
 
 // Uninitialised memory.
 static inline void *arena_take(Arena *arena, size_t size) {

@@ -1,6 +1,8 @@
 // A growing run of bytes. A zeroed Buffer is empty and ready.
 #pragma once
 
+#include "common/decimal.h"
+#include "common/hints.h"
 #include "common/str.h"
 
 #include <stdint.h>
@@ -13,7 +15,7 @@ typedef struct {
 
 #define BUFFER_LITERAL(buffer, literal) buffer_append(buffer, STR(literal))
 
-void buffer_grow(Buffer *buffer, size_t extra) __attribute__((cold, noinline));
+RARE void buffer_grow(Buffer *buffer, size_t extra);
 
 // Where `extra` more bytes can be written, and STR_PADDING beyond them as scratch. The caller adds
 // what it wrote to `length`.
@@ -46,23 +48,6 @@ static inline Str buffer_text(const Buffer *buffer) {
 
 static inline void buffer_clear(Buffer *buffer) {
     buffer->length = 0;
-}
-
-enum { DECIMAL_MAX_DIGITS = 20 };
-
-extern const char DECIMAL_DIGITS[];
-size_t decimal_write_long(char *out, uint64_t value);
-
-// Writes the digits, and returns how many there are. There must be room for at least four.
-static inline size_t decimal_write(char *out, uint64_t value) {
-    if (value >= 1000) {
-        return decimal_write_long(out, value);
-    }
-    // Four bytes for each number: its three digits, and how many of them are leading zeros.
-    const char *digits = &DECIMAL_DIGITS[4 * value];
-    size_t zeros = (size_t)digits[3];
-    memcpy(out, digits + zeros, 4);
-    return 3 - zeros;
 }
 
 void buffer_append_repeated(Buffer *buffer, char byte, size_t count);

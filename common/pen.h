@@ -13,13 +13,12 @@ static inline char *pen_write(char *pen, Str text) {
 // `move` is a constant of at most STR_PADDING, and should be more than the usual length.
 static inline char *pen_write_padded(char *pen, Str text, size_t move) {
     memcpy(pen, text.data, move);
-    return __builtin_expect(text.length <= move, 1) ? pen + text.length : pen_write(pen, text);
+    return USUALLY(text.length <= move) ? pen + text.length : pen_write(pen, text);
 }
 
 static inline char *pen_spaces(char *pen, size_t count, size_t move) {
     memset(pen, ' ', move);
-    return __builtin_expect(count <= move, 1) ? pen + count
-                                              : (char *)memset(pen, ' ', count) + count;
+    return USUALLY(count <= move) ? pen + count : (char *)memset(pen, ' ', count) + count;
 }
 
 // `pen` came from buffer_reserve.

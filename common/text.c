@@ -1,5 +1,7 @@
 #include "common/text.h"
 
+#include <ctype.h>
+
 static bool is_space(char byte) {
     return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
 }
@@ -21,6 +23,18 @@ Str text_trim(Str text) {
 bool text_ends_with(Str text, Str suffix) {
     return text.length >= suffix.length &&
            str_equal((Str){text.data + text.length - suffix.length, suffix.length}, suffix);
+}
+
+static int folded(char letter) {
+    return letter == '-' ? '_' : tolower((unsigned char)letter);
+}
+
+bool text_same_name(Str a, Str b) {
+    size_t same = 0;
+    while (same < a.length && same < b.length && folded(a.data[same]) == folded(b.data[same])) {
+        same++;
+    }
+    return same == a.length && same == b.length;
 }
 
 size_t text_character_length(Str text) {

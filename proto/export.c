@@ -1,6 +1,6 @@
 #include "proto/export.h"
 
-#include <ctype.h>
+#include "common/text.h"
 
 const char *const EXPORT_FORMAT_NAMES[] = {"json", "flat", "jsonl", "chat", NULL};
 const char *const EXPORT_TASK_NAMES[] = {"python-to-cuda", "python-to-cpu", "cpu-to-cuda",
@@ -15,25 +15,13 @@ Devices export_answer_devices(const ExportSpec *spec) {
     return needs_cuda ? DEVICES_CUDA : spec->devices;
 }
 
-static int folded(char letter) {
-    return letter == '-' ? '_' : tolower((unsigned char)letter);
-}
-
-static bool same_name(Str a, Str b) {
-    size_t same = 0;
-    while (same < a.length && same < b.length && folded(a.data[same]) == folded(b.data[same])) {
-        same++;
-    }
-    return same == a.length && same == b.length;
-}
-
 bool export_wants_category(Str categories, Str category) {
     size_t start = 0;
     for (size_t end = 0; end <= categories.length; end++) {
         if (end < categories.length && categories.data[end] != ',') {
             continue;
         }
-        if (same_name((Str){categories.data + start, end - start}, category)) {
+        if (text_same_name((Str){categories.data + start, end - start}, category)) {
             return true;
         }
         start = end + 1;

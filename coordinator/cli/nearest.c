@@ -1,24 +1,19 @@
 #include "coordinator/cli/nearest.h"
 
-#include <ctype.h>
+#include "common/text.h"
 
 enum { LONGEST_NAME = 40, SHORTEST_PART = 3 };
 
 static bool alike(char a, char b) {
-    return (a == '-' ? '_' : tolower((unsigned char)a)) ==
-           (b == '-' ? '_' : tolower((unsigned char)b));
+    return text_same_name((Str){&a, 1}, (Str){&b, 1});
 }
 
 static bool matches_at(Str text, size_t start, Str part) {
-    size_t i = 0;
-    while (i < part.length && alike(text.data[start + i], part.data[i])) {
-        i++;
-    }
-    return i == part.length;
+    return text_same_name((Str){text.data + start, part.length}, part);
 }
 
 bool nearest_is_exact(Str word, const char *name) {
-    return word.length == strlen(name) && matches_at(word, 0, str_from(name));
+    return text_same_name(word, str_from(name));
 }
 
 static bool starts_or_ends_with(Str text, Str part) {

@@ -1,10 +1,26 @@
 // Takes any bytes for a Python file. They are compiled or refused, for each target, and a refusal
-// points into the file.
+// points into the file. Code that is emitted as JSON equals the plain code, escaped.
+#include "common/json_text.h"
 #include "worker/compiler/compiler.h"
 
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_json(Compiler *compiler, CodePart part) {
+    Buffer expected = {0};
+    Buffer direct = {0};
+    BUFFER_LITERAL(&expected, "\"");
+    compiler_emit_part(compiler, DEVICE_CPU, part, &expected);
+    json_escape_from(&expected, 1);
+    BUFFER_LITERAL(&expected, "\"");
+    compiler_emit_part_as_json(compiler, DEVICE_CPU, part, &direct);
+    if (!str_equal(buffer_text(&direct), buffer_text(&expected))) {
+        abort();
+    }
+    buffer_free(&expected);
+    buffer_free(&direct);
+}
 
 static void compile(Compiler *compiler, SourceFile file, Buffer *out) {
     Diagnostic diagnostic;
@@ -19,6 +35,10 @@ static void compile(Compiler *compiler, SourceFile file, Buffer *out) {
     compiler_shape(compiler);
     compiler_emit_module(compiler, DEVICE_CUDA, out);
     compiler_emit_module(compiler, DEVICE_CPU, out);
+    if (compiler_kernel_count(compiler) > 0) {
+        check_json(compiler, CODE_SUPPORT);
+        check_json(compiler, CODE_BACKWARD);
+    }
 }
 
 // Each compiler lives on, as in a worker, and must be fit for the next file whatever happened.

@@ -110,8 +110,9 @@ const Builtin *builtins_find(const Builtins *builtins, Str name) {
     return slot ? &builtins->functions[slot - 1] : NULL;
 }
 
-bool builtin_instantiate(const BuiltinOverload *overload, const Bindings *bindings,
-                         BuiltinSignature *instance) {
+// Fills in a row's types. Fails if the row does not admit the scalar.
+static bool instantiate(const BuiltinOverload *overload, const Bindings *bindings,
+                        BuiltinSignature *instance) {
     const Signature *signature = &overload->signature;
     if (signature->scalars && !((signature->scalars >> bindings->scalar) & 1U)) {
         return false;
@@ -134,7 +135,7 @@ size_t builtins_signatures(const Builtins *builtins, const char *name, Scalar sc
     Bindings bindings = {true, scalar, {size, size, size}, type_scalar(scalar)};
     size_t count = 0;
     for (size_t i = 0; builtin && i < builtin->overload_count && count < capacity; i++) {
-        count += builtin_instantiate(&builtin->overloads[i], &bindings, &signatures[count]);
+        count += instantiate(&builtin->overloads[i], &bindings, &signatures[count]);
     }
     return count;
 }

@@ -40,10 +40,6 @@ const Builtin *builtins_at(const Builtins *builtins, size_t index);
 // NULL if the target has no such function. Operators go by their function's name: "add", "bit_and".
 const Builtin *builtins_find(const Builtins *builtins, Str name);
 
-// Fills in a row's types. Fails if the row does not admit the scalar.
-bool builtin_instantiate(const BuiltinOverload *overload, const Bindings *bindings,
-                         BuiltinSignature *instance);
-
 // The signatures of `wp.<name>` when its free scalar type is `scalar` and each free length is
 // `size`. Rows that do not admit that scalar are left out; rows without free parts always appear.
 // Returns how many were stored.

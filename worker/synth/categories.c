@@ -36,7 +36,7 @@ const Category *category_at(size_t index) {
     return &CATEGORIES[index];
 }
 
-bool library_read(Grammar *grammar, Error *error) {
+bool categories_read_library(Grammar *grammar, Error *error) {
     for (const char *name = SYNTH_LIBRARY; *name;) {
         Str text = str_from(name + strlen(name) + 1);
         if (!grammar_read(grammar, name, text, error)) {

@@ -20,4 +20,4 @@ size_t category_count(void);
 const Category *category_at(size_t index);
 
 // Reads and links every text of worker/synth/library/, which are built into the program.
-bool library_read(Grammar *grammar, Error *error);
+bool categories_read_library(Grammar *grammar, Error *error);

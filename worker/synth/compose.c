@@ -29,7 +29,7 @@ void composer_open(Composer *composer, const Target *target) {
     composer->program.target = target;
     composer->program.builtins = builtins_create(target);
     Error error;
-    if (!library_read(&composer->grammar, &error)) {
+    if (!categories_read_library(&composer->grammar, &error)) {
         library_fault(error.message, "");
     }
     for (size_t i = 0; i < category_count(); i++) {
@@ -78,13 +78,13 @@ static bool try_kernel(Composer *composer, size_t category, SynthSize size) {
     memset(program->bundles, 0, sizeof program->bundles);
     int spare = random_between(random, SIZES[size].least, SIZES[size].most);
     if (!expand_kernel(composer->expander, composer->roots[category], spare) ||
-        (flags & CATEGORY_HELPERS && program->count.functions == 1) || !prune_program(program) ||
-        !tidy_program(program)) {
+        (flags & CATEGORY_HELPERS && program->count.functions == 1) || !finish_prune(program) ||
+        !finish_tidy(program)) {
         return false;
     }
     bool wants_structs = flags & CATEGORY_STRUCTS || program->style.uses_structs;
     const Names *theme = wants_structs ? theme_of(program) : NULL;
-    return (theme && bundle_arguments(program, theme)) || !(flags & CATEGORY_STRUCTS);
+    return (theme && finish_structs(program, theme)) || !(flags & CATEGORY_STRUCTS);
 }
 
 const Program *compose(Composer *composer, size_t category, SynthSize size, Random random) {
@@ -96,6 +96,6 @@ const Program *compose(Composer *composer, size_t category, SynthSize size, Rand
             library_fault(category_at(category)->name, " yields no kernel");
         }
     }
-    name_program(program);
+    finish_names(program);
     return program;
 }

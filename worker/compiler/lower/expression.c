@@ -141,7 +141,7 @@ Value *expression_call(Lowering *lowering, const Node *node, size_t expected_res
     return value;
 }
 
-static __attribute__((noinline)) Value *lower_any(Lowering *lowering, const Node *node) {
+static OUT_OF_LINE Value *lower_any(Lowering *lowering, const Node *node) {
     if (node->kind == NODE_NAME || node->kind == NODE_NUMBER) {
         lowering_visit(lowering, node);
         if (node->kind == NODE_NUMBER) {

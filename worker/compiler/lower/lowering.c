@@ -31,18 +31,19 @@ Snapshot lowering_snapshot(Lowering *lowering) {
     return scope_snapshot(&lowering->scope);
 }
 
-Value *lowering_value(Lowering *lowering) {
+// A Value that is no variable.
+static Value *new_value(Lowering *lowering) {
     return ARENA_NEW(lowering->module->arena, Value);
 }
 
 Value *lowering_object(Lowering *lowering, const Object *object) {
-    Value *value = lowering_value(lowering);
+    Value *value = new_value(lowering);
     value->object = object;
     return value;
 }
 
 inline Value *lowering_loose_constant(Lowering *lowering, Constant constant) {
-    Value *value = lowering_value(lowering);
+    Value *value = new_value(lowering);
     value->type = constant.type;
     Constant *kept = arena_take(lowering->module->arena, sizeof *kept);
     *kept = constant;
@@ -65,12 +66,12 @@ static inline Value *give_number(Lowering *lowering, Value *value) {
     return value;
 }
 
-__attribute__((noinline)) Value *lowering_declare(Lowering *lowering, Value *value) {
+OUT_OF_LINE Value *lowering_declare(Lowering *lowering, Value *value) {
     return value_is_variable(value) ? value : give_number(lowering, value);
 }
 
 inline Value *lowering_variable(Lowering *lowering, Type type) {
-    Value *value = lowering_value(lowering);
+    Value *value = new_value(lowering);
     value->type = type;
     return give_number(lowering, value);
 }
@@ -84,7 +85,7 @@ Value *lowering_int(Lowering *lowering, Integer value) {
 }
 
 Value *lowering_alias(Lowering *lowering, Str label, Type type) {
-    Value *value = lowering_value(lowering);
+    Value *value = new_value(lowering);
     value->label = label;
     value->type = type;
     return value;
@@ -146,8 +147,7 @@ Value *lowering_copy(Lowering *lowering, Value *value) {
 }
 
 // Most arguments are variables that can be passed as they are, and never come here.
-static __attribute__((noinline)) void prepare_arguments(Lowering *lowering, Call *call,
-                                                        size_t addresses) {
+static OUT_OF_LINE void prepare_arguments(Lowering *lowering, Call *call, size_t addresses) {
     Values given = call->arguments;
     for (size_t i = 0; i < given.count; i++) {
         lowering_declare(lowering, given.items[i]);
@@ -165,7 +165,7 @@ static Value *make_results(Lowering *lowering, Call *call, const Type *types) {
     for (size_t i = 0; i < call->results.count; i++) {
         call->results.items[i] = lowering_variable(lowering, types[i]);
     }
-    Value *several = lowering_value(lowering);
+    Value *several = new_value(lowering);
     several->parts = call->results;
     return several;
 }

@@ -103,8 +103,7 @@ static inline void lowering_leave(Lowering *lowering, unsigned weight) {
 
 Snapshot lowering_snapshot(Lowering *lowering);
 
-// A Value that is no variable.
-Value *lowering_value(Lowering *lowering);
+// Values that are no variables.
 Value *lowering_object(Lowering *lowering, const Object *object);
 Value *lowering_loose_constant(Lowering *lowering, Constant constant);
 Value *lowering_loose_int(Lowering *lowering, Integer value);

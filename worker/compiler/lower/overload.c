@@ -55,8 +55,8 @@ bool overload_bind(Lowering *lowering, const Signature *signature, const Argumen
     return bind(lowering, signature, arguments, bound, &bindings);
 }
 
-static __attribute__((noinline)) bool search_overloads(Lowering *lowering, const Builtin *builtin,
-                                                       const Arguments *arguments, Match *match) {
+static OUT_OF_LINE bool search_overloads(Lowering *lowering, const Builtin *builtin,
+                                         const Arguments *arguments, Match *match) {
     for (size_t i = 0; i < builtin->overload_count; i++) {
         const Signature *signature = &builtin->overloads[i].signature;
         Bindings bindings = {0};

@@ -136,7 +136,8 @@ static Digest digest_body(Module *module, Function *function, unsigned depth) {
     return hash(module->scratch);
 }
 
-Str digest_signature(Module *module, const Signature *signature) {
+// The type codes of the parameters, by which overloads are told apart and sorted.
+static Str signature_text(Module *module, const Signature *signature) {
     buffer_clear(module->scratch);
     for (size_t i = 0; i < signature->parameter_count; i++) {
         buffer_append(module->scratch, i > 0 ? STR("_") : STR(""));
@@ -165,7 +166,7 @@ static void digest_overloads(Module *module, Function *first, unsigned depth) {
     Overload *overloads = ARENA_ARRAY(module->arena, Overload, count);
     Overload *overload = overloads;
     for (Function *function = first; function; function = function->next) {
-        *overload++ = (Overload){digest_signature(module, &function->signature), function};
+        *overload++ = (Overload){signature_text(module, &function->signature), function};
     }
     qsort(overloads, count, sizeof *overloads, compare_overloads);
     Digest *digests = ARENA_ARRAY(module->arena, Digest, count);

@@ -6,6 +6,3 @@
 // Each sets the digest and the symbol. A kernel's depends on the whole module, once it is loaded.
 void digest_struct(Module *module, Struct *definition);
 void digest_kernel(Module *module, Function *kernel);
-
-// The type codes of the parameters, by which overloads are told apart and sorted.
-Str digest_signature(Module *module, const Signature *signature);

@@ -75,8 +75,7 @@ static const Object *member(Module *module, const Object *owner, Name *name) {
     }
 }
 
-static __attribute__((noinline)) const Object *resolve(Module *module, const Node *node,
-                                                       bool is_last) {
+static OUT_OF_LINE const Object *resolve(Module *module, const Node *node, bool is_last) {
     if (begins_path(node)) {
         return resolve_root(module, node->name);
     }

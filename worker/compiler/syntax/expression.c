@@ -16,6 +16,7 @@ enum {
 
 static Node *parse_operators(Parser *parser, int loosest);
 static Node *parse_bitwise_or(Parser *parser);
+static Node *parse_disjunction(Parser *parser);
 
 static Builder begin_other(Parser *parser, const Token *first, const char *what) {
     return parser_begin_other(parser, NODE_OTHER_EXPRESSION, first, what);
@@ -85,7 +86,7 @@ static bool at_comprehension(const Parser *parser) {
     return parser_at(parser, TOKEN_FOR) || parser_at(parser, TOKEN_ASYNC);
 }
 
-static PARSER_RARE Node *parse_comprehension(Parser *parser, const Token *first, Node *element) {
+static RARE Node *parse_comprehension(Parser *parser, const Token *first, Node *element) {
     Builder node = parser_begin(parser, NODE_COMPREHENSION, first);
     parser_add(parser, &node, element);
     while (at_comprehension(parser)) {
@@ -114,7 +115,7 @@ static Node *parse_group(Parser *parser) {
 }
 
 // A list, a set or a dictionary.
-static PARSER_RARE Node *parse_display(Parser *parser, NodeKind kind, TokenKind closer) {
+static RARE Node *parse_display(Parser *parser, NodeKind kind, TokenKind closer) {
     const Token *first = parser->token++;
     Builder display = parser_begin(parser, kind, first);
     while (!parser_at(parser, closer)) {
@@ -170,7 +171,7 @@ static Node *parse_strings(Parser *parser) {
     return is_text ? node : begin_other(parser, first, "an f-string or bytes").node;
 }
 
-static PARSER_RARE Node *parse_yield(Parser *parser) {
+static RARE Node *parse_yield(Parser *parser) {
     Builder node = begin_other(parser, parser->token++, "'yield'");
     if (parser_accept(parser, TOKEN_FROM) || parser_at_expression(parser)) {
         parser_add(parser, &node, parse_star_expressions(parser));
@@ -320,7 +321,7 @@ static Node *join(Parser *parser, const Token *first, TokenKind op, Node *left, 
     return parser_add(parser, &node, right);
 }
 
-static PARSER_RARE Node *parse_await(Parser *parser) {
+static RARE Node *parse_await(Parser *parser) {
     Builder node = begin_other(parser, parser->token++, "'await'");
     return parser_add(parser, &node, parse_primary(parser));
 }
@@ -350,7 +351,7 @@ static Node *parse_inversion(Parser *parser) {
     return parse_operators(parser, BINDS_NOT);
 }
 
-Node *parse_disjunction(Parser *parser) {
+static Node *parse_disjunction(Parser *parser) {
     return parse_operators(parser, BINDS_OR);
 }
 
@@ -395,7 +396,7 @@ static Node *parse_chain(Parser *parser, const Token *first, Node *head, int bin
     return chain.node;
 }
 
-static PARSER_RARE Node *parse_lambda(Parser *parser) {
+static RARE Node *parse_lambda(Parser *parser) {
     Builder node = begin_other(parser, parser->token++, "a lambda");
     parser_add(parser, &node, parse_parameters(parser, TOKEN_COLON));
     return parser_add(parser, &node, parse_expression(parser));
@@ -410,8 +411,8 @@ static Node *parse_conditional(Parser *parser, const Token *first, Node *if_true
     return parser_add(parser, &node, parse_expression(parser));
 }
 
-static __attribute__((noinline)) Node *parse_infixes(Parser *parser, const Token *first, Node *left,
-                                                     int loosest) {
+static OUT_OF_LINE Node *parse_infixes(Parser *parser, const Token *first, Node *left,
+                                       int loosest) {
     for (int binding; (binding = binding_of(parser->token->kind)) >= loosest;) {
         if (binding > BINDS_COMPARISON) {
             TokenKind op = parser->token++->kind;
@@ -427,7 +428,7 @@ static __attribute__((noinline)) Node *parse_infixes(Parser *parser, const Token
     return left;
 }
 
-static __attribute__((noinline)) Node *parse_other_operand(Parser *parser, int loosest) {
+static OUT_OF_LINE Node *parse_other_operand(Parser *parser, int loosest) {
     switch (parser->token->kind) {
     case TOKEN_MINUS:
     case TOKEN_PLUS:
@@ -453,7 +454,7 @@ static Node *parse_operators(Parser *parser, int loosest) {
                                                       : left;
 }
 
-static PARSER_RARE Node *parse_walrus(Parser *parser) {
+static RARE Node *parse_walrus(Parser *parser) {
     Builder node = begin_other(parser, parser->token, "':='");
     parser_add(parser, &node, parser_mark_target(parser, parse_atom(parser)));
     parser->token++;

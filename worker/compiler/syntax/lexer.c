@@ -216,15 +216,15 @@ static inline void lex_any(Lexer *lexer) {
 
 // Takes names and single characters, up to anything else or the end of a block. Which of the two
 // comes next is hard for a processor to foresee, so no branch depends on it.
-static __attribute__((noinline)) void lex_simple_tokens(Lexer *lexer) {
+static OUT_OF_LINE void lex_simple_tokens(Lexer *lexer) {
     const char *block = lexer->cursor;
     uint64_t names = scan_block(block, is_ascii_of_name);
     uint64_t singles = ~(names | scan_block(block, scan_is_space));
     uint64_t firsts = singles | (names & ~(names << 1));
     uint64_t lasts = singles | (names & ~(names >> 1));
-    Lexer at = *lexer;
+    Lexer at = *lexer; // a copy can stay in registers
     uint32_t offset = offset_of(lexer);
-    size_t first = SCAN_BLOCK_BYTES;
+    size_t taken = SCAN_BLOCK_BYTES;
     for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
         size_t start = scan_first(firsts);
         size_t last = scan_first(lasts);
@@ -233,7 +233,7 @@ static __attribute__((noinline)) void lex_simple_tokens(Lexer *lexer) {
         unsigned open_brackets = at.open_brackets + character->nesting;
         if (!(ends_before >> character_at(block + last + 1).likeness & 1) ||
             open_brackets > MAX_BRACKETS) {
-            first = start;
+            taken = start;
             break;
         }
         TokenKind kind = character->token;
@@ -242,7 +242,7 @@ static __attribute__((noinline)) void lex_simple_tokens(Lexer *lexer) {
         *at.token++ = (Token){kind, at.line, offset + start, .length = last + 1 - start};
         at.open_brackets = open_brackets;
     }
-    lexer->cursor += first;
+    lexer->cursor += taken;
     lexer->token = at.token;
     lexer->named = at.named;
     lexer->open_brackets = at.open_brackets;

@@ -33,7 +33,7 @@ static inline Name **bucket_of(Names *names, uint64_t hash) {
     return &names->buckets[hash * UINT64_C(0x9e3779b97f4a7c15) >> (64 - NAMES_BUCKET_BITS)];
 }
 
-static __attribute__((noinline)) Name *search_or_add(Names *names, Str text) {
+static OUT_OF_LINE Name *search_or_add(Names *names, Str text) {
     ScanWords head = scan_head(text);
     bool is_long = text.length >= SCAN_BYTES;
     Name **link = bucket_of(names, is_long ? str_hash(text) : head[0] + head[1]);

@@ -4,9 +4,6 @@
 #include "worker/compiler/syntax/parser.h"
 #include "worker/compiler/syntax/shape.h"
 
-// For rules that no kernel uses, to keep them out of the way of those that all do.
-#define PARSER_RARE __attribute__((cold, noinline))
-
 typedef struct {
     const Source *source;
     Arena *arena;
@@ -109,7 +106,6 @@ Node *parser_mark_target(Parser *parser, Node *node);
 bool parser_at_expression(const Parser *parser);
 Node *parse_expression(Parser *parser);
 Node *parse_named_expression(Parser *parser);
-Node *parse_disjunction(Parser *parser);
 Node *parse_star_expressions(Parser *parser);
 Node *parse_star_targets(Parser *parser);
 Node *parse_target(Parser *parser);

@@ -107,14 +107,14 @@ static Node *parse_import(Parser *parser) {
     return node.node;
 }
 
-static PARSER_RARE Node *parse_names(Parser *parser, Builder node) {
+static RARE Node *parse_names(Parser *parser, Builder node) {
     do {
         parser_add(parser, &node, parse_bound_name(parser));
     } while (parser_accept(parser, TOKEN_COMMA));
     return node.node;
 }
 
-static PARSER_RARE Node *parse_raise(Parser *parser) {
+static RARE Node *parse_raise(Parser *parser) {
     Builder node = begin_other(parser, "'raise'");
     if (parser_at_expression(parser)) {
         parser_add(parser, &node, parse_expression(parser));
@@ -123,7 +123,7 @@ static PARSER_RARE Node *parse_raise(Parser *parser) {
     return node.node;
 }
 
-static PARSER_RARE Node *parse_delete(Parser *parser) {
+static RARE Node *parse_delete(Parser *parser) {
     Builder node = begin_other(parser, "'del'");
     return parser_add(parser, &node, parse_star_targets(parser));
 }
@@ -226,7 +226,7 @@ static Node *parse_for(Parser *parser) {
     return parser_add(parser, &node, parse_else(parser));
 }
 
-static PARSER_RARE Node *parse_try(Parser *parser) {
+static RARE Node *parse_try(Parser *parser) {
     Builder node = begin_other(parser, "'try'");
     parser_add(parser, &node, parse_block(parser));
     if (!parser_at(parser, TOKEN_EXCEPT) && !parser_at(parser, TOKEN_FINALLY)) {
@@ -259,7 +259,7 @@ static const Token *skip_brackets(const Token *token) {
     }
 }
 
-static PARSER_RARE Node *parse_with(Parser *parser) {
+static RARE Node *parse_with(Parser *parser) {
     Builder node = begin_other(parser, "'with'");
     bool in_parentheses =
         parser_at(parser, TOKEN_OPEN_PAREN) && skip_brackets(parser->token)->kind == TOKEN_COLON;
@@ -307,7 +307,7 @@ static void parse_case(Parser *parser, Builder *match) {
     parser_add(parser, match, parse_block(parser));
 }
 
-static PARSER_RARE Node *parse_match(Parser *parser) {
+static RARE Node *parse_match(Parser *parser) {
     Builder node = begin_other(parser, "'match'");
     parser_add(parser, &node, parse_star_expressions(parser));
     parser_expect(parser, TOKEN_COLON);

@@ -14,7 +14,7 @@ static bool has_access(const Expander *expander, const Variable *array, bool is_
     return false;
 }
 
-bool note_access(Expander *expander, Variable *array, bool is_store) {
+bool array_note_access(Expander *expander, Variable *array, bool is_store) {
     array = variable_origin(array);
     if (expander->tally.accesses == MAX_ACCESSES || has_access(expander, array, !is_store)) {
         return false;
@@ -28,7 +28,7 @@ bool note_access(Expander *expander, Variable *array, bool is_store) {
 // The next of the part's names. False if it has run out of them.
 static bool next_naming(const Expander *expander, const Part *part, const Names *names,
                         MemoryKind kind, Naming *naming) {
-    *naming = naming_of(expander, names, part->id);
+    *naming = state_naming(expander, names, part->id);
     for (const Memory *memory = expander->newest_memory[part->id]; memory; memory = memory->older) {
         naming->ordinal += memory->kind == kind;
     }
@@ -42,9 +42,9 @@ static Variable *add_argument(Expander *expander, const Part *part, MemoryKind k
     if (!next_naming(expander, part, names, kind, &naming)) {
         return NULL;
     }
-    Facts facts = unknown_value(expander, range);
-    Variable *argument = add_variable(expander, VARIABLE_PARAMETER, type, facts, naming);
-    if (!remember_part(expander, part, kind, argument)) {
+    Facts facts = state_unknown_value(expander, range);
+    Variable *argument = state_add_variable(expander, VARIABLE_PARAMETER, type, facts, naming);
+    if (!state_remember(expander, part, kind, argument)) {
         return NULL;
     }
     argument->block = expander->program->functions[0].body;
@@ -58,24 +58,24 @@ static bool is_shared(const Part *part) {
 
 static Variable *find_input_array(Expander *expander, const Part *part, int rank) {
     if (is_shared(part)) {
-        Variable *array = recall_part(expander, part, MEMORY_INPUT);
+        Variable *array = state_recall(expander, part, MEMORY_INPUT);
         if (array) {
             return rank == 0 || array->type.dimensions == rank ? array : NULL;
         }
-        if (recall_part(expander, part, MEMORY_OUTPUT) ||
-            recall_part(expander, part, MEMORY_UNIFORM)) {
+        if (state_recall(expander, part, MEMORY_OUTPUT) ||
+            state_recall(expander, part, MEMORY_UNIFORM)) {
             return NULL;
         }
     }
     if (rank == 0) {
         rank = part->rank ? part->rank : expander->program->count.threads;
     }
-    Type type = type_array(resolve_type(expander, part->type), rank);
+    Type type = type_array(build_type(expander, part->type), rank);
     return add_argument(expander, part, MEMORY_INPUT, &part->arrays, type, part->elements);
 }
 
-Expr *input_array(Expander *expander, const Part *part, int rank) {
-    return read_variable(expander, find_input_array(expander, part, rank));
+Expr *array_input(Expander *expander, const Part *part, int rank) {
+    return state_read(expander, find_input_array(expander, part, rank));
 }
 
 static bool is_in_bounds(const Expr *index, const Part *part, int rank) {
@@ -103,7 +103,7 @@ static Expr *build_element(Expander *expander, Expr *const *operands, size_t cou
     return element;
 }
 
-Expr *load_element(Expander *expander, Expr *const *operands, size_t count) {
+Expr *array_load(Expander *expander, Expr *const *operands, size_t count) {
     Expr *element = build_element(expander, operands, count);
     if (!element) {
         return NULL;
@@ -111,14 +111,14 @@ Expr *load_element(Expander *expander, Expr *const *operands, size_t count) {
     Variable *array = operands[0]->variable;
     bool is_allowed = element_is_own(expander->program, element)
                           ? !has_access(expander, variable_origin(array), true)
-                          : note_access(expander, array, false);
+                          : array_note_access(expander, array, false);
     return is_allowed ? element : NULL;
 }
 
 static bool read_threads(Expander *expander, Expr **indices, size_t count) {
     const Program *program = expander->program;
     for (size_t axis = 0; axis < count && axis < program->count.threads; axis++) {
-        indices[axis] = read_variable(expander, program->threads[axis]);
+        indices[axis] = state_read(expander, program->threads[axis]);
     }
     return count <= program->count.threads;
 }
@@ -144,27 +144,27 @@ static Block *home_of_inputs(const Expander *expander) {
 }
 
 static Variable *load_own_element(Expander *expander, const Part *part) {
-    Expr *operands[1 + MAX_THREAD_AXES] = {input_array(expander, part, 0)};
+    Expr *operands[1 + MAX_THREAD_AXES] = {array_input(expander, part, 0)};
     if (!operands[0] || !read_threads(expander, operands + 1, operands[0]->type.dimensions)) {
         return NULL;
     }
     Naming naming = operands[0]->variable->naming;
     naming.names = part->locals.count > 0 ? &part->locals : naming.names;
-    Expr *element = load_element(expander, operands, 1 + operands[0]->type.dimensions);
-    Expr *local = name_value(expander, VARIABLE_LOAD, element, naming);
-    return local && remember_part(expander, part, MEMORY_LOAD, local->variable) ? local->variable
-                                                                                : NULL;
+    Expr *element = array_load(expander, operands, 1 + operands[0]->type.dimensions);
+    Expr *local = state_name_value(expander, VARIABLE_LOAD, element, naming);
+    return local && state_remember(expander, part, MEMORY_LOAD, local->variable) ? local->variable
+                                                                                 : NULL;
 }
 
-Expr *own_element(Expander *expander, const Part *part) {
-    Variable *local = is_shared(part) ? recall_part(expander, part, MEMORY_LOAD) : NULL;
+Expr *array_own_element(Expander *expander, const Part *part) {
+    Variable *local = is_shared(part) ? state_recall(expander, part, MEMORY_LOAD) : NULL;
     if (!local) {
         Block *block = expander->block;
         expander->block = home_of_inputs(expander);
         local = load_own_element(expander, part);
         expander->block = block;
     }
-    return read_variable(expander, local);
+    return state_read(expander, local);
 }
 
 static Variable *name_constant(Expander *expander, const Part *part, Expr *value) {
@@ -174,22 +174,22 @@ static Variable *name_constant(Expander *expander, const Part *part, Expr *value
         return NULL;
     }
     // Named constants are different things even where their values are equal.
-    Facts facts = unknown_value(expander, value->range);
+    Facts facts = state_unknown_value(expander, value->range);
     facts.value = value;
     facts.is_constant = value->is_constant;
     Variable *constant;
     // Warp mistakes a module's vector for its components, and negates a float64 as a float32.
     if (value->type.kind == TYPE_SCALAR && value->type.scalar != SCALAR_FLOAT64 &&
         chance(expander, expander->program->style.module_constants)) {
-        constant = add_variable(expander, VARIABLE_CONSTANT, value->type, facts, naming);
+        constant = state_add_variable(expander, VARIABLE_CONSTANT, value->type, facts, naming);
         if (constant) {
             constant->block = expander->program->functions[0].body;
         }
     } else {
-        Expr *local = define_local(expander, VARIABLE_LOCAL, value, naming);
+        Expr *local = state_define(expander, VARIABLE_LOCAL, value, naming);
         constant = local ? local->variable : NULL;
     }
-    if (!constant || !remember_part(expander, part, MEMORY_UNIFORM, constant)) {
+    if (!constant || !state_remember(expander, part, MEMORY_UNIFORM, constant)) {
         return NULL;
     }
     constant->facts = facts;
@@ -207,27 +207,27 @@ static Expr *expand_constant(Expander *expander, const Part *part) {
     expander->block = home_of_inputs(expander);
     Variable *constant = name_constant(expander, part, value);
     expander->block = block;
-    return read_variable(expander, constant);
+    return state_read(expander, constant);
 }
 
 Expr *expand_input(Expander *expander, const Part *part) {
     if (is_shared(part)) {
-        Variable *uniform = recall_part(expander, part, MEMORY_UNIFORM);
-        if (uniform || recall_part(expander, part, MEMORY_INPUT)) {
-            return uniform ? read_variable(expander, uniform) : own_element(expander, part);
+        Variable *uniform = state_recall(expander, part, MEMORY_UNIFORM);
+        if (uniform || state_recall(expander, part, MEMORY_INPUT)) {
+            return uniform ? state_read(expander, uniform) : array_own_element(expander, part);
         }
     }
     bool can_be_uniform = part->arguments.count > 0 || part->constants;
     if (part->arrays.count > 0 && (!can_be_uniform || chance(expander, 40))) {
-        return own_element(expander, part);
+        return array_own_element(expander, part);
     }
     if (part->constants &&
         (part->arguments.count == 0 || chance(expander, expander->program->style.constants))) {
         return expand_constant(expander, part);
     }
-    Type type = resolve_type(expander, part->type);
-    return read_variable(expander, add_argument(expander, part, MEMORY_UNIFORM, &part->arguments,
-                                                type, contract_argument(type)));
+    Type type = build_type(expander, part->type);
+    return state_read(expander, add_argument(expander, part, MEMORY_UNIFORM, &part->arguments, type,
+                                             contract_argument(type)));
 }
 
 static Variable *add_output(Expander *expander, const Part *part, MemoryKind kind, Type type) {
@@ -237,7 +237,7 @@ static Variable *add_output(Expander *expander, const Part *part, MemoryKind kin
                      contract_limits(type.scalar));
     if (array) {
         array->is_output = true;
-        array->is_renewal = !has_own_names && recall_part(expander, part, MEMORY_INPUT);
+        array->is_renewal = !has_own_names && state_recall(expander, part, MEMORY_INPUT);
     }
     return array;
 }
@@ -256,25 +256,25 @@ static bool is_threads_alone(const Program *program, Expr *const *indices, size_
 
 static Variable *array_in_place(Expander *expander, const Part *part, bool is_update) {
     Variable *array = is_update ? find_input_array(expander, part, expander->program->count.threads)
-                                : recall_part(expander, part, MEMORY_INPUT);
+                                : state_recall(expander, part, MEMORY_INPUT);
     bool is_wanted = is_update || expander->program->style.in_place;
     return array && is_wanted && outside_loops(expander) == expander->block &&
                    !has_access(expander, array, false) &&
-                   remember_part(expander, part, MEMORY_OUTPUT, array)
+                   state_remember(expander, part, MEMORY_OUTPUT, array)
                ? array
                : NULL;
 }
 
 // `operands` has room for the array and the thread's indices. With none given, those are used.
-Expr *store_target(Expander *expander, const Part *part, Expr **operands, size_t count, Type type,
-                   bool is_update) {
+Expr *array_store_target(Expander *expander, const Part *part, Expr **operands, size_t count,
+                         Type type, bool is_update) {
     const Program *program = expander->program;
     bool is_own = count == 1;
     if (is_own) {
         count += program->count.threads;
         read_threads(expander, operands + 1, count - 1);
     }
-    Variable *array = is_shared(part) ? recall_part(expander, part, MEMORY_OUTPUT) : NULL;
+    Variable *array = is_shared(part) ? state_recall(expander, part, MEMORY_OUTPUT) : NULL;
     if (!array && is_own) {
         array = array_in_place(expander, part, is_update);
     }
@@ -283,16 +283,16 @@ Expr *store_target(Expander *expander, const Part *part, Expr **operands, size_t
     }
     if (!array || !in_kernel(expander) || !(is_own || array->is_output) ||
         !is_threads_alone(program, operands + 1, count - 1) ||
-        !note_access(expander, array, true)) {
+        !array_note_access(expander, array, true)) {
         return NULL;
     }
-    operands[0] = read_variable(expander, array);
+    operands[0] = state_read(expander, array);
     return build_element(expander, operands, count);
 }
 
-Expr *atomic_target(Expander *expander, const Part *part, Expr *const *indices, size_t rank,
-                    Type type) {
-    Variable *array = is_shared(part) ? recall_part(expander, part, MEMORY_SINK) : NULL;
+Expr *array_atomic_target(Expander *expander, const Part *part, Expr *const *indices, size_t rank,
+                          Type type) {
+    Variable *array = is_shared(part) ? state_recall(expander, part, MEMORY_SINK) : NULL;
     if (!array) {
         array = add_output(expander, part, MEMORY_SINK, type_array(type, (int)rank));
     }
@@ -302,6 +302,6 @@ Expr *atomic_target(Expander *expander, const Part *part, Expr *const *indices, 
         }
     }
     return in_kernel(expander) && array && array->type.dimensions == rank
-               ? read_variable(expander, array)
+               ? state_read(expander, array)
                : NULL;
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-Type resolve_type(const Expander *expander, Type type) {
+Type build_type(const Expander *expander, Type type) {
     const Style *style = &expander->program->style;
     if ((type.kind == TYPE_VECTOR || type.kind == TYPE_MATRIX) && type.rows == 0) {
         type.rows = style->size;
@@ -129,7 +129,7 @@ Expr *build_operation(Expander *expander, const Operation *operation, Expr *cons
     call->hash = hash_combine(call->hash, (uint64_t)(operation - OPERATIONS));
     if (operation->flags & (OPERATION_DRAWS | OPERATION_ATOMIC)) {
         call->has_effect = true;
-        call->hash = unknown_value(expander, call->range).hash;
+        call->hash = state_unknown_value(expander, call->range).hash;
     }
     if ((operation->flags & OPERATION_DRAWS && !keep_state(operands[0])) ||
         (!(operation->flags & (OPERATION_REPEATS | OPERATION_ATOMIC)) &&

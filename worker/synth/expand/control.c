@@ -23,7 +23,7 @@ static Variable *variable_of(const Frame *frame, uint32_t local) {
 static bool open_locals(Expander *expander, Frame *frame, uint32_t locals) {
     EACH_LOCAL(local, locals) {
         Expr *value = evaluate_local(expander, frame, (int)local);
-        if (!value || !renew_local(expander, frame, (int)local, value)) {
+        if (!value || !steps_renew_local(expander, frame, (int)local, value)) {
             return false;
         }
         variable_of(frame, local)->is_mutable = true;
@@ -35,12 +35,12 @@ static bool open_locals(Expander *expander, Frame *frame, uint32_t locals) {
 // A variable that is no longer open keeps its facts for good: no block's end takes them back.
 static bool settle_local(Expander *expander, Frame *frame, uint32_t local, Range range,
                          uint32_t closing) {
-    Facts facts = unknown_value(expander, range);
+    Facts facts = state_unknown_value(expander, range);
     if (closing >> local & 1) {
         variable_of(frame, local)->facts = facts;
         return true;
     }
-    return change_facts(expander, variable_of(frame, local), facts);
+    return state_change_facts(expander, variable_of(frame, local), facts);
 }
 
 static uint64_t last_outcomes(const Expander *expander) {
@@ -66,30 +66,30 @@ static void run_branch(Expander *expander, Frame *frame, const Step *steps, cons
     size_t lines = expander->program->count.lines;
     uint32_t defined = frame->defined;
     Block *outer = expander->block;
-    assume_outcome(expander, condition, outcome);
+    refine_by_outcome(expander, condition, outcome);
     branch->flow = FLOW_CONTINUES;
     branch->block = NULL;
     branch->outcomes = 0;
     if (steps) {
-        branch->block = enter_block(expander);
+        branch->block = state_enter_block(expander);
         if (branch->block) {
             branch->block->is_elif = !outcome && steps->kind == STEP_IF && !steps->next;
         }
-        branch->flow = branch->block ? run_steps(expander, frame, steps) : FLOW_FAILED;
+        branch->flow = branch->block ? steps_run(expander, frame, steps) : FLOW_FAILED;
         branch->outcomes = last_outcomes(expander);
         branch->flow = expander->program->count.lines > lines ? branch->flow : FLOW_FAILED;
     }
     EACH_LOCAL(local, frame->open) {
         branch->ranges[local] = variable_of(frame, local)->facts.range;
     }
-    forget_changes(expander, mark);
+    state_forget_changes(expander, mark);
     frame->defined = defined;
     expander->block = outer;
 }
 
 static Line *add_compound(Expander *expander, LineKind kind, Expr *target, Expr *value, Block *body,
                           Str comment) {
-    Line *line = add_line(expander, kind, target, value);
+    Line *line = state_add_line(expander, kind, target, value);
     if (line) {
         line->body = body;
         line->comment = comment;
@@ -128,7 +128,7 @@ static Flow run_if(Expander *expander, Frame *frame, const Step *step, uint32_t 
     line->otherwise = otherwise.block;
     line->outcomes = then.outcomes | otherwise.outcomes;
     if (then.flow != otherwise.flow) {
-        assume_outcome(expander, condition, then.flow == FLOW_CONTINUES);
+        refine_by_outcome(expander, condition, then.flow == FLOW_CONTINUES);
     }
     EACH_LOCAL(local, step->assigned & frame->open) {
         Range range = then.flow == otherwise.flow
@@ -156,7 +156,7 @@ static bool start_carrying(Expander *expander, Frame *frame, uint32_t locals) {
         }
         variable->is_looped = true;
         if (!range_contains(range, variable->facts.range) ||
-            !change_facts(expander, variable, unknown_value(expander, range))) {
+            !state_change_facts(expander, variable, state_unknown_value(expander, range))) {
             return false;
         }
     }
@@ -220,10 +220,11 @@ static bool enter_for(Expander *expander, Frame *frame, const Step *step, Loop *
         loop->copies = (int)loop->trips;
     }
     int local = step->target->number;
-    Naming naming = naming_of(expander, &frame->rule->locals[local].names, frame->rule->id);
-    Facts facts = unknown_value(expander, range);
-    loop->counter = read_variable(
-        expander, add_variable(expander, VARIABLE_INDEX, type_scalar(SCALAR_INT32), facts, naming));
+    Naming naming = state_naming(expander, &frame->rule->locals[local].names, frame->rule->id);
+    Facts facts = state_unknown_value(expander, range);
+    loop->counter =
+        state_read(expander, state_add_variable(expander, VARIABLE_INDEX, type_scalar(SCALAR_INT32),
+                                                facts, naming));
     frame->values[local] = loop->counter;
     frame->defined |= UINT32_C(1) << local;
     return loop->counter != NULL;
@@ -241,7 +242,7 @@ static bool enter_while(Expander *expander, Frame *frame, const Step *step, Loop
         }
     }
     if (loop->header) {
-        assume_outcome(expander, loop->header, true);
+        refine_by_outcome(expander, loop->header, true);
     }
     return loop->header != NULL;
 }
@@ -253,7 +254,7 @@ static bool run_loop_body(Expander *expander, Frame *frame, const Step *step, co
     frame->trips *= loop->trips;
     frame->spare /= loop->copies;
     frame->loops++;
-    bool ran = run_steps(expander, frame, step->body) != FLOW_FAILED;
+    bool ran = steps_run(expander, frame, step->body) != FLOW_FAILED;
     frame->loops--;
     frame->trips = outer_trips;
     int copied = (expander->tally.spent - spent) * (loop->copies - 1);
@@ -271,7 +272,7 @@ static Flow run_loop(Expander *expander, Frame *frame, const Step *step, uint32_
     uint32_t outer_carried = frame->carried;
     uint32_t defined = frame->defined;
     size_t mark = expander->tally.changes;
-    Block *body = enter_block(expander);
+    Block *body = state_enter_block(expander);
     if (!body || (is_for && !loop.header) || !start_carrying(expander, frame, locals)) {
         return FLOW_FAILED;
     }
@@ -280,7 +281,7 @@ static Flow run_loop(Expander *expander, Frame *frame, const Step *step, uint32_
         !run_loop_body(expander, frame, step, &loop)) {
         return FLOW_FAILED;
     }
-    forget_changes(expander, mark);
+    state_forget_changes(expander, mark);
     expander->block = body->parent;
     frame->defined = defined;
     frame->carried = outer_carried;
@@ -293,7 +294,7 @@ static Flow run_loop(Expander *expander, Frame *frame, const Step *step, uint32_
                : FLOW_FAILED;
 }
 
-Flow run_compound(Expander *expander, Frame *frame, const Step *step, bool *ran_the_rest) {
+Flow control_run(Expander *expander, Frame *frame, const Step *step, bool *ran_the_rest) {
     uint32_t opening = step->assigned & frame->defined & ~frame->open;
     if (!open_locals(expander, frame, opening)) {
         return FLOW_FAILED;

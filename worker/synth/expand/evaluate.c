@@ -69,8 +69,8 @@ static Expr *assume_range(Expander *expander, const Expr *value, Range promise) 
     copy->range.flags |= promise.flags;
     copy->range = range_with_slack(copy->range, promise.slack);
     if (copy->kind == EXPR_VARIABLE) {
-        change_facts(expander, copy->variable,
-                     (Facts){copy->range, copy->value, copy->hash, copy->is_constant});
+        state_change_facts(expander, copy->variable,
+                           (Facts){copy->range, copy->value, copy->hash, copy->is_constant});
     }
     return copy;
 }
@@ -92,9 +92,9 @@ static Expr *evaluate_given(Expander *expander, Frame *frame, const Node *node,
         return evaluate_node(expander, frame, node);
     }
     size_t mark = expander->tally.changes;
-    assume_outcome(expander, condition, outcome);
+    refine_by_outcome(expander, condition, outcome);
     Expr *value = evaluate_node(expander, frame, node);
-    forget_changes(expander, mark);
+    state_forget_changes(expander, mark);
     return value;
 }
 
@@ -131,8 +131,8 @@ static Expr *evaluate_operation(Expander *expander, Frame *frame, const Node *no
     }
     if (is_atomic) {
         size_t rank = node->count - (str_is(node->operation->name, "atomic_cas") ? 3 : 2);
-        operands[0] = atomic_target(expander, node->children[0]->part, operands + 1, rank,
-                                    operands[node->count - 1]->type);
+        operands[0] = array_atomic_target(expander, node->children[0]->part, operands + 1, rank,
+                                          operands[node->count - 1]->type);
     }
     return build_operation(expander, node->operation, operands, node->count);
 }
@@ -140,18 +140,18 @@ static Expr *evaluate_operation(Expander *expander, Frame *frame, const Node *no
 static Expr *evaluate_index(Expander *expander, Frame *frame, const Node *node) {
     const Node *base = node->children[0];
     if (base->kind == NODE_ARRAY && node->count == 1) {
-        return own_element(expander, base->part);
+        return array_own_element(expander, base->part);
     }
     Expr *operands[EXPR_MAX_OPERANDS];
     if (!evaluate_all(expander, frame, node, 1, operands)) {
         return NULL;
     }
-    operands[0] = base->kind == NODE_ARRAY ? input_array(expander, base->part, (int)node->count - 1)
+    operands[0] = base->kind == NODE_ARRAY ? array_input(expander, base->part, (int)node->count - 1)
                                            : evaluate_node(expander, frame, base);
     if (!operands[0]) {
         return NULL;
     }
-    return operands[0]->type.dimensions > 0 ? load_element(expander, operands, node->count)
+    return operands[0]->type.dimensions > 0 ? array_load(expander, operands, node->count)
                                             : build_component(expander, operands, node->count);
 }
 
@@ -176,11 +176,11 @@ static Expr *evaluate_part(Expander *expander, Frame *frame, const Node *node) {
         return NULL;
     }
     Cost cost = node->kind == NODE_ANY ? (Cost){1, 2} : node->part->cost;
-    int budget = cost.least + share_budget(expander, frame, cost.appetite);
+    int budget = cost.least + steps_share_budget(expander, frame, cost.appetite);
     int spent = expander->tally.spent;
     Expr *value =
         node->kind == NODE_ANY
-            ? expand_builtin(expander, resolve_type(expander, node->type), arguments[0], budget)
+            ? expand_builtin(expander, build_type(expander, node->type), arguments[0], budget)
             : expand_part(expander, node->part, arguments, budget);
     frame->spare -= expander->tally.spent - spent - cost.least;
     return value;
@@ -189,13 +189,13 @@ static Expr *evaluate_part(Expander *expander, Frame *frame, const Node *node) {
 // Tries the alternatives in turn, from a random one.
 static Expr *evaluate_choice(Expander *expander, Frame *frame, const Node *node) {
     size_t choice = draw(expander, node->count);
-    Checkpoint start = checkpoint(expander);
+    Checkpoint start = state_checkpoint(expander);
     for (size_t i = 0; i < node->count; i++, choice = choice + 1 < node->count ? choice + 1 : 0) {
         Expr *value = evaluate_node(expander, frame, node->children[choice]);
         if (value) {
             return value;
         }
-        roll_back(expander, &start);
+        state_roll_back(expander, &start);
     }
     return NULL;
 }
@@ -208,7 +208,7 @@ Expr *evaluate_local(Expander *expander, const Frame *frame, int local) {
     if (value->kind != EXPR_VARIABLE) {
         return value;
     }
-    return read_variable(expander, value->variable);
+    return state_read(expander, value->variable);
 }
 
 static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node *node) {
@@ -224,7 +224,7 @@ static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node
             return build_number(expander, SCALAR_FLOAT32,
                                 &FLOAT_SIZES[expander->program->style.size]);
         }
-        return build_construct(expander, resolve_type(expander, node->type), operands, node->count);
+        return build_construct(expander, build_type(expander, node->type), operands, node->count);
     case NODE_ASSUME:
         return assume_range(expander, operands[0], *node->range);
     case NODE_INSIDE:
@@ -252,13 +252,13 @@ static Expr *evaluate_launch_value(Expander *expander, Frame *frame, const Node 
         return build_number(expander, SCALAR_INT32, &SIZES[program->style.size]);
     }
     return node->number < program->count.threads
-               ? read_variable(expander, program->threads[node->number])
+               ? state_read(expander, program->threads[node->number])
                : NULL;
 }
 
 static Expr *evaluate_array(Expander *expander, Frame *frame, const Node *node) {
     (void)frame;
-    return input_array(expander, node->part, 0);
+    return array_input(expander, node->part, 0);
 }
 
 Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node) {

@@ -40,7 +40,7 @@ bool expand_kernel(Expander *expander, const Part *root, int spare) {
     program->blocks[0] = (Block){.function = &program->functions[0]};
     program->functions[0] = (Function){.body = &program->blocks[0]};
     expander->block = &program->blocks[0];
-    forget_memories(expander, 0);
+    state_forget_memories(expander, 0);
     memset(expander->variable_of_hash, 0, sizeof expander->variable_of_hash);
     expander->tally = (Tally){0};
     expander->conditions = conditions_of(program);

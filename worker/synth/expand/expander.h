@@ -114,28 +114,28 @@ static inline bool in_kernel(const Expander *expander) {
 }
 
 // state.c: the program's variables, lines and blocks.
-Checkpoint checkpoint(const Expander *expander);
-void roll_back(Expander *expander, const Checkpoint *checkpoint);
-bool change_facts(Expander *expander, Variable *variable, Facts facts);
-void forget_memories(Expander *expander, size_t mark);
-void forget_changes(Expander *expander, size_t mark);
-Facts unknown_value(Expander *expander, Range range);
-Naming naming_of(const Expander *expander, const Names *names, uint32_t key);
-Variable *add_variable(Expander *expander, VariableKind kind, Type type, Facts facts,
-                       Naming naming);
-Line *add_line(Expander *expander, LineKind kind, Expr *target, Expr *value);
-Block *enter_block(Expander *expander);
-bool is_visible(const Expander *expander, const Variable *variable);
-Expr *read_variable(Expander *expander, Variable *variable);
-Expr *define_local(Expander *expander, VariableKind kind, Expr *value, Naming naming);
+Checkpoint state_checkpoint(const Expander *expander);
+void state_roll_back(Expander *expander, const Checkpoint *checkpoint);
+bool state_change_facts(Expander *expander, Variable *variable, Facts facts);
+void state_forget_memories(Expander *expander, size_t mark);
+void state_forget_changes(Expander *expander, size_t mark);
+Facts state_unknown_value(Expander *expander, Range range);
+Naming state_naming(const Expander *expander, const Names *names, uint32_t key);
+Variable *state_add_variable(Expander *expander, VariableKind kind, Type type, Facts facts,
+                             Naming naming);
+Line *state_add_line(Expander *expander, LineKind kind, Expr *target, Expr *value);
+Block *state_enter_block(Expander *expander);
+bool state_sees(const Expander *expander, const Variable *variable);
+Expr *state_read(Expander *expander, Variable *variable);
+Expr *state_define(Expander *expander, VariableKind kind, Expr *value, Naming naming);
 
-// Like define_local, but a value that already has a name keeps it.
-Expr *name_value(Expander *expander, VariableKind kind, Expr *value, Naming naming);
-Variable *recall_part(const Expander *expander, const Part *part, MemoryKind kind);
-bool remember_part(Expander *expander, const Part *part, MemoryKind kind, Variable *variable);
+// Like state_define, but a value that already has a name keeps it.
+Expr *state_name_value(Expander *expander, VariableKind kind, Expr *value, Naming naming);
+Variable *state_recall(const Expander *expander, const Part *part, MemoryKind kind);
+bool state_remember(Expander *expander, const Part *part, MemoryKind kind, Variable *variable);
 
 // build.c: expressions, checked. An operand may be NULL, and then so is the result.
-Type resolve_type(const Expander *expander, Type type);
+Type build_type(const Expander *expander, Type type);
 Expr *build_expr(Expander *expander, ExprKind kind, Type type, Expr *const *operands, size_t count);
 Expr *build_literal(Expander *expander, Type type, Str text, double value);
 Expr *build_operation(Expander *expander, const Operation *operation, Expr *const *operands,
@@ -146,14 +146,14 @@ Expr *build_ternary(Expander *expander, Expr *condition, Expr *then, Expr *other
 
 // arrays.c: inputs and outputs.
 Expr *expand_input(Expander *expander, const Part *part);
-Expr *input_array(Expander *expander, const Part *part, int rank);
-Expr *own_element(Expander *expander, const Part *part);
-Expr *load_element(Expander *expander, Expr *const *operands, size_t count);
-Expr *store_target(Expander *expander, const Part *part, Expr **operands, size_t count, Type type,
-                   bool is_update);
-Expr *atomic_target(Expander *expander, const Part *part, Expr *const *indices, size_t rank,
-                    Type type);
-bool note_access(Expander *expander, Variable *array, bool is_store);
+Expr *array_input(Expander *expander, const Part *part, int rank);
+Expr *array_own_element(Expander *expander, const Part *part);
+Expr *array_load(Expander *expander, Expr *const *operands, size_t count);
+Expr *array_store_target(Expander *expander, const Part *part, Expr **operands, size_t count,
+                         Type type, bool is_update);
+Expr *array_atomic_target(Expander *expander, const Part *part, Expr *const *indices, size_t rank,
+                          Type type);
+bool array_note_access(Expander *expander, Variable *array, bool is_store);
 
 // evaluate.c: the grammar's expressions.
 Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node);
@@ -161,14 +161,13 @@ Expr *evaluate_local(Expander *expander, const Frame *frame, int local);
 bool evaluate_all(Expander *expander, Frame *frame, const Node *node, size_t first, Expr **values);
 
 // refine.c: narrows the ranges of variables, given that a condition has an outcome.
-void assume_outcome(Expander *expander, const Expr *condition, bool outcome);
+void refine_by_outcome(Expander *expander, const Expr *condition, bool outcome);
 
 // steps.c and control.c: the grammar's statements.
-Flow run_steps(Expander *expander, Frame *frame, const Step *step);
-Flow run_compound(Expander *expander, Frame *frame, const Step *step, bool *ran_the_rest);
-Expr *renew_local(Expander *expander, Frame *frame, int local, Expr *value);
-Flow yield_value(Expander *expander, Frame *frame, Expr *value);
-int share_budget(Expander *expander, Frame *frame, int appetite);
+Flow steps_run(Expander *expander, Frame *frame, const Step *step);
+Flow control_run(Expander *expander, Frame *frame, const Step *step, bool *ran_the_rest);
+Expr *steps_renew_local(Expander *expander, Frame *frame, int local, Expr *value);
+int steps_share_budget(Expander *expander, Frame *frame, int appetite);
 
 // choose.c. `tried` has a bit for each choice that has failed. A part's input counts as a last
 // rule.
@@ -179,9 +178,10 @@ int choose_candidate(Expander *expander, Candidates candidates, uint64_t tried);
 // parts.c: parts and their rules.
 Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, int budget);
 Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget);
-Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
-               bool is_function);
+Expr *expand_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
+                  bool is_function);
+Flow expand_yield(Expander *expander, Frame *frame, Expr *value);
 
 // functions.c: helper functions.
-Expr *define_helper(Expander *expander, const Rule *rule, Expr *const *arguments, int budget);
-Expr *call_helper(Expander *expander, Function *function, Expr *const *arguments);
+Expr *helper_define(Expander *expander, const Rule *rule, Expr *const *arguments, int budget);
+Expr *helper_call(Expander *expander, Function *function, Expr *const *arguments);

@@ -5,15 +5,17 @@ static Expr *add_parameter(Expander *expander, const Part *part, size_t number, 
     const Local *declared = &part->parameters[number];
     Facts facts = {.range = argument->range, .hash = argument->hash};
     if (part->flags & PART_FUNCTION) {
-        facts = unknown_value(expander, declared->invariant ? *declared->invariant : facts.range);
+        facts =
+            state_unknown_value(expander, declared->invariant ? *declared->invariant : facts.range);
     }
-    Naming naming = naming_of(expander, &declared->names, part->id);
-    Variable *parameter = add_variable(expander, VARIABLE_PARAMETER, argument->type, facts, naming);
+    Naming naming = state_naming(expander, &declared->names, part->id);
+    Variable *parameter =
+        state_add_variable(expander, VARIABLE_PARAMETER, argument->type, facts, naming);
     if (parameter && argument->kind == EXPR_VARIABLE &&
         (argument->type.dimensions > 0 || !(part->flags & PART_FUNCTION))) {
         parameter->source = argument->variable;
     }
-    return read_variable(expander, parameter);
+    return state_read(expander, parameter);
 }
 
 // The call's result is named like the helper's, and may stand for a new value of its argument.
@@ -28,7 +30,7 @@ static Expr *name_result(Expander *expander, const Function *function, Expr *cal
                   type_equal(call->operands[0]->type, call->type);
     Naming naming;
     if (part->locals.count > 0) {
-        naming = naming_of(expander, &part->locals, part->id);
+        naming = state_naming(expander, &part->locals, part->id);
     } else if (renews) {
         naming = call->operands[0]->variable->naming;
     } else if (result->kind == EXPR_VARIABLE) {
@@ -36,7 +38,7 @@ static Expr *name_result(Expander *expander, const Function *function, Expr *cal
     } else {
         return call;
     }
-    Expr *named = define_local(expander, VARIABLE_LOCAL, call, naming);
+    Expr *named = state_define(expander, VARIABLE_LOCAL, call, naming);
     if (named && renews) {
         named->variable->replaces = call->operands[0]->variable;
     }
@@ -48,7 +50,7 @@ static bool accepts(Expander *expander, const Variable *parameter, const Expr *a
     if (!argument || !type_equal(parameter->type, argument->type)) {
         return false;
     }
-    if (argument->type.dimensions > 0 && !note_access(expander, argument->variable, false)) {
+    if (argument->type.dimensions > 0 && !array_note_access(expander, argument->variable, false)) {
         return false;
     }
     return parameter->is_captured ||
@@ -56,7 +58,7 @@ static bool accepts(Expander *expander, const Variable *parameter, const Expr *a
             (range.flags & RANGE_UNIT) <= (argument->range.flags & RANGE_UNIT));
 }
 
-Expr *call_helper(Expander *expander, Function *function, Expr *const *arguments) {
+Expr *helper_call(Expander *expander, Function *function, Expr *const *arguments) {
     Program *program = expander->program;
     Expr *operands[EXPR_MAX_OPERANDS];
     size_t count = 0;
@@ -66,12 +68,12 @@ Expr *call_helper(Expander *expander, Function *function, Expr *const *arguments
             continue;
         }
         if (count == MAX_HELPER_PARAMETERS ||
-            (parameter->is_captured && !is_visible(expander, parameter->source))) {
+            (parameter->is_captured && !state_sees(expander, parameter->source))) {
             return NULL;
         }
         function->parameters[count] = parameter;
         operands[count] =
-            parameter->is_captured ? read_variable(expander, parameter->source) : arguments[count];
+            parameter->is_captured ? state_read(expander, parameter->source) : arguments[count];
         if (!accepts(expander, parameter, operands[count++])) {
             return NULL;
         }
@@ -89,10 +91,10 @@ Expr *call_helper(Expander *expander, Function *function, Expr *const *arguments
     return is_anonymous ? call : name_result(expander, function, call);
 }
 
-Expr *define_helper(Expander *expander, const Rule *rule, Expr *const *arguments, int budget) {
+Expr *helper_define(Expander *expander, const Rule *rule, Expr *const *arguments, int budget) {
     Program *program = expander->program;
     size_t mark = expander->tally.changes;
-    Block *body = program->count.functions < MAX_FUNCTIONS ? enter_block(expander) : NULL;
+    Block *body = program->count.functions < MAX_FUNCTIONS ? state_enter_block(expander) : NULL;
     if (!body || rule->words.count == 0) {
         return NULL;
     }
@@ -105,8 +107,8 @@ Expr *define_helper(Expander *expander, const Rule *rule, Expr *const *arguments
             return NULL;
         }
     }
-    function->result = run_rule(expander, rule, parameters, budget, true);
-    forget_changes(expander, mark);
+    function->result = expand_rule(expander, rule, parameters, budget, true);
+    state_forget_changes(expander, mark);
     expander->block = body->parent;
-    return call_helper(expander, function, arguments);
+    return helper_call(expander, function, arguments);
 }

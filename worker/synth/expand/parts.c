@@ -17,27 +17,28 @@ static const NameGroup FALLBACK_GROUP = {FALLBACK_WORDS, COUNT_OF(FALLBACK_WORDS
 static const Names FALLBACK_NAMES = {&FALLBACK_GROUP, 1};
 
 static Naming result_naming(const Expander *expander, const Part *part) {
-    return naming_of(expander, part->locals.count > 0 ? &part->locals : &FALLBACK_NAMES, part->id);
+    return state_naming(expander, part->locals.count > 0 ? &part->locals : &FALLBACK_NAMES,
+                        part->id);
 }
 
 // Several branches assign one variable, which Warp merges after them.
 static Flow yield_from_branch(Expander *expander, Frame *frame, Expr *value) {
-    Facts facts = unknown_value(expander, value->range);
+    Facts facts = state_unknown_value(expander, value->range);
     if (!frame->result) {
-        Variable *variable = add_variable(expander, VARIABLE_LOCAL, value->type, facts,
-                                          result_naming(expander, frame->rule->part));
+        Variable *variable = state_add_variable(expander, VARIABLE_LOCAL, value->type, facts,
+                                                result_naming(expander, frame->rule->part));
         if (!variable || value->type.kind == TYPE_TUPLE) {
             return FLOW_FAILED;
         }
         variable->block = frame->base;
         variable->is_mutable = true;
-        frame->result = read_variable(expander, variable);
+        frame->result = state_read(expander, variable);
     }
     Variable *variable = frame->result->variable;
     variable->facts.range = range_join(variable->facts.range, value->range);
-    frame->result = read_variable(expander, variable);
+    frame->result = state_read(expander, variable);
     return frame->loops == 0 && type_equal(variable->type, value->type) &&
-                   add_line(expander, LINE_ASSIGN, frame->result, value)
+                   state_add_line(expander, LINE_ASSIGN, frame->result, value)
                ? FLOW_LEAVES
                : FLOW_FAILED;
 }
@@ -53,10 +54,10 @@ static Flow yield_from_function(Expander *expander, Frame *frame, Expr *value) {
     } else {
         frame->result = value;
     }
-    return add_line(expander, LINE_RETURN, NULL, value) ? FLOW_LEAVES : FLOW_FAILED;
+    return state_add_line(expander, LINE_RETURN, NULL, value) ? FLOW_LEAVES : FLOW_FAILED;
 }
 
-Flow yield_value(Expander *expander, Frame *frame, Expr *value) {
+Flow expand_yield(Expander *expander, Frame *frame, Expr *value) {
     const Part *part = frame->rule->part;
     frame->yields++;
     if (frame->is_function) {
@@ -70,17 +71,17 @@ Flow yield_value(Expander *expander, Frame *frame, Expr *value) {
     bool is_named = (has_names || value->size > LONGEST_UNNAMED) && value->type.kind != TYPE_TUPLE;
     VariableKind kind = has_names ? VARIABLE_LOCAL : VARIABLE_OPERAND;
     frame->result =
-        is_named ? name_value(expander, kind, value, result_naming(expander, part)) : value;
+        is_named ? state_name_value(expander, kind, value, result_naming(expander, part)) : value;
     return frame->result ? FLOW_LEAVES : FLOW_FAILED;
 }
 
 static bool bind_arguments(Expander *expander, Frame *frame, Expr *const *arguments) {
     const Part *part = frame->rule->part;
     for (size_t i = 0; i < part->parameter_count; i++) {
-        Naming naming = naming_of(expander, &part->parameters[i].names, part->id);
+        Naming naming = state_naming(expander, &part->parameters[i].names, part->id);
         frame->values[i] = arguments[i]->kind == EXPR_LITERAL
                                ? arguments[i]
-                               : name_value(expander, VARIABLE_OPERAND, arguments[i], naming);
+                               : state_name_value(expander, VARIABLE_OPERAND, arguments[i], naming);
         if (!frame->values[i]) {
             return false;
         }
@@ -89,8 +90,8 @@ static bool bind_arguments(Expander *expander, Frame *frame, Expr *const *argume
     return true;
 }
 
-Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
-               bool is_function) {
+Expr *expand_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
+                  bool is_function) {
     Expr *values[RULE_MAX_LOCALS];
     Frame frame = {.rule = rule, .values = values, .trips = 1, .base = expander->block};
     frame.is_function = is_function;
@@ -102,14 +103,14 @@ Expr *run_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int
         frame.comment = rule->comment;
     }
     Flow flow = bind_arguments(expander, &frame, arguments)
-                    ? run_steps(expander, &frame, rule->body)
+                    ? steps_run(expander, &frame, rule->body)
                     : FLOW_FAILED;
     if (flow && rule->part->flags & PART_ACTION) {
         return build_expr(expander, EXPR_TUPLE, (Type){.kind = TYPE_VOID}, NULL, 0);
     }
     if (flow == FLOW_CONTINUES && rule->result >= 0) {
         Expr *value = evaluate_local(expander, &frame, rule->result);
-        flow = value ? yield_value(expander, &frame, value) : FLOW_FAILED;
+        flow = value ? expand_yield(expander, &frame, value) : FLOW_FAILED;
     }
     return flow == FLOW_LEAVES ? frame.result : NULL;
 }
@@ -145,8 +146,8 @@ static Expr *apply_rule(Expander *expander, const Rule *rule, Expr *const *argum
         return NULL;
     }
     Expr *value = wants_function(expander, rule, attempt)
-                      ? define_helper(expander, rule, arguments, budget)
-                      : run_rule(expander, rule, arguments, budget, false);
+                      ? helper_define(expander, rule, arguments, budget)
+                      : expand_rule(expander, rule, arguments, budget, false);
     note->end = expander->program->count.notes;
     note->result = value && value->kind == EXPR_VARIABLE ? value->variable : NULL;
     return value;
@@ -157,7 +158,7 @@ static Expr *choose_and_expand(Expander *expander, const Part *part, Expr *const
     if (part->rule_count == 0) {
         return expand_input(expander, part);
     }
-    Checkpoint start = checkpoint(expander);
+    Checkpoint start = state_checkpoint(expander);
     uint64_t tried = 0;
     for (int attempt = 0; attempt < MAX_ATTEMPTS && expander->failures <= MAX_FAILURES; attempt++) {
         int choice = choose_rule(expander, part, budget, tried);
@@ -170,7 +171,7 @@ static Expr *choose_and_expand(Expander *expander, const Part *part, Expr *const
         if (value) {
             return value;
         }
-        roll_back(expander, &start);
+        state_roll_back(expander, &start);
         tried |= UINT64_C(1) << choice;
     }
     return NULL;
@@ -179,10 +180,10 @@ static Expr *choose_and_expand(Expander *expander, const Part *part, Expr *const
 static Expr *expand_and_remember(Expander *expander, const Part *part, int budget) {
     Expr *value = choose_and_expand(expander, part, NULL, budget);
     if (value && value->kind != EXPR_LITERAL && !(part->flags & PART_POOL)) {
-        value = name_value(expander, VARIABLE_LOCAL, value, result_naming(expander, part));
+        value = state_name_value(expander, VARIABLE_LOCAL, value, result_naming(expander, part));
     }
     if (value && value->kind == EXPR_VARIABLE &&
-        !remember_part(expander, part, MEMORY_VALUE, variable_origin(value->variable))) {
+        !state_remember(expander, part, MEMORY_VALUE, variable_origin(value->variable))) {
         return NULL;
     }
     return value;
@@ -190,9 +191,9 @@ static Expr *expand_and_remember(Expander *expander, const Part *part, int budge
 
 // A shared value belongs to the kernel, and is computed once however deep its first mention lies.
 static Expr *expand_shared(Expander *expander, const Part *part, int budget) {
-    Variable *known = recall_part(expander, part, MEMORY_VALUE);
+    Variable *known = state_recall(expander, part, MEMORY_VALUE);
     if (known) {
-        return read_variable(expander, known);
+        return state_read(expander, known);
     }
     Block *block = expander->block;
     while (expander->block->is_loop || !in_kernel(expander)) {
@@ -200,7 +201,7 @@ static Expr *expand_shared(Expander *expander, const Part *part, int budget) {
     }
     Expr *value = expand_and_remember(expander, part, budget);
     expander->block = block;
-    return value && value->kind == EXPR_VARIABLE ? read_variable(expander, value->variable) : value;
+    return value && value->kind == EXPR_VARIABLE ? state_read(expander, value->variable) : value;
 }
 
 // The newest `spared` values are left alone.
@@ -208,22 +209,22 @@ static Expr *take_from_pool(Expander *expander, const Part *part, size_t spared)
     Variable *known[MAX_MEMORIES];
     size_t count = 0;
     for (const Memory *memory = expander->newest_memory[part->id]; memory; memory = memory->older) {
-        if (memory->kind == MEMORY_VALUE && is_visible(expander, memory->variable)) {
+        if (memory->kind == MEMORY_VALUE && state_sees(expander, memory->variable)) {
             known[count++] = memory->variable;
         }
     }
-    return count > spared ? read_variable(expander, known[spared + draw(expander, count - spared)])
+    return count > spared ? state_read(expander, known[spared + draw(expander, count - spared)])
                           : NULL;
 }
 
 static Expr *expand_pooled(Expander *expander, const Part *part, int budget) {
     Expr *value =
         budget < 6 && chance(expander, REUSE_PERCENT) ? take_from_pool(expander, part, 2) : NULL;
-    Checkpoint start = checkpoint(expander);
+    Checkpoint start = state_checkpoint(expander);
     if (value || (value = expand_and_remember(expander, part, budget))) {
         return value;
     }
-    roll_back(expander, &start);
+    state_roll_back(expander, &start);
     return take_from_pool(expander, part, 0);
 }
 
@@ -231,7 +232,7 @@ Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, 
     Program *program = expander->program;
     for (size_t i = 1; part->flags & PART_FUNCTION && i < program->count.functions; i++) {
         if (program->functions[i].rule->part == part) {
-            return call_helper(expander, &program->functions[i], arguments);
+            return helper_call(expander, &program->functions[i], arguments);
         }
     }
     if (part->parameter_count > 0 || part->flags & PART_FRESH) {
@@ -243,7 +244,7 @@ Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, 
 
 static Expr *default_value(Expander *expander, Type type, int budget) {
     for (size_t i = 0; i < expander->default_count; i++) {
-        if (type_equal(resolve_type(expander, expander->defaults[i]->type), type)) {
+        if (type_equal(build_type(expander, expander->defaults[i]->type), type)) {
             return expand_part(expander, expander->defaults[i], NULL, budget);
         }
     }
@@ -261,15 +262,15 @@ static Expr *call_builtin(Expander *expander, const Candidate *candidate, Expr *
     if (!call || !open_note(expander, rule)) {
         return NULL;
     }
-    return name_value(expander, VARIABLE_OPERAND, call,
-                      naming_of(expander, &rule->words, rule->id));
+    return state_name_value(expander, VARIABLE_OPERAND, call,
+                            state_naming(expander, &rule->words, rule->id));
 }
 
 Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget) {
     Candidates candidates =
         signatures_between(expander->signatures, expander->builtins, subject->type, result,
                            expander->program->style.size);
-    Checkpoint start = checkpoint(expander);
+    Checkpoint start = state_checkpoint(expander);
     uint64_t tried = 0;
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         int choice = choose_candidate(expander, candidates, tried);
@@ -280,7 +281,7 @@ Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget)
         if (value) {
             return value;
         }
-        roll_back(expander, &start);
+        state_roll_back(expander, &start);
         tried |= UINT64_C(1) << choice;
     }
     return NULL;

@@ -8,7 +8,7 @@ static const Operation *determinant(void) {
 static void narrow(Expander *expander, Variable *variable, Range range) {
     Facts facts = variable->facts;
     facts.range = range;
-    change_facts(expander, variable, facts);
+    state_change_facts(expander, variable, facts);
 }
 
 static bool is_current(const Expr *expr) {
@@ -76,16 +76,16 @@ static void assume_comparison(Expander *expander, const Expr *comparison, bool o
     assume_order(expander, is_less == outcome ? a : b, is_less == outcome ? b : a, margin);
 }
 
-void assume_outcome(Expander *expander, const Expr *condition, bool outcome) {
+void refine_by_outcome(Expander *expander, const Expr *condition, bool outcome) {
     condition = expr_definition(condition);
     if (condition->kind != EXPR_OPERATION) {
         return;
     }
     if (expr_is(condition, OP_NOT)) {
-        assume_outcome(expander, condition->operands[0], !outcome);
+        refine_by_outcome(expander, condition->operands[0], !outcome);
     } else if (expr_is(condition, outcome ? OP_AND : OP_OR)) {
-        assume_outcome(expander, condition->operands[0], outcome);
-        assume_outcome(expander, condition->operands[1], outcome);
+        refine_by_outcome(expander, condition->operands[0], outcome);
+        refine_by_outcome(expander, condition->operands[1], outcome);
     } else if (condition->operation->binding == BINDS_COMPARISON) {
         assume_comparison(expander, condition, outcome);
     }

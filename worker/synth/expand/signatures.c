@@ -66,7 +66,7 @@ static bool accepts(const BuiltinSignature *signature, Expr *const *operands, si
 }
 
 // Any operand may be the one that settles the row's free scalar type and length.
-static __attribute__((noinline)) const BuiltinSignature *
+static OUT_OF_LINE const BuiltinSignature *
 look_up(Signatures *signatures, const Operation *operation, Expr *const *operands, size_t count) {
     for (size_t i = 0; i == 0 || i < count; i++) {
         Type type = count > 0 ? operands[count - 1 - i]->type : type_scalar(SCALAR_FLOAT32);
@@ -96,8 +96,8 @@ const BuiltinSignature *signatures_find(Signatures *signatures, const Operation 
     return answer->signature;
 }
 
-static __attribute__((noinline)) Candidates gather(Signatures *signatures, const Part *builtins,
-                                                   Type subject, Type result, int size) {
+static OUT_OF_LINE Candidates gather(Signatures *signatures, const Part *builtins, Type subject,
+                                     Type result, int size) {
     Candidate items[MAX_CANDIDATES];
     size_t count = 0;
     for (size_t i = 0; i < builtins->rule_count; i++) {

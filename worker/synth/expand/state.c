@@ -1,34 +1,34 @@
 // Adds variables, lines and blocks to the program, and takes them back.
 #include "worker/synth/expand/expander.h"
 
-Checkpoint checkpoint(const Expander *expander) {
+Checkpoint state_checkpoint(const Expander *expander) {
     return (Checkpoint){expander->program->count, expander->tally, expander->block};
 }
 
-void forget_changes(Expander *expander, size_t mark) {
+void state_forget_changes(Expander *expander, size_t mark) {
     while (expander->tally.changes > mark) {
         const Change *change = &expander->changes[--expander->tally.changes];
         change->variable->facts = change->before;
     }
 }
 
-void forget_memories(Expander *expander, size_t mark) {
+void state_forget_memories(Expander *expander, size_t mark) {
     while (expander->tally.memories > mark) {
         const Memory *memory = &expander->memories[--expander->tally.memories];
         expander->newest_memory[memory->part->id] = memory->older;
     }
 }
 
-void roll_back(Expander *expander, const Checkpoint *checkpoint) {
-    forget_changes(expander, checkpoint->tally.changes);
-    forget_memories(expander, checkpoint->tally.memories);
+void state_roll_back(Expander *expander, const Checkpoint *checkpoint) {
+    state_forget_changes(expander, checkpoint->tally.changes);
+    state_forget_memories(expander, checkpoint->tally.memories);
     expander->program->count = checkpoint->count;
     expander->tally = checkpoint->tally;
     expander->block = checkpoint->block;
     expander->failures++;
 }
 
-bool change_facts(Expander *expander, Variable *variable, Facts facts) {
+bool state_change_facts(Expander *expander, Variable *variable, Facts facts) {
     if (expander->tally.changes == MAX_CHANGES) {
         return false;
     }
@@ -37,16 +37,16 @@ bool change_facts(Expander *expander, Variable *variable, Facts facts) {
     return true;
 }
 
-Facts unknown_value(Expander *expander, Range range) {
+Facts state_unknown_value(Expander *expander, Range range) {
     return (Facts){.range = range, .hash = hash_combine(0x5eed, ++expander->serial)};
 }
 
-Naming naming_of(const Expander *expander, const Names *names, uint32_t key) {
+Naming state_naming(const Expander *expander, const Names *names, uint32_t key) {
     return (Naming){.names = names, .variant = hash_combine(expander->program->style.salt, key)};
 }
 
-Variable *add_variable(Expander *expander, VariableKind kind, Type type, Facts facts,
-                       Naming naming) {
+Variable *state_add_variable(Expander *expander, VariableKind kind, Type type, Facts facts,
+                             Naming naming) {
     Program *program = expander->program;
     if (program->count.variables == MAX_VARIABLES) {
         return NULL;
@@ -58,7 +58,7 @@ Variable *add_variable(Expander *expander, VariableKind kind, Type type, Facts f
     return variable;
 }
 
-Line *add_line(Expander *expander, LineKind kind, Expr *target, Expr *value) {
+Line *state_add_line(Expander *expander, LineKind kind, Expr *target, Expr *value) {
     Program *program = expander->program;
     if (program->count.lines == MAX_LINES) {
         return NULL;
@@ -68,7 +68,7 @@ Line *add_line(Expander *expander, LineKind kind, Expr *target, Expr *value) {
     return line;
 }
 
-Block *enter_block(Expander *expander) {
+Block *state_enter_block(Expander *expander) {
     Program *program = expander->program;
     if (program->count.blocks == MAX_BLOCKS) {
         return NULL;
@@ -79,7 +79,7 @@ Block *enter_block(Expander *expander) {
     return block;
 }
 
-bool is_visible(const Expander *expander, const Variable *variable) {
+bool state_sees(const Expander *expander, const Variable *variable) {
     return block_encloses(variable->block, expander->block);
 }
 
@@ -96,9 +96,10 @@ static Variable *capture(Expander *expander, Function *function, Variable *varia
             return known;
         }
     }
-    Variable *parameter = variable ? add_variable(expander, VARIABLE_PARAMETER, variable->type,
-                                                  variable->facts, variable->naming)
-                                   : NULL;
+    Variable *parameter = variable
+                              ? state_add_variable(expander, VARIABLE_PARAMETER, variable->type,
+                                                   variable->facts, variable->naming)
+                              : NULL;
     if (parameter) {
         parameter->block = function->body;
         parameter->source = variable;
@@ -120,7 +121,7 @@ static inline Expr *read_visible(Expander *expander, Variable *variable) {
     return expr;
 }
 
-Expr *read_variable(Expander *expander, Variable *variable) {
+Expr *state_read(Expander *expander, Variable *variable) {
     Function *function = expander->block->function;
     if (variable && variable->block->function != function && variable->kind != VARIABLE_CONSTANT) {
         variable = capture(expander, function, variable);
@@ -128,21 +129,21 @@ Expr *read_variable(Expander *expander, Variable *variable) {
     return variable ? read_visible(expander, variable) : NULL;
 }
 
-Expr *define_local(Expander *expander, VariableKind kind, Expr *value, Naming naming) {
+Expr *state_define(Expander *expander, VariableKind kind, Expr *value, Naming naming) {
     if (!value || value->type.kind == TYPE_VOID || value->type.kind == TYPE_TUPLE) {
         return NULL;
     }
     Facts facts = {value->range, value, value->hash, value->is_constant};
-    Variable *variable = add_variable(expander, kind, value->type, facts, naming);
+    Variable *variable = state_add_variable(expander, kind, value->type, facts, naming);
     Expr *target = variable ? read_visible(expander, variable) : NULL;
-    if (!target || !add_line(expander, LINE_LET, target, value)) {
+    if (!target || !state_add_line(expander, LINE_LET, target, value)) {
         return NULL;
     }
     target->variable->is_pinned = value->has_effect;
     return target;
 }
 
-Expr *name_value(Expander *expander, VariableKind kind, Expr *value, Naming naming) {
+Expr *state_name_value(Expander *expander, VariableKind kind, Expr *value, Naming naming) {
     if (!value || value->kind == EXPR_VARIABLE) {
         return value;
     }
@@ -151,10 +152,10 @@ Expr *name_value(Expander *expander, VariableKind kind, Expr *value, Naming nami
     Variable *known = &program->variables[*slot];
     if (*slot < program->count.variables && expander->hashes[*slot] == value->hash &&
         !known->is_mutable && known->block->function == expander->block->function &&
-        is_visible(expander, known)) {
-        return read_variable(expander, known);
+        state_sees(expander, known)) {
+        return state_read(expander, known);
     }
-    Expr *target = define_local(expander, kind, value, naming);
+    Expr *target = state_define(expander, kind, value, naming);
     if (target && !value->is_constant) {
         *slot = target->variable - program->variables;
         expander->hashes[*slot] = value->hash;
@@ -162,16 +163,16 @@ Expr *name_value(Expander *expander, VariableKind kind, Expr *value, Naming nami
     return target;
 }
 
-Variable *recall_part(const Expander *expander, const Part *part, MemoryKind kind) {
+Variable *state_recall(const Expander *expander, const Part *part, MemoryKind kind) {
     for (const Memory *memory = expander->newest_memory[part->id]; memory; memory = memory->older) {
-        if (memory->kind == kind && is_visible(expander, memory->variable)) {
+        if (memory->kind == kind && state_sees(expander, memory->variable)) {
             return memory->variable;
         }
     }
     return NULL;
 }
 
-bool remember_part(Expander *expander, const Part *part, MemoryKind kind, Variable *variable) {
+bool state_remember(Expander *expander, const Part *part, MemoryKind kind, Variable *variable) {
     if (!variable || expander->tally.memories == MAX_MEMORIES) {
         return false;
     }

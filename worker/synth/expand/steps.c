@@ -4,7 +4,7 @@
 // opened it. When the program is complete, the new variable may take over the old one's name.
 #include "worker/synth/expand/expander.h"
 
-int share_budget(Expander *expander, Frame *frame, int appetite) {
+int steps_share_budget(Expander *expander, Frame *frame, int appetite) {
     int total = frame->appetite;
     frame->appetite -= appetite;
     if (appetite == 0 || frame->spare <= 0) {
@@ -33,7 +33,7 @@ static void comment_new_line(Expander *expander, Frame *frame, size_t mark) {
 }
 
 static Naming local_naming(const Expander *expander, const Frame *frame, int local) {
-    return naming_of(expander, &frame->rule->locals[local].names, frame->rule->id);
+    return state_naming(expander, &frame->rule->locals[local].names, frame->rule->id);
 }
 
 static Flow set_local(Frame *frame, int local, Expr *value) {
@@ -42,19 +42,19 @@ static Flow set_local(Frame *frame, int local, Expr *value) {
     return value ? FLOW_CONTINUES : FLOW_FAILED;
 }
 
-Expr *renew_local(Expander *expander, Frame *frame, int local, Expr *value) {
+Expr *steps_renew_local(Expander *expander, Frame *frame, int local, Expr *value) {
     const Part *part = frame->rule->part;
     const Expr *old = frame->values[local];
     Variable *replaced = old->kind == EXPR_VARIABLE ? old->variable : NULL;
     Naming naming = local_naming(expander, frame, local);
     if (local == 0 && part->parameter_count > 0 && part->locals.count > 0) {
-        naming = naming_of(expander, &part->locals, part->id);
+        naming = state_naming(expander, &part->locals, part->id);
     } else if ((size_t)local < part->parameter_count && replaced &&
                replaced->kind != VARIABLE_CONSTANT && replaced->kind != VARIABLE_INDEX &&
                !variable_is_argument(expander->program, replaced)) {
         naming = replaced->naming;
     }
-    Expr *renewed = define_local(expander, VARIABLE_LOCAL, value, naming);
+    Expr *renewed = state_define(expander, VARIABLE_LOCAL, value, naming);
     if (renewed && type_equal(renewed->type, old->type)) {
         renewed->variable->replaces = replaced;
         if ((size_t)local >= part->parameter_count) {
@@ -96,7 +96,7 @@ static void carry_through(Frame *frame, int local, const Operation *operation, c
 
 static Flow mutate_local(Expander *expander, Frame *frame, int local, const Operation *operation,
                          Expr *value) {
-    Expr *target = read_variable(expander, frame->values[local]->variable);
+    Expr *target = state_read(expander, frame->values[local]->variable);
     const Local *declared = &frame->rule->locals[local];
     bool is_carried = frame->carried >> local & 1;
     bool is_summed = is_carried && !declared->invariant &&
@@ -118,9 +118,9 @@ static Flow mutate_local(Expander *expander, Frame *frame, int local, const Oper
         carry_through(frame, local, is_summed ? operation : NULL, is_summed ? value : result,
                       result->range);
     }
-    Facts facts = unknown_value(expander, result->range);
-    Line *line = add_line(expander, LINE_ASSIGN, target, is_summed ? value : result);
-    if (!line || !change_facts(expander, target->variable, facts)) {
+    Facts facts = state_unknown_value(expander, result->range);
+    Line *line = state_add_line(expander, LINE_ASSIGN, target, is_summed ? value : result);
+    if (!line || !state_change_facts(expander, target->variable, facts)) {
         return FLOW_FAILED;
     }
     line->operation = is_summed ? operation : NULL;
@@ -146,8 +146,8 @@ static Flow assign_local(Expander *expander, Frame *frame, int local, const Oper
         Naming naming = local_naming(expander, frame, local);
         return set_local(frame, local,
                          is_open(frame, value)
-                             ? define_local(expander, VARIABLE_LOCAL, value, naming)
-                             : name_value(expander, VARIABLE_LOCAL, value, naming));
+                             ? state_define(expander, VARIABLE_LOCAL, value, naming)
+                             : state_name_value(expander, VARIABLE_LOCAL, value, naming));
     }
     if (operation) {
         Expr *old = evaluate_local(expander, frame, local);
@@ -157,7 +157,7 @@ static Flow assign_local(Expander *expander, Frame *frame, int local, const Oper
         note_successor(frame->values[local], value->variable, local_naming(expander, frame, local));
         return set_local(frame, local, value);
     }
-    return renew_local(expander, frame, local, value) ? FLOW_CONTINUES : FLOW_FAILED;
+    return steps_renew_local(expander, frame, local, value) ? FLOW_CONTINUES : FLOW_FAILED;
 }
 
 // A local gets a variable of its own before the value for one of its components is computed.
@@ -167,7 +167,7 @@ static bool prepare_target(Expander *expander, Frame *frame, const Node *target)
         return true;
     }
     Expr *old = evaluate_node(expander, frame, base);
-    return old && renew_local(expander, frame, base->number, old);
+    return old && steps_renew_local(expander, frame, base->number, old);
 }
 
 static Flow assign_component(Expander *expander, Frame *frame, const Step *step, Expr *value) {
@@ -177,11 +177,12 @@ static Flow assign_component(Expander *expander, Frame *frame, const Step *step,
     variable->is_mutable = true;
     Expr *target = evaluate_node(expander, frame, step->target);
     if (!target || target->kind != EXPR_COMPONENT || step->operation ||
-        !type_equal(target->type, value->type) || !add_line(expander, LINE_ASSIGN, target, value)) {
+        !type_equal(target->type, value->type) ||
+        !state_add_line(expander, LINE_ASSIGN, target, value)) {
         return FLOW_FAILED;
     }
     Range range = range_join(variable->facts.range, value->range);
-    Facts facts = unknown_value(expander, range_of(range.low, range.high));
+    Facts facts = state_unknown_value(expander, range_of(range.low, range.high));
     if (frame->carried >> local & 1) {
         carry_through(frame, local, NULL, value, value->range);
     }
@@ -189,7 +190,7 @@ static Flow assign_component(Expander *expander, Frame *frame, const Step *step,
         variable->facts = facts;
         return FLOW_CONTINUES;
     }
-    return change_facts(expander, variable, facts) ? FLOW_CONTINUES : FLOW_FAILED;
+    return state_change_facts(expander, variable, facts) ? FLOW_CONTINUES : FLOW_FAILED;
 }
 
 static Flow store(Expander *expander, Frame *frame, const Step *step, Expr *value) {
@@ -197,14 +198,14 @@ static Flow store(Expander *expander, Frame *frame, const Step *step, Expr *valu
     if (!evaluate_all(expander, frame, step->target, 1, operands)) {
         return FLOW_FAILED;
     }
-    Expr *target = store_target(expander, step->target->children[0]->part, operands,
-                                step->target->count, value->type, step->operation != NULL);
+    Expr *target = array_store_target(expander, step->target->children[0]->part, operands,
+                                      step->target->count, value->type, step->operation != NULL);
     bool runs_twice = step->operation && !expander->program->target->augmented_runs_once;
     if (!target || !type_equal(target->type, value->type) || target->hash == value->hash ||
         (runs_twice && value->has_effect)) {
         return FLOW_FAILED;
     }
-    Line *line = add_line(expander, LINE_ASSIGN, target, value);
+    Line *line = state_add_line(expander, LINE_ASSIGN, target, value);
     if (!line) {
         return FLOW_FAILED;
     }
@@ -218,16 +219,16 @@ static Flow declare_all(Expander *expander, Frame *frame, const Node *targets, V
     Expr *variables[MAX_THREAD_AXES];
     for (size_t i = 0; i < targets->count; i++) {
         int local = targets->children[i]->number;
-        Facts facts = unknown_value(expander, samples[i]->range);
+        Facts facts = state_unknown_value(expander, samples[i]->range);
         Naming naming = local_naming(expander, frame, local);
-        variables[i] =
-            read_variable(expander, add_variable(expander, kind, samples[i]->type, facts, naming));
+        variables[i] = state_read(
+            expander, state_add_variable(expander, kind, samples[i]->type, facts, naming));
         if (frame->open >> local & 1 || !set_local(frame, local, variables[i])) {
             return FLOW_FAILED;
         }
     }
     Expr *tuple = build_expr(expander, EXPR_TUPLE, value->type, variables, targets->count);
-    return add_line(expander, LINE_LET, tuple, value) ? FLOW_CONTINUES : FLOW_FAILED;
+    return state_add_line(expander, LINE_LET, tuple, value) ? FLOW_CONTINUES : FLOW_FAILED;
 }
 
 static Flow launch(Expander *expander, Frame *frame, const Node *targets) {
@@ -302,15 +303,16 @@ static Flow use_value(Expander *expander, Frame *frame, const Step *step, Expr *
         }
         return FLOW_CONTINUES;
     case STEP_RETURN:
-        return yield_value(expander, frame, value);
+        return expand_yield(expander, frame, value);
     default:
         if (value->type.kind == TYPE_VOID) {
             return FLOW_CONTINUES;
         }
         if (value->kind == EXPR_OPERATION && value->operation->flags & OPERATION_ATOMIC) {
-            return add_line(expander, LINE_EFFECT, NULL, value) ? FLOW_CONTINUES : FLOW_FAILED;
+            return state_add_line(expander, LINE_EFFECT, NULL, value) ? FLOW_CONTINUES
+                                                                      : FLOW_FAILED;
         }
-        return yield_value(expander, frame, value);
+        return expand_yield(expander, frame, value);
     }
 }
 
@@ -323,7 +325,7 @@ static Flow run_simple(Expander *expander, Frame *frame, const Step *step) {
                         : step->kind == STEP_BREAK ? LINE_BREAK
                                                    : LINE_CONTINUE;
         bool is_allowed = kind != LINE_RETURN || in_kernel(expander);
-        return is_allowed && add_line(expander, kind, NULL, NULL) ? FLOW_LEAVES : FLOW_FAILED;
+        return is_allowed && state_add_line(expander, kind, NULL, NULL) ? FLOW_LEAVES : FLOW_FAILED;
     }
     Expr *value = prepare_target(expander, frame, step->target)
                       ? evaluate_node(expander, frame, step->value)
@@ -336,15 +338,15 @@ static Flow run_simple(Expander *expander, Frame *frame, const Step *step) {
 
 // Runs the body once within `allowance`, or else leaves everything as it was.
 static bool try_repeat(Expander *expander, Frame *frame, const Step *step, int allowance) {
-    Checkpoint start = checkpoint(expander);
+    Checkpoint start = state_checkpoint(expander);
     Expr *values[RULE_MAX_LOCALS];
     size_t size = frame->rule->local_count * sizeof(Expr *);
     Frame trial = *frame;
     trial.values = memcpy(values, frame->values, size);
     trial.spare = allowance - step->cost.least;
     trial.appetite = step->cost.appetite;
-    if (run_steps(expander, &trial, step->body) != FLOW_CONTINUES) {
-        roll_back(expander, &start);
+    if (steps_run(expander, &trial, step->body) != FLOW_CONTINUES) {
+        state_roll_back(expander, &start);
         return false;
     }
     trial.spare = frame->spare - (expander->tally.spent - start.tally.spent);
@@ -355,7 +357,7 @@ static bool try_repeat(Expander *expander, Frame *frame, const Step *step, int a
 }
 
 static Flow run_repeat(Expander *expander, Frame *frame, const Step *step) {
-    int allowance = share_budget(expander, frame, step->appetite);
+    int allowance = steps_share_budget(expander, frame, step->appetite);
     int floor = frame->spare - allowance;
     int least = step->cost.least;
     // A cheap option is sometimes taken on credit, so that small kernels have some too.
@@ -376,7 +378,7 @@ static Flow run_repeat(Expander *expander, Frame *frame, const Step *step) {
     return FLOW_CONTINUES;
 }
 
-Flow run_steps(Expander *expander, Frame *frame, const Step *step) {
+Flow steps_run(Expander *expander, Frame *frame, const Step *step) {
     Flow flow = FLOW_CONTINUES;
     bool ran_the_rest = false;
     for (; step && flow == FLOW_CONTINUES && !ran_the_rest; step = step->next) {
@@ -386,7 +388,7 @@ Flow run_steps(Expander *expander, Frame *frame, const Step *step) {
         if (step->kind == STEP_REPEAT) {
             flow = run_repeat(expander, frame, step);
         } else if (step->body) {
-            flow = run_compound(expander, frame, step, &ran_the_rest);
+            flow = control_run(expander, frame, step, &ran_the_rest);
         } else {
             flow = run_simple(expander, frame, step);
         }

@@ -5,13 +5,13 @@
 
 // Links each block's lines, without the values that reach no output. False if more than unread
 // values would have to go.
-bool prune_program(Program *program);
+bool finish_prune(Program *program);
 
 // Writes short values where they are used, and lets a new value take over an old one's name.
 // False if the kernel asks for the launch's extent and has no array to read it from.
-bool tidy_program(Program *program);
+bool finish_tidy(Program *program);
 
 // Gathers arguments into structs. False if there are too few of a kind.
-bool bundle_arguments(Program *program, const Names *theme);
+bool finish_structs(Program *program, const Names *theme);
 
-void name_program(Program *program);
+void finish_names(Program *program);

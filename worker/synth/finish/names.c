@@ -262,7 +262,7 @@ static void name_helper(Namer *namer, Function *helper) {
     }
 }
 
-void name_program(Program *program) {
+void finish_names(Program *program) {
     Namer namer;
     namer.program = program;
     namer.count = 0;

@@ -113,7 +113,7 @@ static void list_inputs(Program *program) {
     }
 }
 
-bool prune_program(Program *program) {
+bool finish_prune(Program *program) {
     // Rules that were given up have left their lines' places to others, so linking waits until now.
     for (size_t i = 0; i < program->count.lines; i++) {
         Line *line = &program->lines[i];

@@ -71,7 +71,7 @@ static void pass_whole(const Function *helper, BundleKind kind) {
     }
 }
 
-bool bundle_arguments(Program *program, const Names *theme) {
+bool finish_structs(Program *program, const Names *theme) {
     Random *random = &program->random;
     const Str *words = theme->groups[random_below(random, theme->count)].words;
     Bundle *bundles = program->bundles;

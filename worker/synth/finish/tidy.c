@@ -210,7 +210,7 @@ static const Variable *find_extent_array(const Program *program) {
     return found;
 }
 
-bool tidy_program(Program *program) {
+bool finish_tidy(Program *program) {
     Survey survey = {.program = program};
     program->last_return = 0;
     for (size_t i = 0; i < program->count.functions; i++) {

@@ -213,8 +213,7 @@ static void print_bare(const Printer *printer, const Expr *expr) {
     }
 }
 
-static __attribute__((noinline)) void print_compound(const Printer *printer, const Expr *expr,
-                                                     Binding context) {
+static OUT_OF_LINE void print_compound(const Printer *printer, const Expr *expr, Binding context) {
     if (binding_of(expr) < context) {
         PRINT(printer, "(");
         print_bare(printer, expr);

@@ -1,0 +1,10 @@
+// Hints to the C compiler, for the code that every record passes through.
+#pragma once
+
+// Keeps a function out of its caller, whose short way then needs no registers saved.
+#define OUT_OF_LINE __attribute__((noinline))
+
+// The same for a function that hardly ever runs, and so should not take up room in the cache.
+#define RARE __attribute__((cold, noinline))
+
+#define USUALLY(condition) __builtin_expect(!!(condition), 1)
