@@ -35,7 +35,8 @@ static inline Str str_between(const char *start, const char *end) {
 }
 
 static inline bool str_equal(Str a, Str b) {
-    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+    return a.length == b.length &&
+           (a.length == 0 || (a.data[0] == b.data[0] && memcmp(a.data, b.data, a.length) == 0));
 }
 
 static inline bool str_is(Str text, const char *other) {
@@ -44,6 +45,10 @@ static inline bool str_is(Str text, const char *other) {
 
 static inline bool str_starts_with(Str text, Str prefix) {
     return text.length >= prefix.length && str_equal((Str){text.data, prefix.length}, prefix);
+}
+
+static inline bool str_has(Str text, char byte) {
+    return text.length > 0 && memchr(text.data, byte, text.length) != NULL;
 }
 
 static inline bool str_contains(Str text, Str part) {

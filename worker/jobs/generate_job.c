@@ -66,7 +66,7 @@ static bool add_record(Shard *shard, const BuiltRecord *record, Error *error) {
     shard->result.last_record_bytes = line.length;
     shard->records++;
     shard->text_bytes += line.length;
-    return packer_advance(packer, error);
+    return packer_advance(packer, (double)shard->records / (double)shard->request.most, error);
 }
 
 static bool wants_more(const Shard *shard) {

@@ -6,10 +6,14 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-// zstd is fastest on a file that it gets whole, since it then needs no window of its own. A batch
-// of the default size is that short. At the slow levels such a turn would keep the worker silent
-// for seconds.
-enum { LONG_TURN_BYTES = 9 << 20, SHORT_TURN_BYTES = 256 << 10, LAST_FAST_LEVEL = 5 };
+// zstd is an eighth faster on a file that it gets whole, since it then needs no window of its own.
+// So text is held back if the file looks like fitting in this much memory, as a default batch does.
+// At the slow levels the worker would then be silent for seconds.
+enum { MOST_HELD_BYTES = 11 << 20, SAMPLE_BYTES = 1 << 20, LAST_FAST_LEVEL = 5 };
+
+// What zstd gets at a time otherwise. A file that ends sooner has a known size, to which zstd fits
+// its tables.
+enum { TURN_BYTES = 256 << 10 };
 
 struct Packer {
     Job *job;
@@ -17,7 +21,7 @@ struct Packer {
     ZSTD_CCtx *zstd;
     XXH3_state_t *hash;
     uint64_t sent_bytes;
-    size_t turn_bytes;
+    bool is_holding;
     Buffer waiting;
     Buffer packed;
 };
@@ -54,7 +58,7 @@ bool packer_begin(Packer *packer, Job *job, uint32_t channel, uint32_t level, Er
     packer->job = job;
     packer->channel = channel;
     packer->sent_bytes = 0;
-    packer->turn_bytes = level <= LAST_FAST_LEVEL ? LONG_TURN_BYTES : SHORT_TURN_BYTES;
+    packer->is_holding = level <= LAST_FAST_LEVEL;
     buffer_clear(&packer->waiting);
     XXH3_64bits_reset(packer->hash);
     ZSTD_CCtx_reset(packer->zstd, ZSTD_reset_session_and_parameters);
@@ -89,8 +93,12 @@ Buffer *packer_text(Packer *packer) {
     return &packer->waiting;
 }
 
-bool packer_advance(Packer *packer, Error *error) {
-    return packer->waiting.length < packer->turn_bytes ||
+bool packer_advance(Packer *packer, double share_done, Error *error) {
+    size_t length = packer->waiting.length;
+    if (packer->is_holding && length >= SAMPLE_BYTES) {
+        packer->is_holding = (double)length <= share_done * MOST_HELD_BYTES;
+    }
+    return packer->is_holding || length < TURN_BYTES ||
            compress_waiting(packer, ZSTD_e_continue, error);
 }
 

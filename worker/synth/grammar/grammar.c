@@ -75,7 +75,7 @@ static Str comment_from(Str phrase) {
             phrase = str_between(phrase.data + ARTICLES[i].length, phrase.data + phrase.length);
         }
     }
-    return str_contains(phrase, STR("{")) ? STR("") : phrase;
+    return str_has(phrase, '{') ? STR("") : phrase;
 }
 
 static void read_rule_heading(Reader *reader, Rule *rule) {
@@ -87,7 +87,7 @@ static void read_rule_heading(Reader *reader, Rule *rule) {
     if (!has_conditions && !strchr("\":", reader_peek(reader))) {
         const char *start = reader->at;
         rule->words = reader_names(reader, '|');
-        rule->can_be_helper = !str_contains(str_between(start, reader->at), STR("{"));
+        rule->can_be_helper = !str_has(str_between(start, reader->at), '{');
     }
     if (reader_accept(reader, '"')) {
         rule->phrase = reader_until(reader, '"');

@@ -7,7 +7,10 @@ enum { LOOP_COST = 3 };
 // The most that one part or repeat claims when a budget is shared.
 enum { PART_APPETITE = 120 };
 
+typedef enum { COST_UNKNOWN, COST_ESTIMATED, COST_FINAL } Progress;
+
 typedef struct {
+    Progress *progress; // by part id
     const Rule *rule;
     Error *error;
     bool failed;
@@ -108,51 +111,59 @@ static void update_part(Linker *linker, Part *part) {
     part->cost = cost;
 }
 
-static bool link_part(Linker *linker, Part *part, uint8_t *visited);
+static void link_part(Linker *linker, Part *part);
 
-static void link_node(Linker *linker, const Node *node, uint8_t *visited) {
+// These return whether the cost of every part mentioned is final.
+static bool link_node(Linker *linker, const Node *node) {
+    bool is_final = true;
     if (node && node->kind == NODE_PART) {
-        link_part(linker, node->part, visited);
+        link_part(linker, node->part);
+        is_final = linker->progress[node->part->id] == COST_FINAL;
     }
     for (size_t i = 0; node && i < node->count; i++) {
-        link_node(linker, node->children[i], visited);
+        is_final &= link_node(linker, node->children[i]);
     }
+    return is_final;
 }
 
-static void link_steps(Linker *linker, const Step *step, uint8_t *visited) {
+static bool link_steps(Linker *linker, const Step *step) {
+    bool is_final = true;
     for (; step; step = step->next) {
-        link_node(linker, step->target, visited);
-        link_node(linker, step->value, visited);
-        link_steps(linker, step->body, visited);
-        link_steps(linker, step->otherwise, visited);
+        is_final &= link_node(linker, step->target);
+        is_final &= link_node(linker, step->value);
+        is_final &= link_steps(linker, step->body);
+        is_final &= link_steps(linker, step->otherwise);
     }
+    return is_final;
 }
 
 // Costs the parts that this one mentions first, so that only recursion needs a second look.
-static bool link_part(Linker *linker, Part *part, uint8_t *visited) {
-    if (!visited[part->id]) {
-        visited[part->id] = true;
-        part->cost = (Cost){part_is_input(part) ? 1 : COST_UNBOUNDED, 0};
-        for (size_t i = 0; i < part->rule_count; i++) {
-            link_steps(linker, part->rules[i].body, visited);
-        }
-        update_part(linker, part);
+static void link_part(Linker *linker, Part *part) {
+    if (linker->progress[part->id] != COST_UNKNOWN) {
+        return;
     }
-    return !linker->failed;
+    linker->progress[part->id] = COST_ESTIMATED;
+    part->cost = (Cost){part_is_input(part) ? 1 : COST_UNBOUNDED, 0};
+    bool is_final = true;
+    for (size_t i = 0; i < part->rule_count; i++) {
+        is_final &= link_steps(linker, part->rules[i].body);
+    }
+    update_part(linker, part);
+    linker->progress[part->id] = is_final ? COST_FINAL : COST_ESTIMATED;
 }
 
 bool grammar_link(Grammar *grammar, Error *error) {
     Linker linker = {.error = error};
-    uint8_t *visited = ARENA_ARRAY(&grammar->arena, uint8_t, grammar->part_count);
+    linker.progress = ARENA_ARRAY(&grammar->arena, Progress, grammar->part_count);
     for (Part *part = grammar->parts; part; part = part->next) {
-        if (!link_part(&linker, part, visited)) {
-            return false;
-        }
+        link_part(&linker, part);
     }
     for (int pass = 0; pass < 2; pass++) {
         for (Part *part = grammar->parts; part; part = part->next) {
-            update_part(&linker, part);
+            if (linker.progress[part->id] != COST_FINAL) {
+                update_part(&linker, part);
+            }
         }
     }
-    return true;
+    return !linker.failed;
 }

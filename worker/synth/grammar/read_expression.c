@@ -113,7 +113,7 @@ Node *read_list(Reader *reader, NodeKind kind, Node *first, char closer) {
 static Node *read_literal(Reader *reader) {
     Str text;
     double value = reader_number(reader, &text);
-    bool is_float = str_contains(text, STR(".")) || str_contains(text, STR("e"));
+    bool is_float = str_has(text, '.') || str_has(text, 'e');
     return literal_node(
         reader, (Literal){type_scalar(is_float ? SCALAR_FLOAT32 : SCALAR_INT32), text, value});
 }

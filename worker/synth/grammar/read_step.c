@@ -27,8 +27,8 @@ static Node *declare(Reader *reader, Names names) {
 
 static bool names_then_equals_sign(const Reader *reader) {
     const char *at = reader->at;
-    while (at < reader->end && (strchr("|_, ", *at) || (*at >= '0' && *at <= '9') ||
-                                ((*at | ' ') >= 'a' && (*at | ' ') <= 'z'))) {
+    while (at < reader->end && (((*at | ' ') >= 'a' && (*at | ' ') <= 'z') ||
+                                (*at >= '0' && *at <= '9') || strchr("|_, ", *at))) {
         at++;
     }
     return at > reader->at && at[-1] == ' ' &&

@@ -7,11 +7,13 @@ static bool is_digit(char c) {
 }
 
 static bool is_word_character(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
+    __extension__ static const bool IN_WORDS[256] = {
+        ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true, ['_'] = true};
+    return IN_WORDS[(unsigned char)c];
 }
 
 static char character_at(const Reader *reader, const char *at) {
-    return at < reader->end ? *at : '\n';
+    return USUALLY(at < reader->end) ? *at : '\n';
 }
 
 void reader_fail(Reader *reader, const char *expected) {
@@ -25,10 +27,12 @@ void reader_fail(Reader *reader, const char *expected) {
 }
 
 char reader_peek(Reader *reader) {
-    while (character_at(reader, reader->at) == ' ') {
-        reader->at++;
+    const char *at = reader->at;
+    while (character_at(reader, at) == ' ') {
+        at++;
     }
-    return character_at(reader, reader->at);
+    reader->at = at;
+    return character_at(reader, at);
 }
 
 bool reader_accept(Reader *reader, char symbol) {
@@ -46,33 +50,44 @@ void reader_expect(Reader *reader, char symbol) {
     }
 }
 
-Str reader_word(Reader *reader) {
+// With `has_slots`, it may hold a {slot}.
+static inline Str read_word(Reader *reader, bool has_slots) {
     reader_peek(reader);
     const char *start = reader->at;
-    while (is_word_character(character_at(reader, reader->at))) {
-        reader->at++;
+    const char *at = start;
+    while (at < reader->end &&
+           (is_word_character(*at) || (has_slots && (*at == '{' || *at == '}')))) {
+        at++;
     }
-    return str_between(start, reader->at);
+    reader->at = at;
+    return str_between(start, at);
+}
+
+Str reader_word(Reader *reader) {
+    return read_word(reader, false);
 }
 
 bool reader_accept_word(Reader *reader, const char *word) {
     if (reader_peek(reader) != word[0]) {
         return false;
     }
-    const char *start = reader->at;
-    if (str_is(reader_word(reader), word)) {
-        return true;
+    const char *at = reader->at;
+    for (; *word && character_at(reader, at) == *word; word++) {
+        at++;
     }
-    reader->at = start;
-    return false;
+    bool is_whole = !*word && !is_word_character(character_at(reader, at));
+    reader->at = is_whole ? at : reader->at;
+    return is_whole;
 }
 
 Str reader_until(Reader *reader, char stop) {
     const char *start = reader->at;
-    while (character_at(reader, reader->at) != stop && character_at(reader, reader->at) != '\n') {
-        reader->at++;
+    const char *at = start;
+    while (at < reader->end && *at != stop && *at != '\n') {
+        at++;
     }
-    return str_between(start, reader->at);
+    reader->at = at;
+    return str_between(start, at);
 }
 
 static double read_digits(Reader *reader, int base, double value, int *count) {
@@ -139,25 +154,13 @@ const Range *reader_range(Reader *reader) {
     return reader_keep(reader, &range, sizeof range);
 }
 
-// A word may hold a {slot}, which only the names of kernels do.
-static Str read_name(Reader *reader) {
-    reader_peek(reader);
-    const char *start = reader->at;
-    for (;; reader->at++) {
-        char c = character_at(reader, reader->at);
-        if (!is_word_character(c) && c != '{' && c != '}') {
-            return str_between(start, reader->at);
-        }
-    }
-}
-
 Names reader_names(Reader *reader, char separator) {
     NameGroup groups[MAX_GROUPS];
     size_t group_count = 0;
     do {
         Str words[MAX_WORDS];
         size_t count = 0;
-        for (Str word; count < MAX_WORDS && (word = read_name(reader)).length > 0;) {
+        for (Str word; count < MAX_WORDS && (word = read_word(reader, true)).length > 0;) {
             words[count++] = word;
             if (separator == '|') {
                 break;
