@@ -7,8 +7,11 @@
 #include "common/str.h"
 
 #include <stdint.h>
-#include <xxhash.h>
+#if defined(__x86_64__) && !defined(__clang__)
+#define DIGEST_MAY_USE_AVX2
+#endif
 
-static inline uint64_t digest_line(Str line_with_newline) {
-    return XXH3_64bits(line_with_newline.data, line_with_newline.length);
-}
+uint64_t digest_line(Str line_with_newline);
+
+// For digest_line alone: the same, where the processor has AVX2.
+uint64_t digest_line_with_avx2(Str line_with_newline);

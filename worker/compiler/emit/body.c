@@ -51,7 +51,7 @@ static const char *const LINES[][PASS_COUNT] = {
 };
 // clang-format on
 
-static void write_block(const Writer *writer, const Block *block, Pass pass);
+static void write_block(const Writer *restrict writer, const Block *block, Pass pass);
 
 // Returns where the line's text starts.
 static size_t indent(const Writer *writer, size_t depth) {
@@ -175,7 +175,7 @@ static void write_instruction(const Writer *writer, const Instruction *instructi
     }
 }
 
-static void write_block(const Writer *writer, const Block *block, Pass pass) {
+static void write_block(const Writer *restrict writer, const Block *block, Pass pass) {
     const Instruction *instruction = pass == PASS_REVERSE ? block->last : block->first;
     for (; instruction;
          instruction = pass == PASS_REVERSE ? instruction->previous : instruction->next) {
@@ -211,7 +211,7 @@ static void write_initialiser(const Writer *writer, char *pen, const Constant *c
     writer_end_line(writer, PEN_LITERAL(buffer_reserve(out, STR_WORD), ";"));
 }
 
-static void declare_variables(const Writer *writer, const Value *value) {
+static void declare_variables(const Writer *restrict writer, const Value *value) {
     write_heading(writer, STR("// primal vars"));
     for (; value; value = value->next) {
         char *pen = begin_declaration(writer, value->type, value->constant);
@@ -224,7 +224,7 @@ static void declare_variables(const Writer *writer, const Value *value) {
     }
 }
 
-static void declare_adjoints(const Writer *writer, const Value *value) {
+static void declare_adjoints(const Writer *restrict writer, const Value *value) {
     write_heading(writer, STR("// dual vars"));
     for (; value; value = value->next) {
         char *pen =
