@@ -8,7 +8,6 @@ import re
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
@@ -52,64 +51,85 @@ class Bench:
         return output
 
     def round(self) -> None:
-        """Takes each timing once, so that a slow spell of the machine falls on all of them."""
+        """Takes each timing once, next to the one that it is compared with."""
+        self.farm("one worker", "-w", "1")
+        self.farm("two workers", "-w", "2")
+        dataset = self.farm("32 workers", "-w", "32")
+        if not self.texts:
+            self.texts = measure.unpack(dataset, self.scratch / "text")
+            self.level = json.loads((dataset / "run.json").read_text())["plan"]["level"]
+        self.zstd_seconds.append(measure.zstd_seconds(self.texts, self.level))
         for race in self.races:
             dataset = self.farm(race, *race.flags)
-            if not self.texts:
-                self.texts = measure.unpack(dataset, self.scratch / "text")
-                self.level = json.loads((dataset / "run.json").read_text())["plan"]["level"]
             python = self.options.venvs / f"warp-{race.version}/bin/python"
             sources = measure.first_sources(dataset, WARP_SAMPLE)
             self.warp_rates[race].append(measure.warp_rate(python, sources, race.backward))
-        self.zstd_seconds.append(measure.zstd_seconds(self.texts, self.level))
-        self.farm("one worker", "-w", "1")
-        self.farm("32 workers", "-w", "32")
 
-    def median(self, name: object, figure: Callable[[Run], float]) -> float:
-        return median(map(figure, self.runs[name]))
+    def wall_seconds(self, name: object) -> list[float]:
+        return [run.wall_seconds for run in self.runs[name]]
+
+    def cpu_seconds(self, name: object) -> list[float]:
+        return [run.cpu_seconds for run in self.runs[name]]
+
+
+def ratios(above: list[float], below: list[float]) -> list[float]:
+    """Round by round, so that a slow spell of the machine falls on both sides."""
+    return [a / b for a, b in zip(above, below, strict=True)]
+
+
+def spread(values: list[float], form: str) -> str:
+    """The median, and the least and the greatest."""
+    middle, least, most = map(form.format, [median(values), min(values), max(values)])
+    return f"{middle} ({least} to {most})" if len(values) > 1 else middle
 
 
 def row(figure: str, measured: str, goal: str = "", met: bool = True) -> None:
     print(f"| {figure} | {measured} | {goal}{'' if met else ' (missed)'} |")
 
 
+def row_with_limit(figure: str, values: list[float], form: str, limit: float) -> None:
+    row(figure, spread(values, form), f"≤ {form.format(limit)}", median(values) <= limit)
+
+
 def print_races(bench: Bench) -> None:
     print("| Pairs per CPU second | farm | Warp | Ratio | Goal |\n|---|---|---|---|---|")
     for race in bench.races:
-        farm = bench.options.count / bench.median(race, lambda run: run.cpu_seconds)
-        warp = median(bench.warp_rates[race])
+        farm = [bench.options.count / seconds for seconds in bench.cpu_seconds(race)]
+        warp = bench.warp_rates[race]
+        ratio = ratios(farm, warp)
         name = f"Warp {race.version}" + ", with `--backward`" * race.backward
-        figures = f"{farm:,.0f} | {warp:,.0f} | {farm / warp:.0f}x"
-        row(name, figures, f"≥ {race.goal}x", farm / warp >= race.goal)
+        figures = f"{median(farm):,.0f} | {median(warp):,.0f} | {spread(ratio, '{:.0f}x')}"
+        row(name, figures, f"≥ {race.goal}x", median(ratio) >= race.goal)
 
 
 def print_costs(bench: Bench) -> None:
     count, default = bench.options.count, bench.races[0]
-    wall = {name: bench.median(name, lambda run: run.wall_seconds) for name in bench.runs}
-    print("| Figure | Measured | Goal |\n|---|---|---|")
     text_bytes = sum(path.stat().st_size for path in bench.texts)
-    row(
-        f"{count:,} pairs ({text_bytes / 1e6:,.0f} MB of text), wall time", f"{wall[default]:.2f} s"
-    )
-    ratio = bench.median(default, lambda run: run.cpu_seconds) / median(bench.zstd_seconds)
-    row(f"CPU time against zstd alone, level {bench.level}", f"{ratio:.2f}x", "≤ 3x", ratio <= 3)
-    share = bench.median(default, lambda run: run.coordinator_seconds / run.cpu_seconds)
-    row("The coordinator's share of CPU time", f"{share:.1%}", "≤ 3%", share <= 0.03)
-    ratio = wall["one worker"] / wall[default]
-    row("Two workers against one, speed-up", f"{ratio:.2f}x", "≥ 1.8x", ratio >= 1.8)
-    ratio = wall["32 workers"] / wall[default]
-    row("32 workers against two, wall time", f"{ratio:.2f}x", "≤ 1.15x", ratio <= 1.15)
-    ratio = wall["large"] / LARGE_FACTOR / wall[default]
+    figure = f"{count:,} pairs ({text_bytes / 1e6:,.0f} MB of text), wall time"
+    row(figure, spread(bench.wall_seconds(default), "{:.1f} s"))
+    ratio = ratios(bench.cpu_seconds(default), bench.zstd_seconds)
+    row_with_limit(f"CPU time against zstd alone, level {bench.level}", ratio, "{:.2f}x", 3)
+    share = [run.coordinator_seconds / run.cpu_seconds for run in bench.runs[default]]
+    row_with_limit("The coordinator's share of CPU time", share, "{:.1%}", 0.03)
+
+
+def print_scaling(bench: Bench) -> None:
+    count, two = bench.options.count, bench.wall_seconds("two workers")
+    ratio = ratios(bench.wall_seconds("one worker"), two)
+    figure = "Two workers against one, speed-up"
+    row(figure, spread(ratio, "{:.2f}x"), "≥ 1.80x", median(ratio) >= 1.8)
+    ratio = ratios(bench.wall_seconds("32 workers"), two)
+    row_with_limit("32 workers against two, wall time", ratio, "{:.2f}x", 1.15)
+    ratio = [seconds / LARGE_FACTOR / median(two) for seconds in bench.wall_seconds("large")]
     figure = f"Wall time per record, {count * LARGE_FACTOR:,} against {count:,}"
-    row(figure, f"{ratio:.2f}x", "≤ 1.2x", ratio <= 1.2)
+    row_with_limit(figure, ratio, "{:.2f}x", 1.2)
     for name, records in [("memory", count), ("large", count * LARGE_FACTOR)]:
-        coordinator = bench.median(name, lambda run: run.coordinator_megabytes)
-        worker = bench.median(name, lambda run: run.worker_megabytes)
+        [run] = bench.runs[name]
         row(
             f"Peak memory at {records:,}: coordinator, largest worker",
-            f"{coordinator:.1f} MB, {worker:.1f} MB",
+            f"{run.coordinator_megabytes:.1f} MB, {run.worker_megabytes:.1f} MB",
             "≤ 64 MB, ≤ 32 MB",
-            0 < coordinator <= 64 and 0 < worker <= 32,
+            0 < run.coordinator_megabytes <= 64 and 0 < run.worker_megabytes <= 32,
         )
 
 
@@ -128,7 +148,7 @@ def main() -> None:
     parser.add_argument("--venvs", type=Path, required=True)
     parser.add_argument("--warps", nargs="+", required=True, help="versions, the default first")
     parser.add_argument("--count", type=int, default=100_000)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
 
     # The figures are defined for two cores. farm then starts two workers by itself.
@@ -145,8 +165,9 @@ def main() -> None:
         bench.farm("large", factor=LARGE_FACTOR, watch_memory=True)
         print(describe_machine(options.rounds), end="\n\n")
         print_races(bench)
-        print()
+        print("\n| Figure | Measured | Goal |\n|---|---|---|")
         print_costs(bench)
+        print_scaling(bench)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 import xxhash
+import zstandard
 
 from support.datasets import checksum, lines, outcome, read_stats, sealed_files, snapshot, texts
 from support.records import data_files, read_records, read_text
@@ -75,6 +76,17 @@ def test_workers_batch_size_and_level_do_not_change_the_data(
     assert lines(out) == lines(model.path)
     assert read_stats(out)["digest"] == read_stats(model.path)["digest"]
     assert read_stats(out)["splits"] == read_stats(model.path)["splits"]
+
+
+def test_a_batch_too_large_to_hold_is_one_frame_of_the_same_data(farm, tmp_path):
+    """The small batches are compressed whole. The large one is streamed, and its kernels are
+    generated in more than one go."""
+    for size in (300, 1500):
+        farm("-n", 1500, "-b", size, "-o", tmp_path / str(size))
+    stored = (tmp_path / "1500/batch_00000/train.jsonl.zst").read_bytes()
+    first_frame = zstandard.ZstdDecompressor().decompressobj().decompress(stored)
+    assert len(first_frame) > 11 << 20
+    assert first_frame == b"".join(texts(tmp_path / "300").values())
 
 
 def test_splits_share_no_shape_and_have_no_empty_file(farm, model, out):
