@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import re
+import shutil
 import sys
 import tempfile
 from collections import defaultdict
@@ -46,9 +47,14 @@ class Bench:
     def farm(self, name: object, *flags: str, factor: int = 1, watch_memory: bool = False) -> Path:
         command = [str(self.options.farm), "-n", str(self.options.count * factor), *flags]
         print(f"  {' '.join(command)}", file=sys.stderr)
-        output = self.scratch / "dataset"
+        output = self.scratch / "datasets" / str(sum(map(len, self.runs.values())))
+        output.parent.mkdir(exist_ok=True)
         self.runs[name].append(measure.run_farm(command, output, watch_memory))
         return output
+
+    def remove_datasets(self) -> None:
+        """Not before every run: for some seconds after a removal, ext4 is slow to create files."""
+        shutil.rmtree(self.scratch / "datasets")
 
     def round(self) -> None:
         """Takes each timing once, next to the one that it is compared with."""
@@ -161,6 +167,7 @@ def main() -> None:
         bench = Bench(options, Path(scratch), races)
         for _ in range(options.rounds):
             bench.round()
+            bench.remove_datasets()
         bench.farm("memory", watch_memory=True)
         bench.farm("large", factor=LARGE_FACTOR, watch_memory=True)
         print(describe_machine(options.rounds), end="\n\n")

@@ -3,7 +3,6 @@
 import json
 import os
 import resource
-import shutil
 import subprocess
 import time
 from contextlib import suppress
@@ -25,7 +24,6 @@ class Run:
 
 def run_farm(command: list[str], output: Path, watch_memory: bool = False) -> Run:
     """Watching memory takes a little CPU time from the run, so it is off for timings."""
-    shutil.rmtree(output, ignore_errors=True)
     os.sync()
     peaks: dict[int, float] = {}
     start = time.perf_counter()

@@ -8,23 +8,24 @@ enum { COMMENT_WIDTH = 80 };
 typedef enum { PASS_FORWARD, PASS_REPLAY, PASS_REVERSE, PASS_COUNT } Pass;
 
 // clang-format off
-#define REPLAYED(text) text, text
-#define SKIPPED(text) text, "// " text
+#define LINE(text) STR_INIT(text)
+#define REPLAYED(text) LINE(text), LINE(text)
+#define SKIPPED(text) LINE(text), LINE("// " text)
 #define ACCESSOR "[&](auto& _e) -> auto& { return _e$2; }"
 
 // What an instruction becomes in each pass.
-static const char *const LINES[][PASS_COUNT] = {
+static const Str LINES[][PASS_COUNT] = {
     [OP_SET]     = {REPLAYED("var_$0 = $1;")},
     [OP_MOVE]    = {REPLAYED("var_$0 = var_$1;")},
     [OP_ADVANCE] = {REPLAYED("var_$0 += $1;")},
     [OP_ASSERT]  = {REPLAYED("assert(($1,var_$0));")},
 
-    [OP_IF]             = {REPLAYED("if (var_$0) {"), "}"},
-    [OP_IF_NOT]         = {REPLAYED("if (!var_$0) {"), "}"},
-    [OP_ELSE]           = {REPLAYED("else {"), "}"},
+    [OP_IF]             = {REPLAYED("if (var_$0) {"), LINE("}")},
+    [OP_IF_NOT]         = {REPLAYED("if (!var_$0) {"), LINE("}")},
+    [OP_ELSE]           = {REPLAYED("else {"), LINE("}")},
     [OP_END]            = {REPLAYED("}")},
-    [OP_REVERSE_IF]     = {[PASS_REVERSE] = "if (var_$0) {"},
-    [OP_REVERSE_IF_NOT] = {[PASS_REVERSE] = "if (!var_$0) {"},
+    [OP_REVERSE_IF]     = {[PASS_REVERSE] = LINE("if (var_$0) {")},
+    [OP_REVERSE_IF_NOT] = {[PASS_REVERSE] = LINE("if (!var_$0) {")},
 
     [OP_START]         = {REPLAYED("start_$0:;")},
     [OP_EXIT_IF_FALSE] = {REPLAYED("if ((var_$1) == false) goto end_$0;")},
@@ -33,21 +34,21 @@ static const char *const LINES[][PASS_COUNT] = {
     [OP_BREAK]         = {REPLAYED("goto end_$0;")},
     [OP_CONTINUE]      = {REPLAYED("goto start_$0;")},
 
-    [OP_RETURN]       = {"return;", "goto label$0;"},
-    [OP_RETURN_VALUE] = {"return var_$1;", "goto label$0;", "adj_$1 += adj_ret;"},
-    [OP_RETURN_ZERO]  = {"return {};"},
-    [OP_RESULT]       = {REPLAYED("ret_$0 = var_$1;"), "adj_$1 += adj_ret_$0;"},
-    [OP_REVERSE_FROM] = {[PASS_REVERSE] = "label$0:;"},
+    [OP_RETURN]       = {LINE("return;"), LINE("goto label$0;")},
+    [OP_RETURN_VALUE] = {LINE("return var_$1;"), LINE("goto label$0;"), LINE("adj_$1 += adj_ret;")},
+    [OP_RETURN_ZERO]  = {LINE("return {};")},
+    [OP_RESULT]       = {REPLAYED("ret_$0 = var_$1;"), LINE("adj_$1 += adj_ret_$0;")},
+    [OP_REVERSE_FROM] = {[PASS_REVERSE] = LINE("label$0:;")},
 
     [OP_POINT_AT]           = {REPLAYED("var_$0 = &($1);")},
-    [OP_SET_FIELD]          = {REPLAYED("var_$0.$1 = var_$2;"), "adj_$0.$1 = {};"},
-    [OP_ADD_FIELD_ADJOINT]  = {[PASS_REVERSE] = "adj_$0.$1 += adj_$2;"},
-    [OP_SET_FIELD_ADJOINT]  = {[PASS_REVERSE] = "adj_$0.$1 = adj_$2;"},
-    [OP_TAKE_FIELD_ADJOINT] = {[PASS_REVERSE] = "adj_$2 += adj_$0.$1;"},
+    [OP_SET_FIELD]          = {REPLAYED("var_$0.$1 = var_$2;"), LINE("adj_$0.$1 = {};")},
+    [OP_ADD_FIELD_ADJOINT]  = {[PASS_REVERSE] = LINE("adj_$0.$1 += adj_$2;")},
+    [OP_SET_FIELD_ADJOINT]  = {[PASS_REVERSE] = LINE("adj_$0.$1 = adj_$2;")},
+    [OP_TAKE_FIELD_ADJOINT] = {[PASS_REVERSE] = LINE("adj_$2 += adj_$0.$1;")},
     [OP_STORE_SLOT]         = {SKIPPED("wp::store(&(wp::index($0, $1)$2), var_$3);"),
-                               "wp::adj_array_store_slot($0, $4, adj_$3, " ACCESSOR ", $1);"},
+                               LINE("wp::adj_array_store_slot($0, $4, adj_$3, " ACCESSOR ", $1);")},
     [OP_UPDATE_SLOT]        = {SKIPPED("wp::array_atomic_$5_slot($0, var_$3, " ACCESSOR ", $1);"),
-                               "wp::adj_array_atomic_$5_slot($0, $4, adj_$3, " ACCESSOR ", $1);"},
+                               LINE("wp::adj_array_atomic_$5_slot($0, $4, adj_$3, " ACCESSOR ", $1);")},
 };
 // clang-format on
 
@@ -59,9 +60,9 @@ static size_t indent(const Writer *writer, size_t depth) {
     return writer->out->length;
 }
 
-static void write_line(const Writer *writer, size_t depth, const char *template, const Str *words) {
+static void write_line(const Writer *writer, size_t depth, Str template, const Str *words) {
     size_t start = indent(writer, depth);
-    template_append(writer->out, template, words);
+    template_append_quickly(writer->out, template, words);
     writer_end_any_line(writer, start);
 }
 
@@ -108,8 +109,8 @@ static void write_forward_loop(const Writer *writer, const Loop *loop, size_t de
     bool is_while = loop->kind == LOOP_WHILE;
     write_block(writer, &loop->head, PASS_FORWARD);
     write_block(writer, &loop->body, PASS_FORWARD);
-    write_line(writer, is_while ? 0 : depth + 1, "goto start_$0;", &loop->label);
-    write_line(writer, is_while ? 0 : depth, "end_$0:;", &loop->label);
+    write_line(writer, is_while ? 0 : depth + 1, STR("goto start_$0;"), &loop->label);
+    write_line(writer, is_while ? 0 : depth, STR("end_$0:;"), &loop->label);
 }
 
 static void write_reverse_head(const Writer *writer, const Loop *loop, size_t depth) {
@@ -119,18 +120,19 @@ static void write_reverse_head(const Writer *writer, const Loop *loop, size_t de
         return;
     }
     if (loop->kind == LOOP_RANGE) {
-        write_line(writer, depth, "var_$0 = wp::iter_reverse(var_$0);", &loop->iterator->label);
+        write_line(writer, depth, STR("var_$0 = wp::iter_reverse(var_$0);"),
+                   &loop->iterator->label);
         write_block(writer, &loop->head, PASS_FORWARD);
         return;
     }
     const Str *words =
         WORDS(loop->label, loop->iterator->label, loop->counted.counter->label, loop->counted.first,
               loop->counted.last, loop->counted.step, loop->counted.ascends ? STR("<") : STR(">"));
-    write_line(writer, depth, "var_$1 = $4;", words);
-    write_line(writer, depth, "start_$0:;", words);
-    write_line(writer, depth, "\tif (var_$1 $6 $3) goto end_$0;", words);
-    write_line(writer, depth, "\tvar_$2 = var_$1;", words);
-    write_line(writer, depth, "\tvar_$1 -= $5;", words);
+    write_line(writer, depth, STR("var_$1 = $4;"), words);
+    write_line(writer, depth, STR("start_$0:;"), words);
+    write_line(writer, depth, STR("\tif (var_$1 $6 $3) goto end_$0;"), words);
+    write_line(writer, depth, STR("\tvar_$2 = var_$1;"), words);
+    write_line(writer, depth, STR("\tvar_$1 -= $5;"), words);
 }
 
 static bool is_cleared_by(const Loop *loop, const Value *value) {
@@ -149,13 +151,13 @@ static void write_reverse_loop(const Writer *writer, const Loop *loop, size_t de
     const Value *value = *loop->first_value;
     for (size_t i = 0; i < loop->value_count; i++, value = value->next) {
         if (is_cleared_by(loop, value)) {
-            write_line(writer, depth, "$0adj_$1 = {};", WORDS(tab, value->label));
+            write_line(writer, depth, STR("$0adj_$1 = {};"), WORDS(tab, value->label));
         }
     }
     write_block(writer, &loop->body, PASS_REPLAY);
     write_block(writer, &loop->body, PASS_REVERSE);
-    write_line(writer, depth, "$0goto start_$1;", WORDS(tab, loop->label));
-    write_line(writer, depth, "end_$0:;", &loop->label);
+    write_line(writer, depth, STR("$0goto start_$1;"), WORDS(tab, loop->label));
+    write_line(writer, depth, STR("end_$0:;"), &loop->label);
 }
 
 static void write_instruction(const Writer *writer, const Instruction *instruction, Pass pass) {
@@ -169,8 +171,8 @@ static void write_instruction(const Writer *writer, const Instruction *instructi
     } else if (op == OP_LOOP && pass == PASS_REVERSE) {
         write_reverse_loop(writer, instruction->loop, instruction->depth);
     } else if (op == OP_RETURN && pass == PASS_FORWARD && writer->is_inside_loop) {
-        write_line(writer, instruction->depth, "continue;", NULL);
-    } else if (LINES[op][pass]) {
+        write_line(writer, instruction->depth, STR("continue;"), NULL);
+    } else if (LINES[op][pass].length > 0) {
         write_line(writer, instruction->depth, LINES[op][pass], instruction->words);
     }
 }
@@ -183,7 +185,7 @@ static void write_block(const Writer *restrict writer, const Block *block, Pass 
     }
 }
 
-static void declare_arguments(const Writer *writer, Values parameters, const char *template) {
+static void declare_arguments(const Writer *writer, Values parameters, Str template) {
     for (size_t i = 0; i < parameters.count; i++) {
         const Value *parameter = parameters.items[i];
         write_line(writer, 0, template,
@@ -237,9 +239,9 @@ static void write_body(const Writer *writer, const Function *function, Direction
     const Body *body = function->body;
     if (function->is_kernel && !writer->is_inside_loop) {
         write_heading(writer, STR("// argument vars"));
-        declare_arguments(writer, body->parameters, "$0 var_$1 = _wp_args->$1;");
+        declare_arguments(writer, body->parameters, STR("$0 var_$1 = _wp_args->$1;"));
         declare_arguments(writer, direction == DIRECTION_BACKWARD ? body->parameters : (Values){0},
-                          "$0 adj_$1 = _wp_adj_args->$1;");
+                          STR("$0 adj_$1 = _wp_adj_args->$1;"));
     }
     declare_variables(writer, body->values);
     if (direction == DIRECTION_FORWARD) {
@@ -252,7 +254,7 @@ static void write_body(const Writer *writer, const Function *function, Direction
     write_block(writer, &body->code, PASS_REPLAY);
     write_heading(writer, STR("// reverse"));
     write_block(writer, &body->code, PASS_REVERSE);
-    write_line(writer, 0, writer->is_inside_loop ? "continue;" : "return;", NULL);
+    write_line(writer, 0, writer->is_inside_loop ? STR("continue;") : STR("return;"), NULL);
 }
 
 void emit_body(const Emitter *emitter, const Function *function, Direction direction) {
