@@ -25,7 +25,7 @@ static _Noreturn void reject_as_variable(Lowering *lowering, const Node *node, c
     REJECT(lowering, node, "%s gives no value", name);
 }
 
-inline Value *expression_require_variable(Lowering *lowering, const Node *node, Value *value) {
+IN_LINE Value *expression_require_variable(Lowering *lowering, const Node *node, Value *value) {
     if (!value_is_variable(value)) {
         reject_as_variable(lowering, node, value);
     }
@@ -161,7 +161,7 @@ static OUT_OF_LINE Value *lower_any(Lowering *lowering, const Node *node) {
 }
 
 // Half of all expressions are a local on the line that is already quoted.
-inline Value *expression_lower(Lowering *lowering, const Node *node) {
+IN_LINE Value *expression_lower(Lowering *lowering, const Node *node) {
     Value *local = node->kind == NODE_NAME && node->line == lowering->line
                        ? scope_find(&lowering->scope, node->name)
                        : NULL;

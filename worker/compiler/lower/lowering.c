@@ -42,7 +42,7 @@ Value *lowering_object(Lowering *lowering, const Object *object) {
     return value;
 }
 
-inline Value *lowering_loose_constant(Lowering *lowering, Constant constant) {
+IN_LINE Value *lowering_loose_constant(Lowering *lowering, Constant constant) {
     Value *value = new_value(lowering);
     value->type = constant.type;
     Constant *kept = arena_take(lowering->module->arena, sizeof *kept);
@@ -70,13 +70,13 @@ OUT_OF_LINE Value *lowering_declare(Lowering *lowering, Value *value) {
     return value_is_variable(value) ? value : give_number(lowering, value);
 }
 
-inline Value *lowering_variable(Lowering *lowering, Type type) {
+IN_LINE Value *lowering_variable(Lowering *lowering, Type type) {
     Value *value = new_value(lowering);
     value->type = type;
     return give_number(lowering, value);
 }
 
-inline Value *lowering_constant(Lowering *lowering, Constant constant) {
+IN_LINE Value *lowering_constant(Lowering *lowering, Constant constant) {
     return give_number(lowering, lowering_loose_constant(lowering, constant));
 }
 
@@ -103,7 +103,7 @@ Values lowering_keep_values(Lowering *lowering, Values values) {
     return kept;
 }
 
-inline Instruction *lowering_add(Lowering *lowering, Op op) {
+IN_LINE Instruction *lowering_add(Lowering *lowering, Op op) {
     Block *block = lowering->block;
     Instruction *instruction = arena_take(lowering->module->arena, sizeof *instruction);
     *instruction = (Instruction){.op = op, .depth = lowering->indentation, .previous = block->last};

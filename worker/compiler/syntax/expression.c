@@ -461,7 +461,7 @@ static RARE Node *parse_walrus(Parser *parser) {
     return parser_add(parser, &node, parse_expression(parser));
 }
 
-inline Node *parse_expression(Parser *parser) {
+IN_LINE Node *parse_expression(Parser *parser) {
     parser_descend(parser);
     return parser_ascend(parser, parser_at(parser, TOKEN_LAMBDA) ? parse_lambda(parser)
                                  : parser_at(parser, TOKEN_YIELD)
@@ -469,7 +469,7 @@ inline Node *parse_expression(Parser *parser) {
                                      : parse_operators(parser, BINDS_CONDITIONAL));
 }
 
-inline Node *parse_named_expression(Parser *parser) {
+IN_LINE Node *parse_named_expression(Parser *parser) {
     bool is_walrus = parser_at(parser, TOKEN_NAME) && parser->token[1].kind == TOKEN_WALRUS;
     return is_walrus ? parse_walrus(parser) : parse_expression(parser);
 }

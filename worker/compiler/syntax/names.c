@@ -84,7 +84,7 @@ void names_free(Names *names) {
     arena_free(&names->arena);
 }
 
-inline Name *names_intern(Names *names, Str text) {
+IN_LINE Name *names_intern(Names *names, Str text) {
     Name *name = find_or_add(names, text);
     name->module_number = names->module_number;
     name->shape_number = name->kept_number;

@@ -118,14 +118,9 @@ static Str claim_numbered(Namer *namer, const Request *request, Str word) {
     }
 }
 
-// Dividing is slow, and rarely needed.
-static uint32_t word_number(const NameGroup *group, uint32_t ordinal) {
-    return ordinal < group->count ? ordinal : ordinal % group->count;
-}
-
 static Str preferred_word(Naming naming) {
     const NameGroup *group = &naming.names->groups[naming.variant % naming.names->count];
-    return group->words[word_number(group, naming.ordinal)];
+    return group->words[naming.ordinal % group->count];
 }
 
 // Tries the rest of the preferred group, and then the other groups. Empty if all are taken.
@@ -133,7 +128,7 @@ static Str claim_spelling(Namer *namer, const Request *request, Naming naming) {
     for (uint32_t g = 0; g < naming.names->count; g++) {
         const NameGroup *group = &naming.names->groups[(naming.variant + g) % naming.names->count];
         for (uint32_t w = 0; w < group->count; w++) {
-            Str word = group->words[word_number(group, naming.ordinal + w)];
+            Str word = group->words[(naming.ordinal + w) % group->count];
             word = request->variable && !request->scope ? in_capitals(namer, word) : word;
             if (claim(namer, request, word)) {
                 return word;

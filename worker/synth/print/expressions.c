@@ -223,7 +223,7 @@ static OUT_OF_LINE void print_compound(const Printer *printer, const Expr *expr,
     }
 }
 
-inline void print_expr(const Printer *printer, const Expr *expr, Binding context) {
+IN_LINE void print_expr(const Printer *printer, const Expr *expr, Binding context) {
     expr = expr_as_written(expr);
     if (expr->kind == EXPR_VARIABLE) {
         print_variable(printer, expr->variable);
