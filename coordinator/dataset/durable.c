@@ -37,11 +37,19 @@ bool durable_append(DurableFile *file, Str bytes, Error *error) {
     return true;
 }
 
+// Once data is on disk, its pages can serve the next batch, which is cheaper than finding new ones
+// and spares other programs' cached files. Small files stay, since they are soon read again.
+static void release_cached_pages(int descriptor) {
+    enum { KEPT_BYTES = 64 << 10 };
+    posix_fadvise(descriptor, KEPT_BYTES, 0, POSIX_FADV_DONTNEED);
+}
+
 bool durable_commit(DurableFile *file, const char *path, Error *error) {
     bool ok = !fault_strikes("sync", path) && sync_descriptor(file->descriptor);
     if (!ok) {
         error_from_errno(error, "cannot write %s", path);
     }
+    release_cached_pages(file->descriptor);
     if (close(file->descriptor) != 0 && ok) {
         ok = error_from_errno(error, "cannot write %s", path);
     }
