@@ -4,31 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <unistd.h>
 
 enum { READ_BYTES = 16 << 10, PIECE_BYTES = 64 << 10 };
-
-Path path_format(const char *format, ...) {
-    Path path;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(path.text, sizeof path.text, format, arguments);
-    va_end(arguments);
-    return path;
-}
-
-Path path_join(const char *directory, const char *name) {
-    size_t length = strlen(directory);
-    bool has_slash = length > 0 && directory[length - 1] == '/';
-    return path_format("%s%s%s", directory, has_slash ? "" : "/", name);
-}
-
-const char *path_base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static bool cannot_read(const char *name, Error *error) {
     int cause = errno;

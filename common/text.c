@@ -6,10 +6,6 @@ static bool is_space(char byte) {
     return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
 }
 
-static bool is_continuation(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 Str text_trim(Str text) {
     while (text.length > 0 && is_space(text.data[text.length - 1])) {
         text.length--;
@@ -37,25 +33,30 @@ bool text_same_name(Str a, Str b) {
     return same == a.length && same == b.length;
 }
 
-size_t text_character_length(Str text) {
-    if (text.length == 0 || (unsigned char)text.data[0] < 0x80) {
+size_t text_decode(Str text, uint32_t *character) {
+    static const uint32_t SMALLEST[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char lead = text.length > 0 ? text.data[0] : 0;
+    *character = lead;
+    if (lead < 0x80) {
         return text.length > 0;
     }
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char lead = (unsigned char)text.data[0];
-    size_t length = 2 + (size_t)(lead >= 0xe0) + (size_t)(lead >= 0xf0);
-    if (lead < 0xc0 || lead >= 0xf8 || length > text.length) {
+    size_t size = 2 + (lead >= 0xe0) + (lead >= 0xf0);
+    if (lead < 0xc0 || lead > 0xf4 || size > text.length) {
         return 0;
     }
-    uint32_t point = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (!is_continuation(text.data[i])) {
+    *character = lead & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if (!text_is_continuation(text.data[i])) {
             return 0;
         }
-        point = point << 6 | ((unsigned char)text.data[i] & 0x3f);
+        *character = *character << 6 | (text.data[i] & 0x3f);
     }
-    bool is_surrogate = point >= 0xd800 && point <= 0xdfff;
-    return point >= smallest[length] && point <= 0x10ffff && !is_surrogate ? length : 0;
+    bool is_surrogate = *character >= 0xd800 && *character <= 0xdfff;
+    return *character >= SMALLEST[size] && *character <= 0x10ffff && !is_surrogate ? size : 0;
+}
+
+size_t text_character_length(Str text) {
+    return text_decode(text, &(uint32_t){0});
 }
 
 size_t text_count_characters(Str text) {
@@ -66,7 +67,7 @@ size_t text_count_characters(Str text) {
             memcpy(&word, text.data + i, sizeof word);
         }
         bool all_ascii = (word & UINT64_C(0x8080808080808080)) == 0;
-        count -= !all_ascii && is_continuation(text.data[i]);
+        count -= !all_ascii && text_is_continuation(text.data[i]);
         i += all_ascii ? sizeof word : 1;
     }
     return count;
@@ -96,7 +97,7 @@ Str text_prefix(Str text, size_t bytes) {
     if (text.length <= bytes) {
         return text;
     }
-    while (bytes > 0 && is_continuation(text.data[bytes])) {
+    while (bytes > 0 && text_is_continuation(text.data[bytes])) {
         bytes--;
     }
     return (Str){text.data, bytes};

@@ -22,7 +22,13 @@ bool text_ends_with(Str text, Str suffix);
 // Whether a user would mean the same by both: in any letter case, and with `-` for `_`.
 bool text_same_name(Str a, Str b);
 
-// The bytes of the first character; 0 if the text is empty or does not start with valid UTF-8.
+static inline bool text_is_continuation(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+// Both give the bytes of the first character; 0 if the text is empty or does not start with valid
+// UTF-8.
+size_t text_decode(Str text, uint32_t *character);
 size_t text_character_length(Str text);
 size_t text_count_characters(Str text);
 size_t text_count_newlines(Str text);

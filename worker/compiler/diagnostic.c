@@ -9,7 +9,7 @@ static const char *skip_characters(const char *cursor, const char *end, size_t c
     for (; cursor < end && count > 0; count--) {
         do {
             cursor++;
-        } while (cursor < end && unicode_is_continuation(*cursor));
+        } while (cursor < end && text_is_continuation(*cursor));
     }
     return cursor;
 }
@@ -18,7 +18,7 @@ static const char *skip_characters(const char *cursor, const char *end, size_t c
 static void append_printable(Buffer *out, const char *cursor, const char *end) {
     while (cursor < end) {
         uint32_t character = 0;
-        size_t size = unicode_decode(str_between(cursor, end), &character);
+        size_t size = text_decode(str_between(cursor, end), &character);
         bool is_control = character < ' ' || (character >= 0x7f && character < 0xa0);
         buffer_append(out,
                       size && (!is_control || character == '\t') ? (Str){cursor, size} : STR("?"));

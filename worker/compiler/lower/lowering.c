@@ -18,7 +18,7 @@ void lowering_quote_line(Lowering *lowering, uint32_t line) {
         str_between(text.data + scan_while(text.data, scan_is_space), text.data + text.length));
     lowering_owe(lowering, text.length + EFFORT_OF_A_LINE);
     lowering_add(lowering, OP_COMMENT)->comment =
-        (Comment){text, source->is_plain ? text.length : unicode_length(text), line};
+        (Comment){text, source->is_plain ? text.length : text_count_characters(text), line};
 }
 
 void lowering_too_deep(const Lowering *lowering) {

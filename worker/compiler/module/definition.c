@@ -9,7 +9,7 @@
 static Signature begin_signature(Module *module, const Node *node, size_t capacity) {
     Str name = node->definition->name->text;
     module_count_definition(module, node);
-    if (!module->source->is_plain && unicode_length(name) != name.length) {
+    if (!module->source->is_plain && text_count_characters(name) != name.length) {
         source_unsupported(module->source, node->offset, "a definition whose name is not ASCII");
     }
     if (capacity > MODULE_MAX_PARAMETERS) {

@@ -38,7 +38,7 @@ static uint32_t last_line_by_margin(const Source *source, const Definition *defi
 static void check_line_breaks(const Source *source, Str text) {
     for (size_t i = 0, size = 0; i < text.length; i += size) {
         uint32_t character = 0;
-        size = unicode_decode((Str){text.data + i, text.length - i}, &character);
+        size = text_decode((Str){text.data + i, text.length - i}, &character);
         if (unicode_is_odd_line_break(character)) {
             source_unsupported(source, text.data + i - source->text.data,
                                "the character U+%04X inside a kernel or function", character);

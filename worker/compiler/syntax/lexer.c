@@ -113,7 +113,7 @@ static void check_name(const Source *source, Str name) {
     }
     for (size_t i = 0, size = 0; i < name.length; i += size) {
         uint32_t character = 0;
-        size = unicode_decode((Str){name.data + i, name.length - i}, &character);
+        size = text_decode((Str){name.data + i, name.length - i}, &character);
         if (size > 1 && unicode_is_punctuation(character)) {
             source_reject(source, offset + i,
                           "Python does not allow the character U+%04X outside a comment or string",

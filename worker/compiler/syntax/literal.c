@@ -244,7 +244,7 @@ void literal_append_escaped(const Source *source, Str literal, Buffer *out) {
             cursor += strspn(cursor, " \t");
         }
         if (*cursor != '\\' || is_raw) {
-            cursor += unicode_decode(str_between(cursor, end), &character);
+            cursor += text_decode(str_between(cursor, end), &character);
         } else if (cursor[1] == '\n') {
             cursor += 2;
             continue;

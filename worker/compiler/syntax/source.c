@@ -24,7 +24,7 @@ static void locate(const Source *source, uint32_t offset, DiagnosticKind kind) {
     diagnostic->kind = kind;
     diagnostic->file_name = source->name;
     diagnostic->line = line_number;
-    diagnostic->column = unicode_length(str_between(line, place)) + 1;
+    diagnostic->column = text_count_characters(str_between(line, place)) + 1;
     diagnostic->source_line = str_between(line, memchr(place, '\n', (size_t)(end - place)));
 }
 
@@ -112,7 +112,7 @@ static void check_characters(const Source *source, Str encoding) {
     }
     for (size_t offset = 0, size = 0; offset < text.length; offset += size) {
         uint32_t character = 0;
-        size = unicode_decode((Str){text.data + offset, text.length - offset}, &character);
+        size = text_decode((Str){text.data + offset, text.length - offset}, &character);
         if ((size == 0 || character >= 0x80) && !is_understood) {
             source_unsupported(source, offset, "the declared encoding; save the file as UTF-8");
         }

@@ -16,43 +16,13 @@ static bool is_among(uint32_t character, const Range *ranges, size_t count) {
     return false;
 }
 
-size_t unicode_decode(Str text, uint32_t *character) {
-    static const uint32_t SMALLEST[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char lead = text.data[0];
-    *character = lead;
-    if (lead < 0x80) {
-        return 1;
-    }
-    size_t size = 2 + (lead >= 0xe0) + (lead >= 0xf0);
-    if (lead < 0xc0 || lead > 0xf4 || size > text.length) {
-        return 0;
-    }
-    *character = lead & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if (!unicode_is_continuation(text.data[i])) {
-            return 0;
-        }
-        *character = *character << 6 | (text.data[i] & 0x3f);
-    }
-    bool is_surrogate = *character >= 0xd800 && *character <= 0xdfff;
-    return *character >= SMALLEST[size] && *character <= 0x10ffff && !is_surrogate ? size : 0;
-}
-
-size_t unicode_length(Str text) {
-    size_t length = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        length += !unicode_is_continuation(text.data[i]);
-    }
-    return length;
-}
-
 // The size of the white space character at the start of `text`, or 0.
 static size_t space_size(Str text) {
     static const Range SPACES[] = {
         {0x09, 0x0d},     {0x1c, 0x20},     {0x85, 0x85},     {0xa0, 0xa0},     {0x1680, 0x1680},
         {0x2000, 0x200a}, {0x2028, 0x2029}, {0x202f, 0x202f}, {0x205f, 0x205f}, {0x3000, 0x3000}};
     uint32_t character = 0;
-    size_t size = unicode_decode(text, &character);
+    size_t size = text_decode(text, &character);
     return is_among(character, SPACES, COUNT_OF(SPACES)) ? size : 0;
 }
 
@@ -67,7 +37,7 @@ Str unicode_strip(Str text) {
     }
     while (start < end) {
         const char *last = end - 1;
-        while (last > start && unicode_is_continuation(*last)) {
+        while (last > start && text_is_continuation(*last)) {
             last--;
         }
         if (!space_size(str_between(last, end))) {

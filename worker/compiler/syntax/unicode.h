@@ -1,17 +1,7 @@
-// The little that the compiler has to know about UTF-8 and about Python's view of characters.
+// The little that the compiler has to know about Python's view of characters.
 #pragma once
 
-#include "common/str.h"
-
-static inline bool unicode_is_continuation(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
-// The size in bytes of the first character of non-empty text, or 0 if it is not well formed.
-size_t unicode_decode(Str text, uint32_t *character);
-
-// In characters.
-size_t unicode_length(Str text);
+#include "common/text.h"
 
 // Without white space at either end, as Python's str.strip() sees it.
 Str unicode_strip(Str text);
