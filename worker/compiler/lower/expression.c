@@ -7,7 +7,7 @@
 #include "worker/compiler/lower/operator.h"
 #include "worker/compiler/lower/slice.h"
 #include "worker/compiler/lower/subscript.h"
-#include "worker/compiler/module/path.h"
+#include "worker/compiler/module/dotted.h"
 #include "worker/compiler/syntax/literal.h"
 
 static _Noreturn void reject_as_variable(Lowering *lowering, const Node *node, const Value *value) {
@@ -45,8 +45,8 @@ Values expression_children(Lowering *lowering, const Node *parent) {
 }
 
 const Object *expression_static(Lowering *lowering, const Node *node) {
-    const Name *root = path_root(lowering->module, node);
-    return root && !scope_find(&lowering->scope, root) ? path_resolve(lowering->module, node)
+    const Name *root = dotted_root(lowering->module, node);
+    return root && !scope_find(&lowering->scope, root) ? dotted_resolve(lowering->module, node)
                                                        : NULL;
 }
 

@@ -1,6 +1,6 @@
 #include "worker/compiler/module/references.h"
 
-#include "worker/compiler/module/path.h"
+#include "worker/compiler/module/dotted.h"
 
 // Some siblings that wait to be visited.
 typedef struct {
@@ -58,7 +58,7 @@ static void note_if_constant(Search *search, const Node *node, const Object *obj
     }
     if (object_is(object, OBJECT_CONSTANT)) {
         buffer_clear(module->scratch);
-        path_append(module->scratch, node);
+        dotted_append(module->scratch, node);
         note(search, node,
              (Reference){.object = object,
                          .path = arena_copy(module->arena, buffer_text(module->scratch))});
@@ -66,8 +66,9 @@ static void note_if_constant(Search *search, const Node *node, const Object *obj
 }
 
 static const Object *resolve(Search *search, const Node *node) {
-    const Name *root = path_root(search->module, node);
-    return root && root->parameter_in != search->number ? path_resolve(search->module, node) : NULL;
+    const Name *root = dotted_root(search->module, node);
+    return root && root->parameter_in != search->number ? dotted_resolve(search->module, node)
+                                                        : NULL;
 }
 
 // Returns the first child that is still to be visited.
@@ -83,7 +84,7 @@ static const Node *visit_call(Search *search, const Node *call) {
          object->type.kind != TYPE_TUPLE)) {
         note(search, call, (Reference){.object = object});
     }
-    bool is_done = object && object->kind >= OBJECT_TYPE && path_is_into_library(callee);
+    bool is_done = object && object->kind >= OBJECT_TYPE && dotted_is_into_library(callee);
     return is_done ? callee->next : callee;
 }
 
@@ -150,7 +151,7 @@ static void visit(Search *search, const Node *node) {
         return;
     case NODE_ATTRIBUTE:
         note_if_constant(search, node, resolve(search, node));
-        enqueue(search, path_is_into_library(node) ? NULL : node->child, NULL);
+        enqueue(search, dotted_is_into_library(node) ? NULL : node->child, NULL);
         return;
     case NODE_CALL:
         enqueue(search, visit_call(search, node), NULL);

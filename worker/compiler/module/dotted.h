@@ -9,16 +9,16 @@
 
 // The name with which the path begins, or NULL if the node is no path. If that name is a local,
 // the path stands for nothing static, and must not be resolved.
-Name *path_root(const Module *module, const Node *node);
+Name *dotted_root(const Module *module, const Node *node);
 
 // NULL if nothing is found.
-const Object *path_resolve(Module *module, const Node *node);
+const Object *dotted_resolve(Module *module, const Node *node);
 
 // Whether the node is like `wp.sin`, the commonest path by far, unless its root is a local.
-static inline bool path_is_into_library(const Node *node) {
+static inline bool dotted_is_into_library(const Node *node) {
     return node->kind == NODE_ATTRIBUTE && node->child->kind == NODE_NAME &&
            object_is(node->child->name->global, OBJECT_LIBRARY);
 }
 
 // As in `wp.pi`.
-void path_append(Buffer *out, const Node *node);
+void dotted_append(Buffer *out, const Node *node);

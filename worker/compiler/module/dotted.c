@@ -1,4 +1,4 @@
-#include "worker/compiler/module/path.h"
+#include "worker/compiler/module/dotted.h"
 
 #include "worker/compiler/module/class.h"
 #include "worker/compiler/module/library.h"
@@ -12,7 +12,7 @@ static bool begins_path(const Node *node) {
     return node->kind == NODE_NAME || !is_path(node->child);
 }
 
-Name *path_root(const Module *module, const Node *node) {
+Name *dotted_root(const Module *module, const Node *node) {
     if (!is_path(node)) {
         return NULL;
     }
@@ -87,8 +87,8 @@ static OUT_OF_LINE const Object *resolve(Module *module, const Node *node, bool 
     return found || (!is_last && module->target->paths_start_at_names) ? found : owner;
 }
 
-const Object *path_resolve(Module *module, const Node *node) {
-    if (path_is_into_library(node)) {
+const Object *dotted_resolve(Module *module, const Node *node) {
+    if (dotted_is_into_library(node)) {
         const Object *library = node->child->name->global;
         const Object *found = library_member(module, library->library, node->name);
         return found ? found : library;
@@ -96,9 +96,9 @@ const Object *path_resolve(Module *module, const Node *node) {
     return resolve(module, node, true);
 }
 
-void path_append(Buffer *out, const Node *node) {
+void dotted_append(Buffer *out, const Node *node) {
     if (!begins_path(node)) {
-        path_append(out, node->child);
+        dotted_append(out, node->child);
         buffer_append_char(out, '.');
     }
     buffer_append(out, node->name->text);
