@@ -25,7 +25,10 @@ FARM_LIBS = $(LIBRARY_LIBS) -lm $(LDLIBS)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 # On x86, GCC clears and copies structs with string instructions, which are slow to start.
 PLAIN_MOVES := $(foreach kind,memset memcpy,-m$(kind)-strategy=vector_loop:512:noalign,libcall:-1:noalign)
-TUNING = $(call once,TUNING,$(CC) $(PLAIN_MOVES) -E -xc /dev/null >/dev/null 2>&1 && echo '$(PLAIN_MOVES)')
+# Intel's Skylake family cannot cache a decoded jump that crosses such a boundary.
+ALIGNED_JUMPS := -Wa,-mbranches-within-32B-boundaries
+if_accepted = $(CC) $1 -Werror -c -xc /dev/null -o /dev/null 2>/dev/null && echo '$1';
+TUNING = $(call once,TUNING,$(call if_accepted,$(PLAIN_MOVES)) $(call if_accepted,$(ALIGNED_JUMPS)))
 COMPILE_release = $(CC) $(FARM_CFLAGS) -O2 -flto=auto $(TUNING) $(CFLAGS)
 COMPILE_debug := $(CC) $(FARM_CFLAGS) -Og -DFARM_FAULT_POINTS $(CFLAGS)
 COMPILE_sanitize := $(CC) $(FARM_CFLAGS) -O1 -DFARM_FAULT_POINTS $(SANITIZERS) $(CFLAGS)

@@ -33,7 +33,8 @@ static bool next_naming(const Expander *expander, const Part *part, const Names 
         naming->ordinal += memory->kind == kind;
     }
     return names->count > 0 &&
-           naming->ordinal < names->groups[naming->variant % names->count].count;
+           (naming->ordinal == 0 ||
+            naming->ordinal < names->groups[naming->variant % names->count].count);
 }
 
 static Variable *add_argument(Expander *expander, const Part *part, MemoryKind kind,

@@ -122,7 +122,7 @@ static Note *open_note(Expander *expander, const Rule *rule) {
     }
     expander->note_of_rule[rule->id] = program->count.notes;
     Note *note = &program->notes[program->count.notes++];
-    *note = (Note){.rule = rule, .end = program->count.notes};
+    *note = (Note){rule, NULL, program->count.notes, program->count.notes, rule->initial};
     return note;
 }
 
@@ -149,6 +149,7 @@ static Expr *apply_rule(Expander *expander, const Rule *rule, Expr *const *argum
                       ? helper_define(expander, rule, arguments, budget)
                       : expand_rule(expander, rule, arguments, budget, false);
     note->end = expander->program->count.notes;
+    note->next += (note->end - note->next) * (rule->phrase.length > 0);
     note->result = value && value->kind == EXPR_VARIABLE ? value->variable : NULL;
     return value;
 }

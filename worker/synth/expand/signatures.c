@@ -33,11 +33,12 @@ void signatures_destroy(Signatures *signatures) {
 }
 
 static uint64_t key_with(uint64_t key, Type type) {
-    return random_mix(key) + type.bits;
+    uint64_t mixed = key * UINT64_C(0x9e3779b97f4a7c15);
+    return (mixed ^ mixed >> 32) + type.bits;
 }
 
 static inline Answer *answer_for(Signatures *signatures, uint64_t key, bool *is_new) {
-    Answer **link = &signatures->buckets[random_mix(key) % BUCKETS];
+    Answer **link = &signatures->buckets[key_with(key, (Type){0}) % BUCKETS];
     while (*link && (*link)->key != key) {
         link = &(*link)->next;
     }

@@ -42,7 +42,7 @@ Facts state_unknown_value(Expander *expander, Range range) {
 }
 
 Naming state_naming(const Expander *expander, const Names *names, uint32_t key) {
-    return (Naming){.names = names, .variant = hash_combine(expander->program->style.salt, key)};
+    return naming_in_style(&expander->program->style, names, key);
 }
 
 Variable *state_add_variable(Expander *expander, VariableKind kind, Type type, Facts facts,

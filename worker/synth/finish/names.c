@@ -118,9 +118,13 @@ static Str claim_numbered(Namer *namer, const Request *request, Str word) {
     }
 }
 
+// The number is mostly small enough already, and division is slow.
+static Str word_of_group(const NameGroup *group, uint32_t number) {
+    return group->words[USUALLY(number < group->count) ? number : number % group->count];
+}
+
 static Str preferred_word(Naming naming) {
-    const NameGroup *group = &naming.names->groups[naming.variant % naming.names->count];
-    return group->words[naming.ordinal % group->count];
+    return word_of_group(&naming.names->groups[naming.variant % naming.names->count], naming.ordinal);
 }
 
 // Tries the rest of the preferred group, and then the other groups. Empty if all are taken.
@@ -128,7 +132,7 @@ static Str claim_spelling(Namer *namer, const Request *request, Naming naming) {
     for (uint32_t g = 0; g < naming.names->count; g++) {
         const NameGroup *group = &naming.names->groups[(naming.variant + g) % naming.names->count];
         for (uint32_t w = 0; w < group->count; w++) {
-            Str word = group->words[(naming.ordinal + w) % group->count];
+            Str word = word_of_group(group, naming.ordinal + w);
             word = request->variable && !request->scope ? in_capitals(namer, word) : word;
             if (claim(namer, request, word)) {
                 return word;
@@ -246,8 +250,7 @@ static void name_helper_variables(Namer *namer, const Function *helper) {
 // A variable has the better right to a noun, so helpers are named last.
 static void name_helper(Namer *namer, Function *helper) {
     const Request request = {0};
-    Naming naming = {.names = &helper->rule->words};
-    naming.variant = hash_combine(namer->program->style.salt, helper->rule->id);
+    Naming naming = naming_in_style(&namer->program->style, &helper->rule->words, helper->rule->id);
     if (!namer->program->style.prefixes_helpers) {
         helper->name = claim_spelling(namer, &request, naming);
     }

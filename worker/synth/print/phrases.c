@@ -40,18 +40,24 @@ static bool is_among(const Note *notes, const size_t *found, size_t count, const
     return count > 0;
 }
 
+static bool can_fill(const Writer *writer, const Note *note, Str family) {
+    const Rule *rule = note->rule;
+    return is_of_family(rule->part, family) &&
+           (writer->is_name ? rule->words.count : rule->phrase.length) > 0 &&
+           (!note->result || note->result->is_needed);
+}
+
 static size_t find_notes(const Writer *writer, size_t outer, Str family, size_t *found) {
     const Note *notes = writer->program->notes;
     size_t count = 0;
-    for (size_t i = outer + 1; i < notes[outer].end;) {
-        const Rule *rule = notes[i].rule;
-        bool has_text = (writer->is_name ? rule->words.count : rule->phrase.length) > 0;
-        if ((has_text & (rule->initial == family.data[0])) && is_of_family(rule->part, family) &&
-            (!notes[i].result || notes[i].result->is_needed) &&
-            !is_among(notes, found, count, rule)) {
+    for (size_t i = outer + 1; i < notes[outer].end; i = notes[i].next) {
+        if (notes[i].initial == family.data[0] && can_fill(writer, &notes[i], family) &&
+            !is_among(notes, found, count, notes[i].rule)) {
             found[count++] = i;
+            if (writer->is_name) {
+                break;
+            }
         }
-        i += 1 + (notes[i].end - i - 1) * (rule->phrase.length > 0);
     }
     return count;
 }

@@ -26,8 +26,8 @@ enum {
 // Which word of which group of `names`.
 typedef struct {
     const Names *names;
-    uint16_t variant;
-    uint16_t ordinal;
+    uint32_t variant;
+    uint32_t ordinal;
 } Naming;
 
 typedef enum {
@@ -151,8 +151,10 @@ struct Function {
 // A rule that went into the kernel. Notes up to `end` are from its body.
 typedef struct {
     const Rule *rule;
-    size_t end;
     const Variable *result; // NULL if its value has no variable
+    uint16_t end;
+    uint16_t next; // that an outer phrase can see: a phrase hides the notes of its own body
+    char initial;  // of its part's name
 } Note;
 
 typedef struct {
@@ -188,6 +190,11 @@ static inline uint32_t hash_combine(uint32_t hash, uint64_t value) {
     return (
         uint32_t)(((value + hash * UINT64_C(0x100000001b3) + 1) * UINT64_C(0x9e3779b97f4a7c15)) >>
                   32);
+}
+
+// `key` tells apart the things for which a kernel chooses separately.
+static inline Naming naming_in_style(const Style *style, const Names *names, uint32_t key) {
+    return (Naming){names, hash_combine(style->salt, key) & UINT16_MAX, 0};
 }
 
 static inline bool variable_is_argument(const Program *program, const Variable *variable) {
