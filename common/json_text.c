@@ -2,7 +2,7 @@
 
 #include "common/pen.h"
 
-enum { CHUNK_BYTES = 3 * SCAN_BYTES, LONGEST_ESCAPE = sizeof "\\u0000" - 1 };
+enum { PIECE_BYTES = 4096, LONGEST_ESCAPE = sizeof "\\u0000" - 1 };
 
 static inline char *write_escape(char *out, unsigned char byte) {
     static const char LETTERS['\\' + 1] = {
@@ -21,26 +21,25 @@ static inline char *write_escape(char *out, unsigned char byte) {
     return out;
 }
 
-static inline uint64_t mark_chunk(const char *chunk) {
-    return scan_marks(chunk, json_is_special) | scan_marks(chunk + 16, json_is_special) << 16 |
-           scan_marks(chunk + 32, json_is_special) << 32;
+// Finding the special bytes first lets the copies between them overlap in time.
+static char *write_piece(char *out, Str piece) {
+    uint32_t specials[PIECE_BYTES + 1];
+    const uint32_t *end = scan_list(piece, json_is_special, specials);
+    const char *in = piece.data;
+    for (const uint32_t *special = specials; special < end; special++) {
+        Str plain = str_between(in, piece.data + *special);
+        out = write_escape(pen_write_padded(out, plain, SCAN_BLOCK_BYTES), piece.data[*special]);
+        in = piece.data + *special + 1;
+    }
+    return pen_write_padded(out, str_between(in, piece.data + piece.length), SCAN_BLOCK_BYTES);
 }
 
-// A chunk is copied whole, and whatever follows its first special byte is then written over.
 static char *write_escaped(char *out, Str padded) {
-    const char *end = padded.data + padded.length;
-    for (const char *in = padded.data;;) {
-        size_t plain = scan_first(mark_chunk(in) | UINT64_C(1) << CHUNK_BYTES);
-        memcpy(out, in, CHUNK_BYTES);
-        if (in + plain >= end) {
-            return out + (end - in);
-        }
-        in += plain;
-        out += plain;
-        if (plain < CHUNK_BYTES) {
-            out = write_escape(out, (unsigned char)*in++);
-        }
+    for (size_t start = 0; start < padded.length; start += PIECE_BYTES) {
+        size_t rest = padded.length - start;
+        out = write_piece(out, (Str){padded.data + start, rest < PIECE_BYTES ? rest : PIECE_BYTES});
     }
+    return out;
 }
 
 void json_append_padded(Buffer *out, Str text) {
@@ -51,7 +50,7 @@ void json_append_padded(Buffer *out, Str text) {
 // The text first moves out of the way, to beyond all that will be written.
 void json_escape_from(Buffer *out, size_t start) {
     size_t length = out->length - start;
-    size_t gap = length * LONGEST_ESCAPE + CHUNK_BYTES;
+    size_t gap = length * LONGEST_ESCAPE + SCAN_BLOCK_BYTES;
     char *moved = buffer_reserve(out, gap + length) + gap;
     char *pen = out->data + start;
     pen_end(out, write_escaped(pen, (Str){memcpy(moved, pen, length), length}));

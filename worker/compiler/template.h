@@ -5,7 +5,5 @@
 
 #define WORDS(...) ((const Str[]){__VA_ARGS__})
 
-void template_append(Buffer *out, const char *template, const Str *words);
-
-// The same without calls, for a template made by STR and words in the sense of common/str.h.
-void template_append_quickly(Buffer *out, Str template, const Str *words);
+// The template is made by STR, and the words are words in the sense of common/str.h.
+void template_append(Buffer *out, Str template, const Str *words);

@@ -62,7 +62,7 @@ static size_t indent(const Writer *writer, size_t depth) {
 
 static void write_line(const Writer *writer, size_t depth, Str template, const Str *words) {
     size_t start = indent(writer, depth);
-    template_append_quickly(writer->out, template, words);
+    template_append(writer->out, template, words);
     writer_end_any_line(writer, start);
 }
 

@@ -21,8 +21,8 @@ typedef struct {
 typedef enum { DIRECTION_FORWARD, DIRECTION_BACKWARD } Direction;
 
 #define EMIT(emitter, literal) BUFFER_LITERAL((emitter)->out, literal)
-#define EMIT_FILLED(emitter, template, ...)                                                        \
-    template_append((emitter)->out, template, WORDS(__VA_ARGS__))
+#define EMIT_FILLED(emitter, literal, ...)                                                         \
+    template_append((emitter)->out, STR(literal), WORDS(__VA_ARGS__))
 
 // Between the parameters of a function, which stand on lines of their own.
 #define EMIT_SEPARATOR ",\n    "

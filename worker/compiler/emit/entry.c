@@ -14,14 +14,14 @@
     "#endif\n" \
     "\n"
 
-static const char PLAIN_ENTRY[] =
+static const Str PLAIN_ENTRY = STR_INIT(
     "WP_API void $0_cpu_$1" PARAMETERS("dim")
     TILE_MEMORY
     "    for (size_t task_index = 0; task_index < dim.size; ++task_index)\n"
     "    {\n"
     "        $0_cpu_kernel_$1(dim, task_index, _wp_args$4);\n"
     "    }\n"
-    "}\n";
+    "}\n");
 
 #define TASKS(prologue, remark, break_line, arguments) \
     "template <bool wp_linear_contiguous>\n" \
@@ -47,25 +47,25 @@ static const char PLAIN_ENTRY[] =
     "static WP_FORCEINLINE void $0_cpu_$1_dispatch" PARAMETERS("*dim") \
     TILE_MEMORY
 
-static const char *const TASK_LOOPS[] = {
-    [DIRECTION_FORWARD] = TASKS(
+static const Str TASK_LOOPS[] = {
+    [DIRECTION_FORWARD] = STR_INIT(TASKS(
         "    // Private launch state cannot alias stores through kernel array arguments.\n"
         "    const auto bounds = *dim;\n"
         "    auto args = *_wp_args;\n",
         "        // A signed counter keeps array addresses affine after wp.tid() casts to int.\n",
-        "", "&args"),
-    [DIRECTION_BACKWARD] = TASKS(
+        "", "&args")),
+    [DIRECTION_BACKWARD] = STR_INIT(TASKS(
         "    // Hoist both primal and adjoint descriptors out of the task loop.\n"
         "    const auto bounds = *dim;\n"
         "    auto args = *_wp_args;\n"
         "    auto adj_args = *_wp_adj_args;\n",
-        "", "\n                ", "&args, &adj_args"),
+        "", "\n                ", "&args, &adj_args")),
 };
 
-static const char DISPATCHING_ENTRY[] =
+static const Str DISPATCHING_ENTRY = STR_INIT(
     "WP_API void $0_cpu_$1" PARAMETERS("*dim")
     "    $0_cpu_$1_dispatch(dim, _wp_args$4);\n"
-    "}\n";
+    "}\n");
 // clang-format on
 
 void emit_entry_arguments(const Emitter *emitter, const Function *kernel) {
@@ -81,8 +81,8 @@ void emit_entry_arguments(const Emitter *emitter, const Function *kernel) {
 
 static void emit_dispatch(const Emitter *emitter, const Function *kernel, Direction direction,
                           const Str *words) {
-    static const char *const TESTS[] = {"(_wp_args->$0.strides[0] == (int)sizeof(",
-                                        "(_wp_adj_args->$0.strides[0] == (int)sizeof("};
+    static const Str TESTS[] = {STR_INIT("(_wp_args->$0.strides[0] == (int)sizeof("),
+                                STR_INIT("(_wp_adj_args->$0.strides[0] == (int)sizeof(")};
     Buffer *out = emitter->out;
     template_append(out, TASK_LOOPS[direction], words);
     if (emit_is_specialised(emitter, kernel)) {
@@ -94,10 +94,10 @@ static void emit_dispatch(const Emitter *emitter, const Function *kernel, Direct
         out->length -= STR(" & ").length;
         template_append(
             out,
-            ");\n    if (wp_linear_contiguous)\n        $0_cpu_$1_tasks<true>(dim, _wp_args$4);\n    else\n    ",
+            STR(");\n    if (wp_linear_contiguous)\n        $0_cpu_$1_tasks<true>(dim, _wp_args$4);\n    else\n    "),
             words);
     }
-    template_append(out, "    $0_cpu_$1_tasks<false>(dim, _wp_args$4);\n}\n\n", words);
+    template_append(out, STR("    $0_cpu_$1_tasks<false>(dim, _wp_args$4);\n}\n\n"), words);
 }
 
 void emit_entry(const Emitter *emitter, const Function *kernel, Direction direction) {
@@ -105,7 +105,7 @@ void emit_entry(const Emitter *emitter, const Function *kernel, Direction direct
     bool dispatches = emitter->target->templated_cpu_kernels;
     Buffer *adjoints = emitter->module->scratch;
     buffer_clear(adjoints);
-    template_append(adjoints, is_backward ? ",\n    wp_args_$0 *_wp_adj_args" : "",
+    template_append(adjoints, is_backward ? STR(",\n    wp_args_$0 *_wp_adj_args") : STR(""),
                     &kernel->symbol);
     const Str *words =
         WORDS(kernel->symbol, direction_name(direction), emit_bounds_type(emitter, kernel),

@@ -22,13 +22,13 @@ bool emit_is_specialised(const Emitter *emitter, const Function *kernel) {
            body->uses_single_index && has_linear && (body->has_long_loop || !has_others);
 }
 
-void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel,
-                            const char *const *befores, size_t count, const char *after) {
+void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel, const Str *befores,
+                            size_t count, const char *after) {
     Values parameters = kernel->body->parameters;
     for (size_t i = 0; i < parameters.count; i++) {
         const Value *array = parameters.items[i];
         for (size_t j = 0; j < count && array->type.dimensions == 1; j++) {
-            EMIT_FILLED(emitter, befores[j], array->label);
+            template_append(emitter->out, befores[j], &array->label);
             emit_type(emitter, type_element(array->type));
             buffer_append_cstring(emitter->out, after);
         }
@@ -73,8 +73,9 @@ static void emit_cuda_kernel(const Emitter *emitter, const Function *kernel, Dir
 
 static void emit_contiguous_setup(const Emitter *emitter, const Function *kernel,
                                   Direction direction) {
-    static const char *const STRIDES[] = {"        wp_contiguous_args.$0.strides[0] = sizeof(",
-                                          "        wp_contiguous_adj_args.$0.strides[0] = sizeof("};
+    static const Str STRIDES[] = {
+        STR_INIT("        wp_contiguous_args.$0.strides[0] = sizeof("),
+        STR_INIT("        wp_contiguous_adj_args.$0.strides[0] = sizeof(")};
     const Str *kinds = WORDS(STR("args"), STR("adj_args"));
     size_t count = direction == DIRECTION_BACKWARD ? 2 : 1;
     for (size_t i = 0; i < count; i++) {

@@ -12,5 +12,5 @@ Str emit_bounds_type(const Emitter *emitter, const Function *kernel);
 bool emit_is_specialised(const Emitter *emitter, const Function *kernel);
 
 // For each such array: `before` and `after`, both filled with its name, around its element's type.
-void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel,
-                            const char *const *befores, size_t count, const char *after);
+void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel, const Str *befores,
+                            size_t count, const char *after);

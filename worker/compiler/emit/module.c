@@ -21,14 +21,14 @@ static const char CAST_MACROS[] =
     "#define adj_int(x, adj_x, adj_ret) adj_cast_int(x, adj_x, adj_ret)\n"
     "\n";
 
-static const char THREAD_MACROS[] =
+static const Str THREAD_MACROS = STR_INIT(
     "#define builtin_tid1d() wp::$1($0, dim)\n"
     "#define builtin_tid2d(x, y) wp::tid(x, y, $0, dim)\n"
     "#define builtin_tid3d(x, y, z) wp::tid(x, y, z, $0, dim)\n"
     "#define builtin_tid4d(x, y, z, w) wp::tid(x, y, z, w, $0, dim)\n"
     "\n"
     "#define builtin_block_dim() wp::block_dim()\n"
-    "\n";
+    "\n");
 
 static const char CUDA_FEATURE_MACROS[] =
     "// CUDA Thread Block Cluster shape declaration. Expands to __cluster_dims__\n"
@@ -68,11 +68,13 @@ static void emit_header(const Emitter *emitter) {
         is_cuda ? STR("256") : STR("1"), is_long ? STR("#include \"deterministic.h\"\n") : STR(""));
     buffer_append_cstring(out, is_cuda ? BREAKPOINT_MACRO : "");
     buffer_append_cstring(out, is_long ? "" : CAST_MACROS);
-    EMIT_FILLED(emitter, THREAD_MACROS, is_cuda ? STR("_idx") : STR("task_index"),
-                is_linear ? STR("linear_tid<wp_linear_tid>") : STR("tid"));
+    template_append(out, THREAD_MACROS,
+                    WORDS(is_cuda ? STR("_idx") : STR("task_index"),
+                          is_linear ? STR("linear_tid<wp_linear_tid>") : STR("tid")));
     if (is_long) {
-        EMIT_FILLED(emitter, "$0\n$1", str_from(is_cuda ? CUDA_FEATURE_MACROS : ""),
-                    str_from(CAST_MACROS));
+        buffer_append_cstring(out, is_cuda ? CUDA_FEATURE_MACROS : "");
+        EMIT(emitter, "\n");
+        buffer_append_cstring(out, CAST_MACROS);
     }
 }
 

@@ -17,7 +17,7 @@ static bool accumulates(const Target *target, Type type) {
 
 // For each field: `before`, its type, and the template filled with its name.
 static void declare_fields(const Emitter *emitter, const Signature *fields, size_t first,
-                           Str before, const char *template) {
+                           Str before, Str template) {
     for (size_t i = first; i < fields->parameter_count; i++) {
         buffer_append(emitter->out, before);
         emit_type(emitter, signature_type(fields, i));
@@ -27,13 +27,14 @@ static void declare_fields(const Emitter *emitter, const Signature *fields, size
 
 // Fills the template with each field's name, the namespace of its type, and how its adjoint is set.
 static void use_fields(const Emitter *emitter, const Signature *fields, size_t first,
-                       FieldTest *test, const char *template) {
+                       FieldTest *test, Str template) {
     for (size_t i = first; i < fields->parameter_count; i++) {
         Type type = signature_type(fields, i);
         if (test(emitter->target, type)) {
-            EMIT_FILLED(emitter, template, fields->parameters[i].name,
-                        type_is(type, TYPE_STRUCT) ? STR("") : STR("wp::"),
-                        type_is_array(type) ? STR("=") : STR("+="));
+            template_append(emitter->out, template,
+                            WORDS(fields->parameters[i].name,
+                                  type_is(type, TYPE_STRUCT) ? STR("") : STR("wp::"),
+                                  type_is_array(type) ? STR("=") : STR("+=")));
         }
     }
 }
@@ -47,9 +48,9 @@ static void emit_constructors(const Emitter *emitter, const Struct *definition) 
         EMIT_FILLED(emitter, "\n\n    $0() = default;\n    CUDA_CALLABLE $0(", definition->symbol);
         emit_type(emitter, signature_type(fields, 0));
         EMIT_FILLED(emitter, " const& $0", fields->parameters[0].name);
-        declare_fields(emitter, fields, 1, STR(EMIT_SEPARATOR), " const& $0 = {}");
+        declare_fields(emitter, fields, 1, STR(EMIT_SEPARATOR), STR(" const& $0 = {}"));
         EMIT_FILLED(emitter, ")\n        : $0{$0}\n", fields->parameters[0].name);
-        use_fields(emitter, fields, 1, any_field, "        , $0{$0}\n");
+        use_fields(emitter, fields, 1, any_field, STR("        , $0{$0}\n"));
     }
     EMIT(emitter, "\n    {\n    }\n\n");
 }
@@ -58,10 +59,10 @@ static void emit_struct_helpers(const Emitter *emitter, const Struct *definition
     const Signature *fields = &definition->fields;
     bool are_static = emitter->target->static_struct_helpers;
     EMIT_FILLED(emitter, "static CUDA_CALLABLE void adj_$0(", definition->symbol);
-    declare_fields(emitter, fields, 0, STR(""), " const&" EMIT_SEPARATOR);
-    declare_fields(emitter, fields, 0, STR(""), " & adj_$0" EMIT_SEPARATOR);
+    declare_fields(emitter, fields, 0, STR(""), STR(" const&" EMIT_SEPARATOR));
+    declare_fields(emitter, fields, 0, STR(""), STR(" & adj_$0" EMIT_SEPARATOR));
     EMIT_FILLED(emitter, "$0 & adj_ret)\n{\n", definition->symbol);
-    use_fields(emitter, fields, 0, any_field, "    adj_$0 $2 adj_ret.$0;\n");
+    use_fields(emitter, fields, 0, any_field, STR("    adj_$0 $2 adj_ret.$0;\n"));
     EMIT(emitter, "}\n\n// Required when compiling adjoints.");
     if (are_static) {
         EMIT(emitter,
@@ -74,17 +75,17 @@ static void emit_struct_helpers(const Emitter *emitter, const Struct *definition
                 "\n$1CUDA_CALLABLE $0 add(const $0& a, const $0& b)\n{\n    return $0();\n}\n\n"
                 "$1CUDA_CALLABLE void adj_atomic_add($0* p, $0 t)\n{\n",
                 definition->symbol, are_static ? STR("static ") : STR(""));
-    use_fields(emitter, fields, 0, any_field, "    $1adj_atomic_add(&p->$0, t.$0);\n");
+    use_fields(emitter, fields, 0, any_field, STR("    $1adj_atomic_add(&p->$0, t.$0);\n"));
     buffer_append(emitter->out, are_static ? STR("}\n\n\n\n") : STR("}\n\n\n"));
 }
 
 static void emit_struct(const Emitter *emitter, const Struct *definition) {
     EMIT_FILLED(emitter, "\nstruct $0\n{\n", definition->symbol);
-    declare_fields(emitter, &definition->fields, 0, STR("    "), " $0;\n");
+    declare_fields(emitter, &definition->fields, 0, STR("    "), STR(" $0;\n"));
     emit_constructors(emitter, definition);
     EMIT_FILLED(emitter, "    CUDA_CALLABLE $0& operator += (const $0& rhs)\n    {",
                 definition->symbol);
-    use_fields(emitter, &definition->fields, 0, accumulates, "    $0 += rhs.$0;\n");
+    use_fields(emitter, &definition->fields, 0, accumulates, STR("    $0 += rhs.$0;\n"));
     EMIT(emitter, "\n        return *this;}\n\n};\n\n");
     emit_struct_helpers(emitter, definition);
 }
@@ -109,13 +110,15 @@ static void emit_signature(const Emitter *emitter, const Function *function, Dir
     const Body *body = function->body;
     Buffer *out = emitter->out;
     bool is_backward = direction == DIRECTION_BACKWARD;
-    EMIT_FILLED(emitter, "\n// $0:", str_from(emitter->module->source->name));
+    EMIT(emitter, "\n// ");
+    buffer_append_cstring(out, emitter->module->source->name);
+    EMIT(emitter, ":");
     buffer_append_unsigned(out, function->node->definition->first_line);
     buffer_append(out, emitter->device == DEVICE_CUDA ? STR("\nstatic CUDA_CALLABLE ")
                                                       : STR("\nstatic "));
     emit_type(emitter, body->results.count == 1 && !is_backward ? body->results.items[0]->type
                                                                 : (Type){.kind = TYPE_VOID});
-    EMIT_FILLED(emitter, is_backward ? " adj_$0(\n    " : " $0(\n    ", function->symbol);
+    EMIT_FILLED(emitter, " $0$1(\n    ", is_backward ? STR("adj_") : STR(""), function->symbol);
     size_t start = out->length;
     declare_parameters(emitter, body->parameters, STR(" var_"), false);
     declare_parameters(emitter, body->results.count > 1 ? body->results : (Values){0},

@@ -74,7 +74,8 @@ static Value *point_at_field(Lowering *lowering, const Node *node, Value *owner,
         is_shape ? NULL : place_step(lowering, owner, (Place){.kind = PLACE_FIELD, .name = name});
     Str text = field->place
                    ? place_text(lowering, field->place)
-                   : lowering_text(lowering, owner->type.is_reference ? "var_$0->$1" : "var_$0.$1",
+                   : lowering_text(lowering,
+                                   owner->type.is_reference ? STR("var_$0->$1") : STR("var_$0.$1"),
                                    WORDS(owner->label, name));
     ADD_INSTRUCTION(lowering, OP_POINT_AT, field->label, text);
     if (!is_shape || !lowering->target->prunes_integer_adjoints) {
@@ -160,7 +161,8 @@ static Value *member_of_local(Lowering *lowering, const Node *node) {
         return NULL;
     }
     return lowering_alias(
-        lowering, lowering_text(lowering, "$0.$1", WORDS(owner->label, node->name->text)), *field);
+        lowering, lowering_text(lowering, STR("$0.$1"), WORDS(owner->label, node->name->text)),
+        *field);
 }
 
 Value *access_field_owner(Lowering *lowering, const Node *node) {

@@ -147,7 +147,8 @@ static Value *evaluate_all_operands(Lowering *lowering, const Node *node, Str op
     Value *result = lowering_variable(lowering, type_scalar(SCALAR_BOOL));
     Buffer *text = lowering_begin_text(lowering);
     for (size_t i = 0; i < operands.count; i++) {
-        template_append(text, i > 0 ? " $1 var_$0" : "var_$0", WORDS(operands.items[i]->label, op));
+        template_append(text, i > 0 ? STR(" $1 var_$0") : STR("var_$0"),
+                        WORDS(operands.items[i]->label, op));
     }
     ADD_INSTRUCTION(lowering, OP_SET, result->label, lowering_end_text(lowering));
     return result;
@@ -167,7 +168,7 @@ Value *branch_boolean(Lowering *lowering, const Node *node) {
         Str label = lowering_load(lowering, expression_variable(lowering, operand))->label;
         ADD_INSTRUCTION(
             lowering, OP_SET, result->label,
-            lowering_text(lowering, "var_$0 $1 var_$2", WORDS(result->label, op, label)));
+            lowering_text(lowering, STR("var_$0 $1 var_$2"), WORDS(result->label, op, label)));
         close_way(lowering, is_and ? OP_REVERSE_IF : OP_REVERSE_IF_NOT, result);
     }
     return result;

@@ -82,7 +82,7 @@ static Enclosing enclose(Lowering *lowering, const Node *statement, Enclosing in
 static OpenLoop open_loop(Lowering *lowering, LoopKind kind) {
     Loop *loop = ARENA_NEW(lowering->module->arena, Loop);
     loop->kind = kind;
-    loop->label = lowering_text(lowering, kind == LOOP_WHILE ? "while_$0" : "for_$0",
+    loop->label = lowering_text(lowering, kind == LOOP_WHILE ? STR("while_$0") : STR("for_$0"),
                                 WORDS(lowering_int_text(lowering, lowering->label_count)));
     lowering->label_count += 2; // the body takes a number too
     lowering_add(lowering, OP_LOOP)->loop = loop;

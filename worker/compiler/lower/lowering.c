@@ -204,7 +204,7 @@ Str lowering_end_text(Lowering *lowering) {
     return arena_copy(lowering->module->arena, buffer_text(lowering->module->scratch));
 }
 
-Str lowering_text(Lowering *lowering, const char *template, const Str *words) {
+Str lowering_text(Lowering *lowering, Str template, const Str *words) {
     template_append(lowering_begin_text(lowering), template, words);
     return lowering_end_text(lowering);
 }

@@ -136,5 +136,5 @@ Value *lowering_call(Lowering *lowering, Callee callee, Values arguments, const 
 // The module's scratch buffer, emptied, and then what has been written to it, in the arena.
 Buffer *lowering_begin_text(Lowering *lowering);
 Str lowering_end_text(Lowering *lowering);
-Str lowering_text(Lowering *lowering, const char *template, const Str *words);
+Str lowering_text(Lowering *lowering, Str template, const Str *words);
 Str lowering_int_text(Lowering *lowering, Integer value);

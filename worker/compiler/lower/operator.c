@@ -12,6 +12,12 @@ static Str function_of(TokenKind op) {
     return FUNCTIONS[op];
 }
 
+static Str relation_of(const Node *operand) {
+#define RELATION_ROW(name, text) [TOKEN_##name] = STR_INIT(text),
+    static const Str RELATIONS[] = {TOKEN_COMPARISONS(RELATION_ROW)};
+    return RELATIONS[operand->relation];
+}
+
 static bool folds_negation(const Lowering *lowering, const Constant *constant) {
     if (!constant || constant->type.kind != TYPE_SCALAR) {
         return false;
@@ -126,9 +132,10 @@ Value *operator_compare(Lowering *lowering, const Node *node) {
     buffer_append_repeated(text, '(', operands.count - 1);
     operand = operands.items;
     for (const Node *right = node->child->next; right; right = right->next, operand++) {
-        template_append(
-            text, operand == operands.items ? "var_$0 $1 var_$2)" : " && (var_$0 $1 var_$2))",
-            WORDS(operand[0]->label, str_from(token_spelling(right->relation)), operand[1]->label));
+        template_append(text,
+                        operand == operands.items ? STR("var_$0 $1 var_$2)")
+                                                  : STR(" && (var_$0 $1 var_$2))"),
+                        WORDS(operand[0]->label, relation_of(right), operand[1]->label));
     }
     Str comparison = lowering_end_text(lowering);
     ADD_INSTRUCTION(lowering, OP_SET, result->label, comparison);

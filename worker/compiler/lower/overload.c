@@ -128,7 +128,7 @@ static const char *describe_types(Lowering *lowering, const Arguments *arguments
         const Value *value = arguments->values.items[i];
         buffer_append_cstring(text, i > 0 ? separator : "");
         if (arguments_is_named(arguments, i)) {
-            template_append(text, "$0=", &arguments->nodes[i]->name->text);
+            template_append(text, STR("$0="), &arguments->nodes[i]->name->text);
         }
         buffer_append_cstring(text, value->object ? "a type or function"
                                                   : TYPE_NAME(lowering, value->type));

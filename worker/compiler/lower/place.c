@@ -32,7 +32,7 @@ const Place *place_step(Lowering *lowering, const Value *owner, Place step) {
 
 static void append_indices(Buffer *out, Values indices) {
     for (size_t i = 0; i < indices.count; i++) {
-        template_append(out, i > 0 ? ", var_$0" : "var_$0", &indices.items[i]->label);
+        template_append(out, i > 0 ? STR(", var_$0") : STR("var_$0"), &indices.items[i]->label);
     }
 }
 
@@ -44,7 +44,7 @@ static void open_step(Buffer *out, const Place *step) {
 
 static void close_step(Buffer *out, const Place *step) {
     if (step->kind == PLACE_FIELD) {
-        template_append(out, ").$0", &step->name);
+        template_append(out, STR(").$0"), &step->name);
         return;
     }
     BUFFER_LITERAL(out, ", ");
@@ -54,7 +54,7 @@ static void close_step(Buffer *out, const Place *step) {
 
 static void append_place(Buffer *out, const Place *place) {
     if (place->kind == PLACE_VARIABLE) {
-        template_append(out, "var_$0", &place->name);
+        template_append(out, STR("var_$0"), &place->name);
         return;
     }
     open_step(out, place);
@@ -76,7 +76,7 @@ static void append_stage(Buffer *out, const char *before, size_t number) {
 // Follows the place among the adjoints, any of whose arrays may be missing. Returns its last stage.
 static size_t append_adjoint_stages(Buffer *out, const Place *place) {
     if (place->kind == PLACE_VARIABLE) {
-        template_append(out, "auto slot_adj_0 = adj_$0;", &place->name);
+        template_append(out, STR("auto slot_adj_0 = adj_$0;"), &place->name);
         return 0;
     }
     size_t stage = append_adjoint_stages(out, place->parent);
@@ -96,7 +96,7 @@ static size_t append_adjoint_stages(Buffer *out, const Place *place) {
 static Str adjoint_of_array(Lowering *lowering, const Value *array) {
     const Place *place = place_of(lowering, array);
     if (!place || place->kind == PLACE_VARIABLE) {
-        return lowering_text(lowering, "adj_$0", place ? &place->name : &array->label);
+        return lowering_text(lowering, STR("adj_$0"), place ? &place->name : &array->label);
     }
     Buffer *text = lowering_begin_text(lowering);
     BUFFER_LITERAL(text, "([&]() -> ");
@@ -108,7 +108,8 @@ static Str adjoint_of_array(Lowering *lowering, const Value *array) {
 }
 
 static Str array_text(Lowering *lowering, const Slot *slot) {
-    return lowering_text(lowering, slot->array->type.is_reference ? "*(var_$0)" : "var_$0",
+    return lowering_text(lowering,
+                         slot->array->type.is_reference ? STR("*(var_$0)") : STR("var_$0"),
                          &slot->array->label);
 }
 
@@ -123,13 +124,14 @@ Value *slot_reference(Lowering *lowering, Slot slot, const Place *place) {
     reference->place = place;
     Str array = array_text(lowering, &slot);
     Str indices = indices_text(lowering, slot.indices);
-    Str part = lowering_text(lowering, "wp::index($0, $1)$2", WORDS(array, indices, slot.access));
+    Str part =
+        lowering_text(lowering, STR("wp::index($0, $1)$2"), WORDS(array, indices, slot.access));
     ADD_INSTRUCTION(lowering, OP_POINT_AT, reference->label, part);
     return reference;
 }
 
-static bool narrow(Lowering *lowering, const Value *owner, const char *access, Str detail,
-                   Type type, Slot *slot) {
+static bool narrow(Lowering *lowering, const Value *owner, Str access, Str detail, Type type,
+                   Slot *slot) {
     *slot = *owner->slot;
     slot->access = lowering_text(lowering, access, WORDS(slot->access, detail));
     slot->type = type;
@@ -143,10 +145,10 @@ bool slot_of_attribute(Lowering *lowering, const Node *attribute, const Value *o
     Type part = access_attribute_type(lowering, attribute, owner->type);
     if (type_is(owner->type, TYPE_VECTOR) || type_is(owner->type, TYPE_QUATERNION)) {
         Value *index = access_component_index(lowering, attribute, owner->type);
-        return narrow(lowering, owner, "$0.component_ref(var_$1)", index->label, part, slot);
+        return narrow(lowering, owner, STR("$0.component_ref(var_$1)"), index->label, part, slot);
     }
     return !type_is_array(part) &&
-           narrow(lowering, owner, "$0.$1", attribute->name->text, part, slot);
+           narrow(lowering, owner, STR("$0.$1"), attribute->name->text, part, slot);
 }
 
 bool slot_of_indices(Lowering *lowering, const Value *owner, Values indices, Slot *slot) {
@@ -162,9 +164,9 @@ bool slot_of_indices(Lowering *lowering, const Value *owner, Values indices, Slo
         are_integers &= type_is_integer(loaded.items[i]->type);
     }
     bool is_row = type.kind == TYPE_MATRIX && loaded.count == 1;
-    const char *access = is_row                     ? "$0.row_ref($1)"
-                         : type.kind == TYPE_MATRIX ? "$0.element_ref($1)"
-                                                    : "$0.component_ref($1)";
+    Str access = is_row                     ? STR("$0.row_ref($1)")
+                 : type.kind == TYPE_MATRIX ? STR("$0.element_ref($1)")
+                                            : STR("$0.component_ref($1)");
     Type part = is_row ? type_vector(type.scalar, type.columns) : type_scalar(type.scalar);
     return are_integers &&
            narrow(lowering, owner, access, indices_text(lowering, loaded), part, slot);

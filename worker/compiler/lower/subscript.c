@@ -139,7 +139,8 @@ static Value *extract_from_tuple(Lowering *lowering, const Node *where, Value *t
     if (position < 0 || !index->constant->is_plain) {
         UNSUPPORTED(lowering, where, "a negative or typed constant as the index of a tuple");
     }
-    Str instance = lowering_text(lowering, "<$0>", WORDS(lowering_int_text(lowering, position)));
+    Str instance =
+        lowering_text(lowering, STR("<$0>"), WORDS(lowering_int_text(lowering, position)));
     return lowering_call(lowering, (Callee){STR("extract"), CALL_NO_ADJOINT, instance},
                          VALUES(tuple), &type.elements[position], 1);
 }

@@ -14,10 +14,17 @@ typedef struct {
     uint32_t narrow;
 } Indent;
 
+// A block of the text, as marks.
+typedef struct {
+    uint64_t names;   // ASCII letters, digits and underscores
+    uint64_t singles; // all else but spaces
+} Outline;
+
 typedef struct {
     const Source *source;
     const char *text;
     const char *cursor;
+    const Outline *outline;
     Token *token;  // the next to be written
     Token **named; // the end of the list of those whose names are still to be looked up
     uint32_t line;
@@ -35,16 +42,17 @@ typedef enum { LIKE_OTHERS, LIKE_DOT, LIKE_EQUALS, LIKE_LETTER, LIKE_DIGIT } Lik
 
 typedef struct {
     uint8_t token; // that it begins, if that is a name or a single character
-    int8_t nesting;
-    uint8_t ends_before; // a bit for each Likeness
     uint8_t likeness;
+    uint8_t ends_before; // a bit for each Likeness
+    bool begins_name;
+    int32_t nesting;
 } Character;
 
 // clang-format off
 #define BUT(likeness) (uint8_t)~(1U << (likeness))
-#define ALONE(token, nesting) {token, nesting, UINT8_MAX, LIKE_OTHERS}
-#define OPERATOR(token, likeness) {token, 0, BUT(LIKE_EQUALS), likeness}
-#define LETTER {TOKEN_NAME, 0, BUT(LIKE_LETTER) & BUT(LIKE_DIGIT), LIKE_LETTER}
+#define ALONE(token, nesting) {token, LIKE_OTHERS, UINT8_MAX, false, nesting}
+#define OPERATOR(token, likeness) {token, likeness, BUT(LIKE_EQUALS), false, 0}
+#define LETTER {TOKEN_NAME, LIKE_LETTER, BUT(LIKE_LETTER) & BUT(LIKE_DIGIT), true, 0}
 
 __extension__ static const Character CHARACTERS[256] = {
     ['('] = ALONE(TOKEN_OPEN_PAREN, 1),    [')'] = ALONE(TOKEN_CLOSE_PAREN, -1),
@@ -58,7 +66,7 @@ __extension__ static const Character CHARACTERS[256] = {
     ['='] = OPERATOR(TOKEN_ASSIGN, LIKE_EQUALS),     ['<'] = OPERATOR(TOKEN_LESS, LIKE_EQUALS),
     ['>'] = OPERATOR(TOKEN_GREATER, LIKE_EQUALS),    ['*'] = OPERATOR(TOKEN_STAR, LIKE_EQUALS),
     ['/'] = OPERATOR(TOKEN_SLASH, LIKE_EQUALS),
-    ['.'] = {TOKEN_DOT, 0, BUT(LIKE_DOT) & BUT(LIKE_DIGIT), LIKE_DOT},
+    ['.'] = {TOKEN_DOT, LIKE_DOT, BUT(LIKE_DOT) & BUT(LIKE_DIGIT), false, 0},
     ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER, ['_'] = LETTER,
     ['0' ... '9'] = {.likeness = LIKE_DIGIT}, [0x80 ... 0xff] = {.likeness = LIKE_LETTER},
     ['"'] = {.likeness = LIKE_LETTER}, ['\''] = {.likeness = LIKE_LETTER},
@@ -87,7 +95,8 @@ static inline uint32_t offset_of(const Lexer *lexer) {
 
 // The token begins at the cursor, which moves past it.
 static inline Token *add_token(Lexer *lexer, TokenKind kind, size_t length) {
-    *lexer->token = (Token){kind, lexer->line, offset_of(lexer), .length = length};
+    lexer->token->bits = token_bits(kind, lexer->line, offset_of(lexer));
+    lexer->token->length = length;
     lexer->cursor += length;
     return lexer->token++;
 }
@@ -214,38 +223,47 @@ static inline void lex_any(Lexer *lexer) {
     }
 }
 
+static inline uint64_t marks_from(size_t shift, uint64_t marks, uint64_t following) {
+    return marks >> shift | following << 1 << (SCAN_BLOCK_BYTES - 1 - shift);
+}
+
+static inline Outline outline_at_cursor(const Lexer *lexer) {
+    const Outline *block = &lexer->outline[offset_of(lexer) / SCAN_BLOCK_BYTES];
+    size_t shift = offset_of(lexer) % SCAN_BLOCK_BYTES;
+    return (Outline){marks_from(shift, block[0].names, block[1].names),
+                     marks_from(shift, block[0].singles, block[1].singles)};
+}
+
 // Takes names and single characters, up to anything else or the end of a block. Which of the two
 // comes next is hard for a processor to foresee, so no branch depends on it.
-static OUT_OF_LINE void lex_simple_tokens(Lexer *lexer) {
+static inline void lex_simple_tokens(Lexer *lexer) {
     const char *block = lexer->cursor;
-    uint64_t names = scan_block(block, is_ascii_of_name);
-    uint64_t singles = ~(names | scan_block(block, scan_is_space));
-    uint64_t firsts = singles | (names & ~(names << 1));
-    uint64_t lasts = singles | (names & ~(names >> 1));
-    Lexer at = *lexer; // a copy can stay in registers
-    uint32_t offset = offset_of(lexer);
-    size_t taken = SCAN_BLOCK_BYTES;
+    Outline outline = outline_at_cursor(lexer);
+    uint64_t firsts = outline.singles | (outline.names & ~(outline.names << 1));
+    uint64_t lasts = outline.singles | (outline.names & ~(outline.names >> 1));
+    uint64_t place = token_bits(0, lexer->line, offset_of(lexer));
+    Token *token = lexer->token;
+    Token **named = lexer->named;
+    unsigned open_brackets = lexer->open_brackets;
     for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
         size_t start = scan_first(firsts);
-        size_t last = scan_first(lasts);
+        size_t end = scan_first(lasts) + 1;
         const Character *character = &CHARACTERS[(unsigned char)block[start]];
         unsigned ends_before = character->ends_before;
-        unsigned open_brackets = at.open_brackets + character->nesting;
-        if (!(ends_before >> character_at(block + last + 1).likeness & 1) ||
-            open_brackets > MAX_BRACKETS) {
-            taken = start;
+        if (!(ends_before >> character_at(block + end).likeness & 1) ||
+            open_brackets + character->nesting > MAX_BRACKETS) {
             break;
         }
-        TokenKind kind = character->token;
-        *at.named = at.token;
-        at.named += kind == TOKEN_NAME;
-        *at.token++ = (Token){kind, at.line, offset + start, .length = last + 1 - start};
-        at.open_brackets = open_brackets;
+        open_brackets += character->nesting;
+        *named = token;
+        named += character->begins_name;
+        token->bits = place + token_bits(character->token, 0, start);
+        token++->length = end - start;
     }
-    lexer->cursor += taken;
-    lexer->token = at.token;
-    lexer->named = at.named;
-    lexer->open_brackets = at.open_brackets;
+    lexer->cursor += firsts ? scan_first(firsts) : SCAN_BLOCK_BYTES;
+    lexer->token = token;
+    lexer->named = named;
+    lexer->open_brackets = open_brackets;
 }
 
 static inline void lex_logical_line(Lexer *lexer) {
@@ -303,12 +321,24 @@ static void look_up_names(Names *names, const char *text, Token **named, Token *
     }
 }
 
+static void outline_text(Str text, Outline *outline) {
+    for (size_t start = 0; start <= text.length; start += SCAN_BLOCK_BYTES) {
+        uint64_t names = scan_block(text.data + start, is_ascii_of_name);
+        *outline++ = (Outline){names, ~(names | scan_block(text.data + start, scan_is_space))};
+    }
+    *outline = (Outline){0};
+}
+
 const Token *lexer_run(const Source *source, Names *names, Buffer *storage) {
     // A byte makes at most one token, or an INDENT and later its DEDENT.
     size_t most = 2 * source->text.length + 1;
-    Token *tokens = (Token *)buffer_reserve(storage, most * (sizeof(Token) + sizeof(Token *)));
+    size_t blocks = source->text.length / SCAN_BLOCK_BYTES + 2;
+    Outline *outline = (Outline *)buffer_reserve(
+        storage, blocks * sizeof(Outline) + most * (sizeof(Token) + sizeof(Token *)));
+    Token *tokens = (Token *)(outline + blocks);
     Token **named = (Token **)(tokens + most);
-    Lexer lexer = {source, source->text.data, source->text.data, tokens, named, .line = 1};
+    outline_text(source->text, outline);
+    Lexer lexer = {source, source->text.data, source->text.data, outline, tokens, named, .line = 1};
     Indents indents;
     indents.levels[indents.top = 0] = (Indent){0};
     for (; *lexer.cursor != '\0'; lexer.line++) {

@@ -1,6 +1,7 @@
 #include "worker/compiler/syntax/literal.h"
 
 #include "common/memory.h"
+#include "common/scan.h"
 #include "worker/compiler/syntax/unicode.h"
 
 #include <stdlib.h>
@@ -160,6 +161,12 @@ static const char *skip_field(const char *cursor, int nesting) {
     return NULL;
 }
 
+// Cannot end a string, or begin an escape or a field.
+static inline ScanMatches is_ordinary(ScanBytes bytes) {
+    return (ScanMatches)((bytes > '\n') & (bytes != '"') & (bytes != '\'') & (bytes != '\\') &
+                         (bytes != '{'));
+}
+
 static const char *skip_string(const char *start, int nesting) {
     bool is_formatted = has_prefix(start, 'f');
     Str quotes = opening_quotes(start);
@@ -172,6 +179,7 @@ static const char *skip_string(const char *start, int nesting) {
             cursor = cursor[1] == '{' ? cursor + 2 : skip_field(cursor + 1, nesting);
         } else {
             cursor += *cursor == '\\' && !(is_formatted && cursor[1] == '{') ? 2 : 1;
+            cursor += scan_while(cursor, is_ordinary);
         }
     }
     return NULL;

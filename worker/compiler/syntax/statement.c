@@ -156,7 +156,7 @@ static Node *parse_simple_statement(Parser *parser) {
     case TOKEN_DEL:
         return parse_delete(parser);
     default:
-        if (at_soft_keyword(parser, STR("type")) && parser->token[1].kind == TOKEN_NAME) {
+        if (parser->token[1].kind == TOKEN_NAME && at_soft_keyword(parser, STR("type"))) {
             Builder alias = begin_other(parser, "a type alias");
             return parser_add(parser, &alias, parse_expression_statement(parser));
         }
@@ -278,7 +278,7 @@ static RARE Node *parse_with(Parser *parser) {
 
 // `match` is a keyword only on a line that ends in a colon.
 static bool at_match(const Parser *parser) {
-    if (!at_soft_keyword(parser, STR("match"))) {
+    if (parser->token[1].kind == TOKEN_ASSIGN || !at_soft_keyword(parser, STR("match"))) {
         return false;
     }
     const Token *token = parser->token;

@@ -54,9 +54,14 @@ typedef enum {
 typedef struct Name Name;
 
 typedef struct {
-    unsigned kind : 8; // TokenKind
-    unsigned line : 24;
-    uint32_t offset;
+    union {
+        struct {
+            unsigned kind : 8; // TokenKind
+            unsigned line : 24;
+            uint32_t offset;
+        };
+        uint64_t bits;
+    };
     union {
         Name *name; // of a name or a keyword
         struct {
@@ -65,6 +70,11 @@ typedef struct {
         };
     };
 } Token;
+
+// A token's `bits`. Those of its kind, line and offset can be worked out apart, and added.
+static inline uint64_t token_bits(TokenKind kind, uint32_t line, uint32_t offset) {
+    return (Token){.kind = kind, .line = line, .offset = offset}.bits;
+}
 
 static inline bool token_has_name(const Token *token) {
     return token->kind == TOKEN_NAME || token->kind >= TOKEN_AND;
