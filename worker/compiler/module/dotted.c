@@ -23,11 +23,7 @@ Name *dotted_root(const Module *module, const Node *node) {
 }
 
 static const Object *resolve_root(Module *module, Name *name) {
-    if (name->global) {
-        return name->global;
-    }
-    const Meanings *meanings = library_meanings(module, name);
-    return meanings->in_warp ? meanings->in_warp : meanings->in_python;
+    return name->global ? name->global : library_bare_meaning(module, name);
 }
 
 static bool is_any_of(Str name, const char *const *words) {

@@ -21,6 +21,11 @@ static inline const Meanings *library_meanings(Module *module, Name *name) {
     return name->meanings ? name->meanings : library_look_up(module, name);
 }
 
+static inline const Object *library_bare_meaning(Module *module, Name *name) {
+    const Meanings *meanings = library_meanings(module, name);
+    return meanings->in_warp ? meanings->in_warp : meanings->in_python;
+}
+
 const Object *library_find_member(Module *module, Library library, Name *name);
 
 static inline const Object *library_member(Module *module, Library library, Name *name) {

@@ -11,8 +11,9 @@ enum { LARGEST_MAX_UNROLL = 1 << 20 };
 
 static void bind(Module *module, Name *name, const Object *object) {
     name->global = object ? object : object_unknown();
-    module->may_have_constants |=
-        name->global->kind == OBJECT_CONSTANT || name->global->kind == OBJECT_UNKNOWN;
+    if (name->global->kind != OBJECT_LIBRARY || name->global->library != LIBRARY_WARP) {
+        module->globals |= name->mentions & ~(Mentions)MENTIONS_DOUBT;
+    }
     module->shadows_builtins |= builtins_find(module->builtins, name->text) != NULL;
 }
 

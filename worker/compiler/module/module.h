@@ -164,8 +164,8 @@ typedef struct {
 
     bool backward;
     unsigned max_unroll;
-    bool shadows_builtins;   // some global has the name of a built-in function
-    bool may_have_constants; // some global is one, or is unknown
+    bool shadows_builtins; // some global has the name of a built-in function
+    Mentions globals;      // other than Warp itself
     size_t definition_count;
     size_t effort;  // spent on lowering so far
     unsigned depth; // to which lowering has descended, through calls too

@@ -1,6 +1,7 @@
 #include "worker/compiler/module/references.h"
 
 #include "worker/compiler/module/dotted.h"
+#include "worker/compiler/module/library.h"
 
 // Some siblings that wait to be visited.
 typedef struct {
@@ -65,6 +66,19 @@ static void note_if_constant(Search *search, const Node *node, const Object *obj
     }
 }
 
+static bool is_tid(const Node *node) {
+    return str_equal(node->name->text, STR("tid"));
+}
+
+// Names outlast the module, so later searches can pass over `wp.sin` and its like.
+static void clear_doubt(Module *module, const Node *node) {
+    const Object *object = library_bare_meaning(module, node->name);
+    if ((!object || object->kind == OBJECT_BUILTIN || object->kind == OBJECT_HELPER) &&
+        !is_tid(node)) {
+        node->name->mentions &= ~(Mentions)MENTIONS_DOUBT;
+    }
+}
+
 static const Object *resolve(Search *search, const Node *node) {
     const Name *root = dotted_root(search->module, node);
     return root && root->parameter_in != search->number ? dotted_resolve(search->module, node)
@@ -85,6 +99,10 @@ static const Node *visit_call(Search *search, const Node *call) {
         note(search, call, (Reference){.object = object});
     }
     bool is_done = object && object->kind >= OBJECT_TYPE && dotted_is_into_library(callee);
+    if (is_done) {
+        clear_doubt(search->module, callee);
+        clear_doubt(search->module, callee->child);
+    }
     return is_done ? callee->next : callee;
 }
 
@@ -103,7 +121,7 @@ static void visit_assignment(Search *search, const Node *assignment) {
     const Node *value = target->next;
     mark_assigned(search, target);
     if (value->kind == NODE_CALL && value->child->kind == NODE_ATTRIBUTE &&
-        target->kind == NODE_TUPLE && str_equal(value->child->name->text, STR("tid"))) {
+        target->kind == NODE_TUPLE && is_tid(value->child)) {
         size_t rank = node_child_count(target);
         if (rank > MODULE_MAX_RANK) {
             source_reject(search->module->source, target->offset,
@@ -169,29 +187,11 @@ static void visit(Search *search, const Node *node) {
         enqueue_parts(search, node);
         return;
     default:
-        module_reject_construct(search->module, node);
+        if (node_kind_is_for_host(node->kind)) {
+            module_reject_construct(search->module, node);
+        }
     }
     enqueue(search, node->child, NULL);
-}
-
-// Decided with few branches, since most nodes only lead to others.
-static inline bool needs_visit(const Node *node, bool has_constants) {
-    static const bool KINDS[] = {[NODE_ATTRIBUTE] = true,       [NODE_CALL] = true,
-                                 [NODE_ASSIGN] = true,          [NODE_PARAMETER] = true,
-                                 [NODE_PARAMETERS] = true,      [NODE_IF] = true,
-                                 [NODE_WHILE] = true,           [NODE_FOR] = true,
-                                 [NODE_FUNCTION] = true,        [NODE_CLASS] = true,
-                                 [NODE_DICTIONARY] = true,      [NODE_COMPREHENSION] = true,
-                                 [NODE_OTHER_STATEMENT] = true, [NODE_OTHER_EXPRESSION] = true};
-    static const Name UNBOUND = {0};
-    if (!has_constants) {
-        return KINDS[node->kind];
-    }
-    const Name *const names[] = {&UNBOUND, node->name};
-    const Object *global = names[node->kind == NODE_NAME]->global;
-    const Object *const objects[] = {global, object_host()};
-    ObjectKind kind = objects[global == NULL]->kind;
-    return KINDS[node->kind] | (kind == OBJECT_CONSTANT) | (kind == OBJECT_UNKNOWN);
 }
 
 const Reference *references_find(Module *module, Function *function) {
@@ -199,7 +199,7 @@ const Reference *references_find(Module *module, Function *function) {
     Run *run =
         (Run *)buffer_reserve(module->queue, (4 * module->source->text.length + 1) * sizeof *run);
     Search search = {module, function, ++module->names->search_count, .queue_end = run};
-    bool has_constants = module->may_have_constants;
+    Mentions sought = module->globals | MENTIONS_NOTABLE;
     function->launch_rank = 1;
     FOR_EACH_CHILD(parameter, function->node->child) {
         parameter->name->parameter_in = search.number;
@@ -211,10 +211,8 @@ const Reference *references_find(Module *module, Function *function) {
         const Node *node = run->first;
         run->first = node->next;
         run += node->next == run->end;
-        if (needs_visit(node, has_constants)) {
+        if (node->mentions & sought) {
             visit(&search, node);
-        } else {
-            enqueue(&search, node->child, NULL);
         }
     }
     return search.found;

@@ -74,6 +74,7 @@ struct Node {
     uint32_t line;    // where Python says that the node begins
     uint32_t offset;
     uint64_t shape; // see shape.h
+    Mentions mentions;
     Node *child;
     Node *next;
     union {
@@ -102,6 +103,12 @@ static inline size_t node_child_count(const Node *node) {
         count++;
     }
     return count;
+}
+
+// Whether no kernel or function can contain such a node.
+static inline bool node_kind_is_for_host(NodeKind kind) {
+    return kind == NODE_FUNCTION || kind == NODE_CLASS || kind == NODE_OTHER_STATEMENT ||
+           kind == NODE_DICTIONARY || kind == NODE_COMPREHENSION || kind == NODE_OTHER_EXPRESSION;
 }
 
 static inline bool node_is_literal(const Node *node) {

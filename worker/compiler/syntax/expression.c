@@ -278,7 +278,7 @@ static Node *parse_slices(Parser *parser) {
 
 static Node *parse_call(Parser *parser, const Token *first, Node *callee) {
     Builder call = parser_begin(parser, NODE_CALL, first);
-    parser_add(parser, &call, callee);
+    parser_add(parser, &call, callee)->mentions = mentions_as_path(callee->mentions);
     return parse_arguments(parser, &call);
 }
 
@@ -294,6 +294,7 @@ static Node *parse_trailers(Parser *parser, const Token *first, Node *node) {
         if (parser_accept(parser, TOKEN_DOT)) {
             node = wrap(parser, NODE_ATTRIBUTE, first, node);
             node->name = parser_name(parser);
+            node->mentions = mentions_as_path(node->mentions | node->name->mentions);
             node->shape ^= shape_of_attribute(node, &parser->name_count);
         }
         if (parser_accept(parser, TOKEN_OPEN_PAREN)) {

@@ -21,6 +21,7 @@ static Name *add(Names *names, Name **link, Str text, ScanWords head) {
                    .text = arena_copy(&names->arena, text),
                    .hash = hash_of(text, head),
                    .token = TOKEN_NAME};
+    name->mentions = mentions_of_new_name(name->hash);
     names->count++;
     return name;
 }

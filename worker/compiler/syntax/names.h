@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/arena.h"
+#include "worker/compiler/syntax/mentions.h"
 #include "worker/compiler/syntax/token.h"
 
 typedef struct Object Object;
@@ -13,7 +14,7 @@ enum { NAME_MAX_BYTES = 1000, NAME_IS_KEPT = 1 << 30 };
 // What every mention needs comes first, within one line of the cache.
 struct Name {
     uint64_t head[2]; // as scan_head gives it
-    Name *same_bucket;
+    Mentions mentions;
     uint32_t kept_number; // its number in every shape, if it says what a program does
     uint8_t token;        // TOKEN_NAME, or the keyword
     bool is_wp;
@@ -26,6 +27,7 @@ struct Name {
     uint32_t scope_hint;      // where the name last stood in a scope
     uint32_t hash;
     Str text;
+    Name *same_bucket;
     uint64_t parameter_in; // the last search for references that saw it as a parameter
     uint64_t assigned_in;  // and the last that saw it assigned
 };

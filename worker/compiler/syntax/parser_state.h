@@ -62,6 +62,7 @@ static inline Node *parser_ascend(Parser *parser, Node *node) {
 static inline Node *parser_leaf(Parser *parser, NodeKind kind, const Token *first) {
     Node *node = arena_take(parser->arena, sizeof *node);
     *node = (Node){.kind = kind, .line = first->line, .offset = first->offset};
+    node->mentions = node_kind_is_for_host(kind) ? MENTIONS_NOTABLE : 0;
     return node;
 }
 
@@ -80,6 +81,7 @@ static inline Node *parser_add(Parser *parser, Builder *parent, Node *child) {
     *parent->tail = child;
     parent->tail = &child->next;
     node->shape = shape_fold(node->shape, shape_of(child));
+    node->mentions |= child->mentions;
     node->height = child->height >= node->height ? child->height + 1 : node->height;
     if (node->height > PARSER_MAX_DEPTH) {
         parser_too_deep(parser);
@@ -89,6 +91,7 @@ static inline Node *parser_add(Parser *parser, Builder *parent, Node *child) {
 
 static inline Node *parser_set_name(Parser *parser, Node *node, Name *name) {
     node->name = name;
+    node->mentions |= name->mentions;
     node->shape ^= shape_of_name(name, &parser->name_count);
     return node;
 }
