@@ -152,16 +152,15 @@ size_t compiler_kernel_count(const Compiler *compiler) {
 }
 
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out) {
-    emit_module(&(Emitter){&compiler->module, compiler->target, device, out, NULL});
+    emit_module(&(Emitter){&compiler->module, compiler->target, device, out, false});
 }
 
 void compiler_emit_part(Compiler *compiler, Device device, CodePart part, Buffer *out) {
-    emit_part(&(Emitter){&compiler->module, compiler->target, device, out, NULL}, part);
+    emit_part(&(Emitter){&compiler->module, compiler->target, device, out, false}, part);
 }
 
 void compiler_emit_part_as_json(Compiler *compiler, Device device, CodePart part, Buffer *out) {
     BUFFER_LITERAL(out, "\"");
-    size_t escaped_length = out->length;
-    emit_part(&(Emitter){&compiler->module, compiler->target, device, out, &escaped_length}, part);
+    emit_part(&(Emitter){&compiler->module, compiler->target, device, out, true}, part);
     BUFFER_LITERAL(out, "\"");
 }

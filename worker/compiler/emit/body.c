@@ -259,12 +259,8 @@ static void write_body(const Writer *writer, const Function *function, Direction
 
 void emit_body(const Emitter *emitter, const Function *function, Direction direction) {
     bool is_cuda_kernel = function->is_kernel && emitter->device == DEVICE_CUDA;
-    bool is_json = emitter->escaped_length != NULL;
+    bool is_json = emitter->is_json;
     Writer writer = {emitter,        emitter->out, is_cuda_kernel ? 2 : 1,
                      is_cuda_kernel, is_json,      .newline = {is_json ? '\\' : '\n', 'n'}};
-    emit_escape(emitter);
     write_body(&writer, function, direction);
-    if (is_json) {
-        *emitter->escaped_length = emitter->out->length;
-    }
 }

@@ -13,24 +13,30 @@ typedef struct {
     const Target *target;
     Device device;
     Buffer *out;
-    // NULL for plain text. For the inside of a JSON string, how much of `out` is escaped already.
-    // Only a body is escaped as it is written; the rest waits for emit_escape.
-    size_t *escaped_length;
+    bool is_json; // the text is for the inside of a JSON string
 } Emitter;
 
 typedef enum { DIRECTION_FORWARD, DIRECTION_BACKWARD } Direction;
 
-#define EMIT(emitter, literal) BUFFER_LITERAL((emitter)->out, literal)
+// C and JSON escape alike, so a literal as it is written here, less its quotes, is its JSON form.
+// It must be one literal: several would keep the quotes between them.
+#define EMIT_TEXT(emitter, literal)                                                                \
+    ((emitter)->is_json ? (Str){&(#literal STR_WORD_FILLER)[1], sizeof #literal - sizeof "\"\""}   \
+                        : STR(literal))
+
+#define EMIT(emitter, literal) pen_append_word((emitter)->out, EMIT_TEXT(emitter, literal))
 #define EMIT_FILLED(emitter, literal, ...)                                                         \
-    template_append((emitter)->out, STR(literal), WORDS(__VA_ARGS__))
+    template_append((emitter)->out, EMIT_TEXT(emitter, literal), WORDS(__VA_ARGS__))
 
 // Between the parameters of a function, which stand on lines of their own.
-#define EMIT_SEPARATOR ",\n    "
+static inline Str emit_separator(const Emitter *emitter) {
+    return EMIT_TEXT(emitter, ",\n    ");
+}
 
-static inline void emit_escape(const Emitter *emitter) {
-    if (emitter->escaped_length) {
-        json_escape_from(emitter->out, *emitter->escaped_length);
-        *emitter->escaped_length = emitter->out->length;
+static inline void emit_any_text(const Emitter *emitter, Str text) {
+    buffer_append(emitter->out, text);
+    if (emitter->is_json) {
+        json_escape_from(emitter->out, emitter->out->length - text.length);
     }
 }
 

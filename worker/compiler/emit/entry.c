@@ -90,7 +90,7 @@ static void emit_dispatch(const Emitter *emitter, const Function *kernel, Direct
             emitter,
             "    const bool wp_linear_contiguous = dim->coord_mult == 1 && dim->size <= 0x7fffffff\n        && (");
         emit_for_linear_arrays(emitter, kernel, TESTS, direction == DIRECTION_BACKWARD ? 2 : 1,
-                               ")) & ");
+                               STR(")) & "));
         out->length -= STR(" & ").length;
         template_append(
             out,

@@ -23,25 +23,43 @@ bool emit_is_specialised(const Emitter *emitter, const Function *kernel) {
 }
 
 void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel, const Str *befores,
-                            size_t count, const char *after) {
+                            size_t count, Str after) {
     Values parameters = kernel->body->parameters;
     for (size_t i = 0; i < parameters.count; i++) {
         const Value *array = parameters.items[i];
         for (size_t j = 0; j < count && array->type.dimensions == 1; j++) {
             template_append(emitter->out, befores[j], &array->label);
             emit_type(emitter, type_element(array->type));
-            buffer_append_cstring(emitter->out, after);
+            buffer_append(emitter->out, after);
         }
     }
 }
 
 static inline void declare_parameters(const Emitter *emitter, Values parameters, Str prefix) {
+    Str separator = emit_separator(emitter);
     for (size_t i = 0; i < parameters.count; i++) {
-        EMIT(emitter, EMIT_SEPARATOR);
-        emit_type(emitter, parameters.items[i]->type);
-        pen_append_word(emitter->out, prefix);
-        pen_append_word(emitter->out, parameters.items[i]->label);
+        const Value *parameter = parameters.items[i];
+        Str type = spelling_cpp(emitter->module, parameter->type);
+        char *pen = buffer_reserve(emitter->out, type.length + parameter->label.length + STR_WORD);
+        pen = pen_write_padded(pen_write_padded(pen, separator, 8), type, STR_WORD);
+        pen_end(emitter->out, pen_write_padded(pen_write(pen, prefix), parameter->label, STR_WORD));
     }
+}
+
+static void emit_thread_loop(const Emitter *emitter) {
+    bool has_tile_memory = !emitter->target->lazy_tile_memory;
+    EMIT_FILLED(emitter, "    $0\n\n",
+                has_tile_memory ? STR("wp::tile_shared_storage_t tile_mem;") : STR(""));
+    EMIT(
+        emitter,
+        "    for (size_t _idx = static_cast<size_t>(blockDim.x) * static_cast<size_t>(blockIdx.x) + static_cast<size_t>(threadIdx.x);\n");
+    EMIT(emitter, "         _idx < dim.size;\n");
+    EMIT(emitter,
+         "         _idx += static_cast<size_t>(blockDim.x) * static_cast<size_t>(gridDim.x))\n");
+    EMIT(emitter, "    {\n");
+    EMIT(emitter, "            // reset shared memory allocator\n");
+    EMIT_FILLED(emitter, "        $0\n\n",
+                has_tile_memory ? STR("wp::tile_shared_storage_t::init();") : STR(""));
 }
 
 static void emit_cuda_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
@@ -51,22 +69,8 @@ static void emit_cuda_kernel(const Emitter *emitter, const Function *kernel, Dir
     if (direction == DIRECTION_BACKWARD) {
         declare_parameters(emitter, kernel->body->parameters, STR(" adj_"));
     }
-    bool has_tile_memory = !emitter->target->lazy_tile_memory;
-    EMIT_FILLED(
-        emitter,
-        ")\n"
-        "{\n"
-        "    $0\n"
-        "\n"
-        "    for (size_t _idx = static_cast<size_t>(blockDim.x) * static_cast<size_t>(blockIdx.x) + static_cast<size_t>(threadIdx.x);\n"
-        "         _idx < dim.size;\n"
-        "         _idx += static_cast<size_t>(blockDim.x) * static_cast<size_t>(gridDim.x))\n"
-        "    {\n"
-        "            // reset shared memory allocator\n"
-        "        $1\n"
-        "\n",
-        has_tile_memory ? STR("wp::tile_shared_storage_t tile_mem;") : STR(""),
-        has_tile_memory ? STR("wp::tile_shared_storage_t::init();") : STR(""));
+    EMIT(emitter, ")\n{\n");
+    emit_thread_loop(emitter);
     emit_body(emitter, kernel, direction);
     EMIT(emitter, "    }\n}");
 }
@@ -85,7 +89,7 @@ static void emit_contiguous_setup(const Emitter *emitter, const Function *kernel
     for (size_t i = 0; i < count; i++) {
         EMIT_FILLED(emitter, "        wp_contiguous_$0 = *_wp_$0;\n", kinds[i]);
     }
-    emit_for_linear_arrays(emitter, kernel, STRIDES, count, ");\n");
+    emit_for_linear_arrays(emitter, kernel, STRIDES, count, EMIT_TEXT(emitter, ");\n"));
     for (size_t i = 0; i < count; i++) {
         EMIT_FILLED(emitter, "        _wp_$0 = &wp_contiguous_$0;\n", kinds[i]);
     }

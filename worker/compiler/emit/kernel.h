@@ -13,4 +13,4 @@ bool emit_is_specialised(const Emitter *emitter, const Function *kernel);
 
 // For each such array: `before` and `after`, both filled with its name, around its element's type.
 void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel, const Str *befores,
-                            size_t count, const char *after);
+                            size_t count, Str after);

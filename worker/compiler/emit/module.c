@@ -120,13 +120,14 @@ void emit_module(const Emitter *emitter) {
 static void emit_trimmed_support(const Emitter *emitter) {
     Buffer *out = emitter->out;
     size_t start = out->length;
+    Str newline = EMIT_TEXT(emitter, "\n");
     emit_support(emitter);
     if (out->length > start) {
-        while (out->data[out->length - 1] == '\n') {
-            out->length--;
+        while (
+            str_equal((Str){out->data + out->length - newline.length, newline.length}, newline)) {
+            out->length -= newline.length;
         }
-        emit_escape(emitter);
-        remove_text(out, start, emitter->escaped_length ? STR("\\n").length : 1);
+        remove_text(out, start, newline.length);
     }
 }
 
@@ -137,5 +138,4 @@ void emit_part(const Emitter *emitter, CodePart part) {
     }
     emit_kernel(emitter, emitter->module->kernels,
                 part == CODE_FORWARD ? DIRECTION_FORWARD : DIRECTION_BACKWARD);
-    emit_escape(emitter);
 }

@@ -48,9 +48,9 @@ static void emit_constructors(const Emitter *emitter, const Struct *definition) 
         EMIT_FILLED(emitter, "\n\n    $0() = default;\n    CUDA_CALLABLE $0(", definition->symbol);
         emit_type(emitter, signature_type(fields, 0));
         EMIT_FILLED(emitter, " const& $0", fields->parameters[0].name);
-        declare_fields(emitter, fields, 1, STR(EMIT_SEPARATOR), STR(" const& $0 = {}"));
+        declare_fields(emitter, fields, 1, emit_separator(emitter), STR(" const& $0 = {}"));
         EMIT_FILLED(emitter, ")\n        : $0{$0}\n", fields->parameters[0].name);
-        use_fields(emitter, fields, 1, any_field, STR("        , $0{$0}\n"));
+        use_fields(emitter, fields, 1, any_field, EMIT_TEXT(emitter, "        , $0{$0}\n"));
     }
     EMIT(emitter, "\n    {\n    }\n\n");
 }
@@ -58,34 +58,42 @@ static void emit_constructors(const Emitter *emitter, const Struct *definition) 
 static void emit_struct_helpers(const Emitter *emitter, const Struct *definition) {
     const Signature *fields = &definition->fields;
     bool are_static = emitter->target->static_struct_helpers;
+    Str linkage = are_static ? STR("static ") : STR("");
     EMIT_FILLED(emitter, "static CUDA_CALLABLE void adj_$0(", definition->symbol);
-    declare_fields(emitter, fields, 0, STR(""), STR(" const&" EMIT_SEPARATOR));
-    declare_fields(emitter, fields, 0, STR(""), STR(" & adj_$0" EMIT_SEPARATOR));
+    declare_fields(emitter, fields, 0, STR(""), EMIT_TEXT(emitter, " const&,\n    "));
+    declare_fields(emitter, fields, 0, STR(""), EMIT_TEXT(emitter, " & adj_$0,\n    "));
     EMIT_FILLED(emitter, "$0 & adj_ret)\n{\n", definition->symbol);
-    use_fields(emitter, fields, 0, any_field, STR("    adj_$0 $2 adj_ret.$0;\n"));
+    use_fields(emitter, fields, 0, any_field, EMIT_TEXT(emitter, "    adj_$0 $2 adj_ret.$0;\n"));
     EMIT(emitter, "}\n\n// Required when compiling adjoints.");
     if (are_static) {
+        EMIT(emitter, " Struct helpers are static: a generated\n");
         EMIT(emitter,
-             " Struct helpers are static: a generated\n"
-             "// struct may be instantiated in more than one translation unit that is later\n"
-             "// linked into one program (e.g. two Warp foreign functions sharing a struct),\n"
-             "// so they must not be strong external symbols.");
+             "// struct may be instantiated in more than one translation unit that is later\n");
+        EMIT(emitter,
+             "// linked into one program (e.g. two Warp foreign functions sharing a struct),\n");
+        EMIT(emitter, "// so they must not be strong external symbols.");
     }
     EMIT_FILLED(emitter,
-                "\n$1CUDA_CALLABLE $0 add(const $0& a, const $0& b)\n{\n    return $0();\n}\n\n"
-                "$1CUDA_CALLABLE void adj_atomic_add($0* p, $0 t)\n{\n",
-                definition->symbol, are_static ? STR("static ") : STR(""));
-    use_fields(emitter, fields, 0, any_field, STR("    $1adj_atomic_add(&p->$0, t.$0);\n"));
-    buffer_append(emitter->out, are_static ? STR("}\n\n\n\n") : STR("}\n\n\n"));
+                "\n$1CUDA_CALLABLE $0 add(const $0& a, const $0& b)\n{\n    return $0();\n}\n\n",
+                definition->symbol, linkage);
+    EMIT_FILLED(emitter, "$1CUDA_CALLABLE void adj_atomic_add($0* p, $0 t)\n{\n",
+                definition->symbol, linkage);
+    use_fields(emitter, fields, 0, any_field,
+               EMIT_TEXT(emitter, "    $1adj_atomic_add(&p->$0, t.$0);\n"));
+    EMIT(emitter, "}\n\n\n");
+    if (are_static) {
+        EMIT(emitter, "\n");
+    }
 }
 
 static void emit_struct(const Emitter *emitter, const Struct *definition) {
     EMIT_FILLED(emitter, "\nstruct $0\n{\n", definition->symbol);
-    declare_fields(emitter, &definition->fields, 0, STR("    "), STR(" $0;\n"));
+    declare_fields(emitter, &definition->fields, 0, STR("    "), EMIT_TEXT(emitter, " $0;\n"));
     emit_constructors(emitter, definition);
     EMIT_FILLED(emitter, "    CUDA_CALLABLE $0& operator += (const $0& rhs)\n    {",
                 definition->symbol);
-    use_fields(emitter, &definition->fields, 0, accumulates, STR("    $0 += rhs.$0;\n"));
+    use_fields(emitter, &definition->fields, 0, accumulates,
+               EMIT_TEXT(emitter, "    $0 += rhs.$0;\n"));
     EMIT(emitter, "\n        return *this;}\n\n};\n\n");
     emit_struct_helpers(emitter, definition);
 }
@@ -102,7 +110,7 @@ static void declare_parameters(const Emitter *emitter, Values values, Str prefix
             buffer_append_char(emitter->out, '_');
             buffer_append_unsigned(emitter->out, i);
         }
-        EMIT(emitter, EMIT_SEPARATOR);
+        pen_append_word(emitter->out, emit_separator(emitter));
     }
 }
 
@@ -111,11 +119,11 @@ static void emit_signature(const Emitter *emitter, const Function *function, Dir
     Buffer *out = emitter->out;
     bool is_backward = direction == DIRECTION_BACKWARD;
     EMIT(emitter, "\n// ");
-    buffer_append_cstring(out, emitter->module->source->name);
+    emit_any_text(emitter, str_from(emitter->module->source->name));
     EMIT(emitter, ":");
     buffer_append_unsigned(out, function->node->definition->first_line);
-    buffer_append(out, emitter->device == DEVICE_CUDA ? STR("\nstatic CUDA_CALLABLE ")
-                                                      : STR("\nstatic "));
+    EMIT_FILLED(emitter, "\nstatic $0",
+                emitter->device == DEVICE_CUDA ? STR("CUDA_CALLABLE ") : STR(""));
     emit_type(emitter, body->results.count == 1 && !is_backward ? body->results.items[0]->type
                                                                 : (Type){.kind = TYPE_VOID});
     EMIT_FILLED(emitter, " $0$1(\n    ", is_backward ? STR("adj_") : STR(""), function->symbol);
@@ -127,7 +135,7 @@ static void emit_signature(const Emitter *emitter, const Function *function, Dir
         declare_parameters(emitter, body->parameters, STR(" & adj_"), false);
         declare_parameters(emitter, body->results, STR(" & adj_ret"), true);
     }
-    out->length -= out->length > start ? STR(EMIT_SEPARATOR).length : 0;
+    out->length -= out->length > start ? emit_separator(emitter).length : 0;
     EMIT(emitter, ")\n{\n");
 }
 
