@@ -4,7 +4,7 @@
 
 #include "common/buffer.h"
 
-#define PEN_LITERAL(pen, literal) pen_write(pen, STR(literal))
+#define PEN_LITERAL(pen, literal) pen_write_literal(pen, STR(literal))
 
 static inline char *pen_write(char *pen, Str text) {
     return (char *)memcpy(pen, text.data, text.length) + text.length;
@@ -14,6 +14,12 @@ static inline char *pen_write(char *pen, Str text) {
 static inline char *pen_write_padded(char *pen, Str text, size_t move) {
     memcpy(pen, text.data, move);
     return USUALLY(text.length <= move) ? pen + text.length : pen_write(pen, text);
+}
+
+// The length is a constant, and is rounded up to what one move takes.
+static inline char *pen_write_literal(char *pen, Str literal) {
+    size_t length = literal.length;
+    return pen_write_padded(pen, literal, length <= 4 ? 4 : length <= 8 ? 8 : 16);
 }
 
 static inline char *pen_spaces(char *pen, size_t count, size_t move) {

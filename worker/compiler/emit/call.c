@@ -3,13 +3,13 @@
 // Leaves a comma and a space after each, of which close_list takes back the last.
 static inline char *write_list(char *pen, Str prefix, Values values) {
     for (size_t i = 0; i < values.count; i++) {
-        pen = PEN_LITERAL(emit_label(pen_write(pen, prefix), values.items[i]), ", ");
+        pen = PEN_LITERAL(emit_label(pen_write_literal(pen, prefix), values.items[i]), ", ");
     }
     return pen;
 }
 
 static inline char *close_list(char *pen, Str closing) {
-    return pen_write(pen - (pen[-1] == ' ' ? 2 : 0), closing);
+    return pen_write_literal(pen - (pen[-1] == ' ' ? 2 : 0), closing);
 }
 
 static inline char *write_namespace(char *pen, unsigned flags) {

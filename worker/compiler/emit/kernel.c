@@ -42,7 +42,8 @@ static inline void declare_parameters(const Emitter *emitter, Values parameters,
         Str type = spelling_cpp(emitter->module, parameter->type);
         char *pen = buffer_reserve(emitter->out, type.length + parameter->label.length + STR_WORD);
         pen = pen_write_padded(pen_write_padded(pen, separator, 8), type, STR_WORD);
-        pen_end(emitter->out, pen_write_padded(pen_write(pen, prefix), parameter->label, STR_WORD));
+        pen_end(emitter->out,
+                pen_write_padded(pen_write_literal(pen, prefix), parameter->label, STR_WORD));
     }
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 // Indents a line of up to `room` bytes.
 static inline char *writer_begin_line(const Writer *writer, size_t depth, size_t room) {
     size_t spaces = WRITER_INDENT * (writer->margin + depth);
-    return pen_spaces(buffer_reserve(writer->out, spaces + room), spaces, STR_WORD);
+    return pen_spaces(buffer_reserve(writer->out, spaces + room), spaces, SCAN_BYTES);
 }
 
 // For a line that has nothing to escape.

@@ -19,7 +19,7 @@ static Value *default_argument(Lowering *lowering, const SignatureParameter *par
                                    constant_plain(number_float(parameter->default_value)));
 }
 
-static Value *call_row(Lowering *lowering, const Builtin *builtin, const Arguments *arguments) {
+Value *call_row(Lowering *lowering, const Builtin *builtin, const Arguments *arguments) {
     Match match;
     if (!overload_find_builtin(lowering, builtin, arguments, &match)) {
         overload_reject(lowering, builtin->name, arguments);

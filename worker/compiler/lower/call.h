@@ -8,6 +8,7 @@ Value *call_lower(Lowering *lowering, const Node *node, size_t expected_results)
 
 // Calls a row of the table of built-ins. A refusal points at `where`.
 Value *call_builtin(Lowering *lowering, const Node *where, Str name, Values arguments);
+Value *call_row(Lowering *lowering, const Builtin *builtin, const Arguments *arguments);
 
 // Calls the overload that fits.
 Value *call_overloaded(Lowering *lowering, Function *first, const Arguments *arguments);

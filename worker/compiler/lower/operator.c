@@ -12,6 +12,11 @@ static Str function_of(TokenKind op) {
     return FUNCTIONS[op];
 }
 
+static const Builtin *builtin_of(const Module *module, TokenKind op) {
+    const Builtin **known = &module->known_calls->operators[op];
+    return *known ? *known : (*known = builtins_find(module->builtins, function_of(op)));
+}
+
 static Str relation_of(const Node *operand) {
 #define RELATION_ROW(name, text) [TOKEN_##name] = STR_INIT(text),
     static const Str RELATIONS[] = {TOKEN_COMPARISONS(RELATION_ROW)};
@@ -84,7 +89,7 @@ Value *operator_apply(Lowering *lowering, const Node *node, Value *left, Value *
         return expression_require_variable(lowering, node,
                                            call_overloaded(lowering, redefined, &arguments));
     }
-    return call_builtin(lowering, node, function_of(node->op), operands);
+    return call_row(lowering, builtin_of(lowering->module, node->op), &arguments);
 }
 
 // `a.ndim`, which has no variable, may be an operand.

@@ -30,6 +30,7 @@ typedef struct {
 // They outlast a module. Zeroed, none is known.
 struct KnownCalls {
     KnownCall slots[1 << KNOWN_CALLS_SLOT_BITS];
+    const Builtin *operators[TOKEN_KIND_COUNT];
 };
 
 // Both find the first overload that fits, and fail if none does.

@@ -53,7 +53,7 @@ static bool need_line(Line *line) {
         for (bool again = true; again; again &= line->body->is_loop) {
             found |= again = need_block(line->body);
         }
-    } else if (line->target && !is_wanted(line->target)) {
+    } else if (line->is_kept || (line->target && !is_wanted(line->target))) {
         return false;
     } else if (line->target && line->kind == LINE_ASSIGN) {
         found = need_expr(line->target);
