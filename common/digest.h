@@ -1,5 +1,6 @@
-// The digest of a set of text lines: the sum of each line's XXH3 hash, its newline included.
+// XXH3 hashes of what a dataset holds, with AVX2 where the processor has it.
 //
+// The digest of a set of text lines is the sum of each line's hash, its newline included.
 // Digests of disjoint sets add up to the digest of their union, so the result does not depend on
 // how the lines were divided among files.
 #pragma once
@@ -7,11 +8,13 @@
 #include "common/str.h"
 
 #include <stdint.h>
-#if defined(__x86_64__) && !defined(__clang__)
-#define DIGEST_MAY_USE_AVX2
-#endif
 
 uint64_t digest_line(Str line_with_newline);
 
-// For digest_line alone: the same, where the processor has AVX2.
-uint64_t digest_line_with_avx2(Str line_with_newline);
+// Hashes bytes that come in pieces.
+typedef struct Hasher Hasher;
+
+Hasher *hasher_create(void);
+void hasher_destroy(Hasher *hasher);
+void hasher_add(Hasher *hasher, Str bytes);
+uint64_t hasher_result(const Hasher *hasher);

@@ -1,5 +1,4 @@
-// xxHash's own header, compiled for AVX2.
-#include "common/digest.h"
+#include "common/digest_avx2.h"
 
 #ifdef DIGEST_MAY_USE_AVX2
 #pragma GCC target("avx2")
@@ -7,7 +6,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-uint64_t digest_line_with_avx2(Str line_with_newline) {
-    return XXH3_64bits(line_with_newline.data, line_with_newline.length);
+uint64_t digest_avx2_hash(Str bytes) {
+    return XXH3_64bits(bytes.data, bytes.length);
+}
+
+void digest_avx2_add(void *state, Str bytes) {
+    XXH3_64bits_update(state, bytes.data, bytes.length);
 }
 #endif

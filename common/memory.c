@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void *require(void *memory) {
     if (!memory) {
@@ -13,6 +14,10 @@ static void *require(void *memory) {
 
 void *memory_allocate(size_t count, size_t item_size) {
     return require(calloc(count ? count : 1, item_size));
+}
+
+void *memory_allocate_aligned(size_t alignment, size_t size) {
+    return memset(require(aligned_alloc(alignment, size)), 0, size);
 }
 
 void *memory_resize(void *memory, size_t size) {

@@ -2,21 +2,16 @@
 
 #include "common/human.h"
 
-#include <stdlib.h>
-
 void fingerprint_add(Fingerprint *fingerprint, Str bytes) {
-    if (!fingerprint->hash) {
-        fingerprint->hash = XXH3_createState();
-        if (XXH3_64bits_reset(fingerprint->hash) != XXH_OK) {
-            abort();
-        }
+    if (!fingerprint->hasher) {
+        fingerprint->hasher = hasher_create();
     }
-    XXH3_64bits_update(fingerprint->hash, bytes.data, bytes.length);
+    hasher_add(fingerprint->hasher, bytes);
     fingerprint->size += bytes.length;
 }
 
 void fingerprint_free(Fingerprint *fingerprint) {
-    XXH3_freeState(fingerprint->hash);
+    hasher_destroy(fingerprint->hasher);
     *fingerprint = (Fingerprint){0};
 }
 
@@ -28,6 +23,6 @@ bool fingerprint_matches(const Fingerprint *fingerprint, const Manifest *manifes
                          fingerprint->size < size ? "cut short" : "too long",
                          human_count(fingerprint->size).text, human_count(size).text);
     }
-    return size == 0 || XXH3_64bits_digest(fingerprint->hash) == manifest->stored_hashes[split] ||
+    return size == 0 || hasher_result(fingerprint->hasher) == manifest->stored_hashes[split] ||
            error_set(error, "is altered: its checksum does not match");
 }

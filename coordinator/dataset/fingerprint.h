@@ -1,14 +1,13 @@
 // The size and hash of a compressed file, by which its manifest knows it.
 #pragma once
 
+#include "common/digest.h"
 #include "coordinator/dataset/manifest.h"
-
-#include <xxhash.h>
 
 // A zeroed Fingerprint is that of no bytes.
 typedef struct {
     uint64_t size;
-    XXH3_state_t *hash;
+    Hasher *hasher;
 } Fingerprint;
 
 void fingerprint_add(Fingerprint *fingerprint, Str bytes);

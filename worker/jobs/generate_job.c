@@ -48,7 +48,9 @@ static bool begin_file(Shard *shard, Split split, Error *error) {
     if (!*packer) {
         *packer = packer_create();
     }
-    return packer_begin(*packer, shard->job, split, shard->request.level, error);
+    double share = (double)shard->request.settings.shares[split] / SETTINGS_WHOLE_SHARE;
+    return packer_begin(*packer, shard->job, (PackerFile){split, shard->request.level, share},
+                        error);
 }
 
 static bool add_record(Shard *shard, const BuiltRecord *record, Error *error) {
@@ -66,7 +68,7 @@ static bool add_record(Shard *shard, const BuiltRecord *record, Error *error) {
     shard->result.last_record_bytes = line.length;
     shard->records++;
     shard->text_bytes += line.length;
-    return packer_advance(packer, (double)shard->records / (double)shard->request.most, error);
+    return packer_advance(packer, error);
 }
 
 static bool wants_more(const Shard *shard) {

@@ -1,27 +1,27 @@
 #include "worker/jobs/packer.h"
 
+#include "common/digest.h"
 #include "common/memory.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
 #include <zstd.h>
 
-// zstd is an eighth faster on a file that it gets whole, since it then needs no window of its own.
-// So text is held back if the file looks like fitting in this much memory, as a default batch does.
-// At the slow levels the worker would then be silent for seconds.
-enum { MOST_HELD_BYTES = 11 << 20, SAMPLE_BYTES = 1 << 20, LAST_FAST_LEVEL = 5 };
+// Text is held back, up to this much for all the files of a batch. zstd is an eighth faster on a
+// file that it gets whole, as it does by default. And each turn that it takes pushes the compiler's
+// tables out of the processor's cache.
+enum { MOST_HELD_BYTES = 11 << 20 };
 
-// What zstd gets at a time otherwise. A file that ends sooner has a known size, to which zstd fits
-// its tables.
-enum { TURN_BYTES = 256 << 10 };
+// At the slow levels, such long turns would keep the worker silent for seconds. A file that ends
+// within its first turn has a known size, to which zstd fits its tables.
+enum { LAST_FAST_LEVEL = 5, SHORT_TURN_BYTES = 256 << 10 };
 
 struct Packer {
     Job *job;
     uint32_t channel;
     ZSTD_CCtx *zstd;
-    XXH3_state_t *hash;
+    Hasher *hasher;
     uint64_t sent_bytes;
-    bool is_holding;
+    size_t turn_bytes;
     Buffer waiting;
     Buffer packed;
 };
@@ -29,14 +29,13 @@ struct Packer {
 Packer *packer_create(void) {
     Packer *packer = memory_allocate(1, sizeof *packer);
     packer->zstd = ZSTD_createCCtx();
-    packer->hash = XXH3_createState();
     return packer;
 }
 
 void packer_destroy(Packer *packer) {
     if (packer) {
         ZSTD_freeCCtx(packer->zstd);
-        XXH3_freeState(packer->hash);
+        hasher_destroy(packer->hasher);
         buffer_free(&packer->waiting);
         buffer_free(&packer->packed);
         free(packer);
@@ -51,23 +50,29 @@ static bool set(Packer *packer, ZSTD_cParameter parameter, int value, Error *err
     return succeeded(ZSTD_CCtx_setParameter(packer->zstd, parameter, value), error);
 }
 
-bool packer_begin(Packer *packer, Job *job, uint32_t channel, uint32_t level, Error *error) {
-    if (!packer->zstd || !packer->hash) {
+static size_t turn_bytes(PackerFile file) {
+    size_t held = file.level <= LAST_FAST_LEVEL ? (size_t)(file.share * MOST_HELD_BYTES) : 0;
+    return held > SHORT_TURN_BYTES ? held : SHORT_TURN_BYTES;
+}
+
+bool packer_begin(Packer *packer, Job *job, PackerFile file, Error *error) {
+    if (!packer->zstd) {
         return error_set(error, "cannot compress: out of memory");
     }
     packer->job = job;
-    packer->channel = channel;
+    packer->channel = file.channel;
     packer->sent_bytes = 0;
-    packer->is_holding = level <= LAST_FAST_LEVEL;
+    packer->turn_bytes = turn_bytes(file);
     buffer_clear(&packer->waiting);
-    XXH3_64bits_reset(packer->hash);
+    hasher_destroy(packer->hasher);
+    packer->hasher = hasher_create();
     ZSTD_CCtx_reset(packer->zstd, ZSTD_reset_session_and_parameters);
-    return set(packer, ZSTD_c_compressionLevel, (int)level, error) &&
+    return set(packer, ZSTD_c_compressionLevel, (int)file.level, error) &&
            set(packer, ZSTD_c_checksumFlag, 1, error);
 }
 
 static void send_output(Packer *packer, Str bytes) {
-    XXH3_64bits_update(packer->hash, bytes.data, bytes.length);
+    hasher_add(packer->hasher, bytes);
     job_send(packer->job, packer->channel, bytes);
     packer->sent_bytes += bytes.length;
 }
@@ -93,12 +98,8 @@ Buffer *packer_text(Packer *packer) {
     return &packer->waiting;
 }
 
-bool packer_advance(Packer *packer, double share_done, Error *error) {
-    size_t length = packer->waiting.length;
-    if (packer->is_holding && length >= SAMPLE_BYTES) {
-        packer->is_holding = (double)length <= share_done * MOST_HELD_BYTES;
-    }
-    return packer->is_holding || length < TURN_BYTES ||
+bool packer_advance(Packer *packer, Error *error) {
+    return packer->waiting.length < packer->turn_bytes ||
            compress_waiting(packer, ZSTD_e_continue, error);
 }
 
@@ -106,6 +107,6 @@ bool packer_finish(Packer *packer, Packed *packed, Error *error) {
     if (!compress_waiting(packer, ZSTD_e_end, error)) {
         return false;
     }
-    *packed = (Packed){packer->sent_bytes, XXH3_64bits_digest(packer->hash)};
+    *packed = (Packed){packer->sent_bytes, hasher_result(packer->hasher)};
     return true;
 }
