@@ -21,6 +21,13 @@ enum { ARENA_ALIGNMENT = 8 };
 
 RARE void arena_grow(Arena *arena, size_t size);
 
+// Sees to it that this much can be taken from one block.
+static inline void arena_reserve(Arena *arena, size_t size) {
+    if (size > (size_t)(arena->end - arena->next)) {
+        arena_grow(arena, size);
+    }
+}
+
 // Uninitialised memory.
 static inline void *arena_take(Arena *arena, size_t size) {
     size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);

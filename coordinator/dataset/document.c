@@ -29,7 +29,21 @@ static uint64_t checksum_of(const cJSON *document) {
     return checksum;
 }
 
+// cJSON prints a number as a double and reads it back, which is slow for a manifest's many.
+static void spell_whole_numbers(cJSON *item) {
+    for (cJSON *child = item->child; child; child = child->next) {
+        spell_whole_numbers(child);
+    }
+    if (cJSON_IsNumber(item) && item->valueint >= 0 && item->valuedouble == item->valueint) {
+        char *digits = printed(cJSON_malloc(DECIMAL_MAX_DIGITS));
+        digits[decimal_write(digits, (uint64_t)item->valueint)] = '\0';
+        item->type = cJSON_Raw;
+        item->valuestring = digits;
+    }
+}
+
 void document_seal(cJSON *document) {
+    spell_whole_numbers(document);
     fields_put_hash(document, CHECKSUM_KEY, checksum_of(document));
 }
 

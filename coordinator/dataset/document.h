@@ -11,6 +11,8 @@ enum { DOCUMENT_MAX_BYTES = 64 << 10 };
 
 // An object that starts with the format version.
 cJSON *document_create(void);
+
+// After this, the document can only be rendered.
 void document_seal(cJSON *document);
 
 // Appends the text and deletes the document.

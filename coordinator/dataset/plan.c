@@ -83,7 +83,8 @@ static void spell_batch_size(const Plan *plan, Buffer *out) {
 static void spell_categories(const Plan *plan, Buffer *out) {
     const CategoryMix *mix = &plan->settings.categories;
     for (size_t i = 0; i < mix->count; i++) {
-        buffer_printf(out, "%s%s", i ? "," : "", mix->items[i].name);
+        buffer_append(out, i ? STR(",") : STR(""));
+        buffer_append_cstring(out, mix->items[i].name);
         if (mix->items[i].weight != 1) {
             buffer_printf(out, ":%u", mix->items[i].weight);
         }

@@ -1,5 +1,8 @@
 #include "worker/jobs/kernel_stock.h"
 
+// An arena keeps only its first block. The pages of any other would be faulted in for each batch.
+enum { TEXT_BYTES = KERNEL_STOCK_CAPACITY * 4096 };
+
 static size_t length_of(const SynthKernel *kernel) {
     return kernel->source.length + kernel->name.length + kernel->description.length;
 }
@@ -25,6 +28,7 @@ static void fill(KernelStock *stock, Synth *synth) {
         categories[i] = (uint8_t)synth_category_of(synth, stock->first + i);
     }
     arena_reset(&stock->texts);
+    arena_reserve(&stock->texts, TEXT_BYTES);
     for (size_t category = 0; category < synth_category_count(); category++) {
         for (size_t i = 0; i < count; i++) {
             if (categories[i] == category) {
