@@ -8,6 +8,7 @@
 
 // From the header, so that a state is laid out as digest_avx2.c expects.
 #define XXH_INLINE_ALL
+#define XXH_NO_INLINE_HINTS 1 // forced inlining fails under -Og
 #include <xxhash.h>
 
 struct Hasher {

@@ -121,12 +121,52 @@ static void a_remembered_overload_admits_no_other_arguments(void **state) {
     compiler_destroy(compiler);
 }
 
+static void assert_compiles_as_if_afresh(Compiler *used, const Target *target, Str text) {
+    Compiler *compilers[] = {used, compiler_create(target)};
+    Buffer results[COUNT_OF(compilers)] = {0};
+    for (size_t i = 0; i < COUNT_OF(compilers); i++) {
+        Diagnostic diagnostic;
+        if (compiler_build(compilers[i], (SourceFile){"a.py", text}, false, &diagnostic)) {
+            compiler_emit_module(compilers[i], DEVICE_CUDA, &results[i]);
+        } else {
+            diagnostic_render(&diagnostic, &results[i]);
+        }
+    }
+    assert_string_equal(buffer_cstring(&results[0]), buffer_cstring(&results[1]));
+    buffer_free(&results[0]);
+    buffer_free(&results[1]);
+    compiler_destroy(compilers[1]);
+}
+
+// A compiler learns which names add nothing to a kernel's hash, but the next module may bind them.
+static void earlier_modules_leave_no_trace_in_a_hash(void **state) {
+    (void)state;
+    static const char *const MODULES[] = {
+        KERNEL_HEAD "    i, j = wp.tid()\n    a[i] = wp.sin(wp.pi) + wp.vec3(wp.float32(j))[0]\n",
+        KERNEL_HEAD "    a[0] = wp.cos(wp.sin(a[sin]))\nsin = 3\n",
+        KERNEL_HEAD "    a[0] = cos(n)\n@wp.func\ndef cos(n: int):\n    return 1.0\n",
+        KERNEL_HEAD "    a[0] = e.sin(1.0)\nimport warp as e\n",
+        KERNEL_HEAD "    e = wp.vec2()\n    a[0] = e.x\n",
+        KERNEL_HEAD "    a[0] = cos.sin\nclass cos:\n    sin = 2.0\n",
+        KERNEL_HEAD "    a[0] = wp.sin([x for x in a])\n",
+    };
+    for (size_t target = 0; target < target_count(); target++) {
+        Compiler *compiler = compiler_create(target_at(target));
+        for (size_t i = 0; i < 2 * COUNT_OF(MODULES); i++) {
+            assert_compiles_as_if_afresh(compiler, target_at(target),
+                                         str_from(MODULES[i % COUNT_OF(MODULES)]));
+        }
+        compiler_destroy(compiler);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whatever_a_body_quotes_is_escaped),
         cmocka_unit_test(the_test_kernels_are_escaped_alike),
         cmocka_unit_test(a_token_is_the_same_wherever_it_stands),
         cmocka_unit_test(a_remembered_overload_admits_no_other_arguments),
+        cmocka_unit_test(earlier_modules_leave_no_trace_in_a_hash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

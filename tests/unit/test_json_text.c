@@ -59,7 +59,7 @@ static void texts_of_every_length_and_density_are_right(void **state) {
     static const uint32_t PERCENTS[] = {0, 2, 30, 100};
     Random random = random_seeded(1, 0);
     Buffer text = {0};
-    for (size_t length = 1; length < 400; length++) {
+    for (size_t length = 1; length < 9000; length += length < 400 ? 1 : 231) {
         for (size_t i = 0; i < COUNT_OF(PERCENTS); i++) {
             for (buffer_clear(&text); text.length < length;) {
                 bool special = random_percent(&random, PERCENTS[i]);

@@ -6,7 +6,7 @@
 // `expected_results` is the number of names into which the results are unpacked, or 0.
 Value *call_lower(Lowering *lowering, const Node *node, size_t expected_results);
 
-// Calls a row of the table of built-ins. A refusal points at `where`.
+// Both call the row of the table of built-ins that fits. A refusal points at `where`.
 Value *call_builtin(Lowering *lowering, const Node *where, Str name, Values arguments);
 Value *call_row(Lowering *lowering, const Builtin *builtin, const Arguments *arguments);
 

@@ -21,6 +21,7 @@ static inline const Meanings *library_meanings(Module *module, Name *name) {
     return name->meanings ? name->meanings : library_look_up(module, name);
 }
 
+// What Warp takes the name for at the start of a dotted name, if it is no global.
 static inline const Object *library_bare_meaning(Module *module, Name *name) {
     const Meanings *meanings = library_meanings(module, name);
     return meanings->in_warp ? meanings->in_warp : meanings->in_python;

@@ -165,7 +165,7 @@ typedef struct {
     bool backward;
     unsigned max_unroll;
     bool shadows_builtins; // some global has the name of a built-in function
-    Mentions globals;      // other than Warp itself
+    Mentions globals;      // of the names that it binds to anything but Warp itself
     size_t definition_count;
     size_t effort;  // spent on lowering so far
     unsigned depth; // to which lowering has descended, through calls too

@@ -1,5 +1,5 @@
 // The constants, types and functions that a function mentions, in the order in which Warp meets
-// them: breadth first, as Python's ast.walk goes.
+// them: breadth first, as Python's ast.walk goes. Only branches that may hold one are followed.
 #pragma once
 
 #include "worker/compiler/module/module.h"

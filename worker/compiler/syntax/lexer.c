@@ -1,8 +1,8 @@
 #include "worker/compiler/syntax/lexer.h"
 
 #include "common/memory.h"
-#include "common/scan.h"
 #include "worker/compiler/syntax/literal.h"
+#include "worker/compiler/syntax/outline.h"
 #include "worker/compiler/syntax/unicode.h"
 
 // Both are Python's own limits.
@@ -13,12 +13,6 @@ typedef struct {
     uint32_t wide;
     uint32_t narrow;
 } Indent;
-
-// A block of the text, as marks.
-typedef struct {
-    uint64_t names;   // ASCII letters, digits and underscores
-    uint64_t singles; // all else but spaces
-} Outline;
 
 typedef struct {
     const Source *source;
@@ -105,14 +99,9 @@ static inline bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
-static inline ScanMatches is_ascii_of_name(ScanBytes bytes) {
-    return scan_within(bytes | 0x20, 'a', 'z') | scan_within(bytes, '0', '9') |
-           (ScanMatches)(bytes == '_');
-}
-
 // Any byte beyond ASCII counts as a letter.
 static inline ScanMatches is_of_name(ScanBytes bytes) {
-    return is_ascii_of_name(bytes) | (ScanMatches)(bytes > 0x7f);
+    return outline_is_of_name(bytes) | (ScanMatches)(bytes > 0x7f);
 }
 
 static void check_name(const Source *source, Str name) {
@@ -223,26 +212,15 @@ static inline void lex_any(Lexer *lexer) {
     }
 }
 
-static inline uint64_t marks_from(size_t shift, uint64_t marks, uint64_t following) {
-    return marks >> shift | following << 1 << (SCAN_BLOCK_BYTES - 1 - shift);
-}
-
-static inline Outline outline_at_cursor(const Lexer *lexer) {
-    const Outline *block = &lexer->outline[offset_of(lexer) / SCAN_BLOCK_BYTES];
-    size_t shift = offset_of(lexer) % SCAN_BLOCK_BYTES;
-    return (Outline){marks_from(shift, block[0].names, block[1].names),
-                     marks_from(shift, block[0].singles, block[1].singles)};
-}
-
 // Takes names and single characters, up to anything else or the end of a block. Which of the two
 // comes next is hard for a processor to foresee, so no branch depends on it.
 static inline void lex_simple_tokens(Lexer *lexer) {
     const char *block = lexer->cursor;
-    Outline outline = outline_at_cursor(lexer);
-    uint64_t firsts = outline.singles | (outline.names & ~(outline.names << 1));
-    uint64_t lasts = outline.singles | (outline.names & ~(outline.names >> 1));
+    Outline outline = outline_at(lexer->outline, offset_of(lexer));
+    uint64_t firsts = outline_firsts(outline);
+    uint64_t lasts = outline_lasts(outline);
     uint64_t place = token_bits(0, lexer->line, offset_of(lexer));
-    Token *token = lexer->token;
+    Token *token = lexer->token; // copies can stay in registers
     Token **named = lexer->named;
     unsigned open_brackets = lexer->open_brackets;
     for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
@@ -321,24 +299,23 @@ static void look_up_names(Names *names, const char *text, Token **named, Token *
     }
 }
 
-static void outline_text(Str text, Outline *outline) {
-    for (size_t start = 0; start <= text.length; start += SCAN_BLOCK_BYTES) {
-        uint64_t names = scan_block(text.data + start, is_ascii_of_name);
-        *outline++ = (Outline){names, ~(names | scan_block(text.data + start, scan_is_space))};
-    }
-    *outline = (Outline){0};
+static Lexer begin(const Source *source, Buffer *storage) {
+    Str text = source->text;
+    // A byte makes at most one token, or an INDENT and later its DEDENT.
+    size_t most = 2 * text.length + 1;
+    size_t blocks = outline_block_count(text);
+    size_t size = blocks * sizeof(Outline) + most * (sizeof(Token) + sizeof(Token *));
+    Outline *outline = (Outline *)buffer_reserve(storage, size);
+    outline_text(text, outline);
+    Token *tokens = (Token *)(outline + blocks);
+    return (Lexer){source,   text.data, text.data, outline, tokens, (Token **)(tokens + most),
+                   .line = 1};
 }
 
 const Token *lexer_run(const Source *source, Names *names, Buffer *storage) {
-    // A byte makes at most one token, or an INDENT and later its DEDENT.
-    size_t most = 2 * source->text.length + 1;
-    size_t blocks = source->text.length / SCAN_BLOCK_BYTES + 2;
-    Outline *outline = (Outline *)buffer_reserve(
-        storage, blocks * sizeof(Outline) + most * (sizeof(Token) + sizeof(Token *)));
-    Token *tokens = (Token *)(outline + blocks);
-    Token **named = (Token **)(tokens + most);
-    outline_text(source->text, outline);
-    Lexer lexer = {source, source->text.data, source->text.data, outline, tokens, named, .line = 1};
+    Lexer lexer = begin(source, storage);
+    const Token *tokens = lexer.token;
+    Token **named = lexer.named;
     Indents indents;
     indents.levels[indents.top = 0] = (Indent){0};
     for (; *lexer.cursor != '\0'; lexer.line++) {

@@ -278,7 +278,7 @@ static RARE Node *parse_with(Parser *parser) {
 
 // `match` is a keyword only on a line that ends in a colon.
 static bool at_match(const Parser *parser) {
-    if (parser->token[1].kind == TOKEN_ASSIGN || !at_soft_keyword(parser, STR("match"))) {
+    if (!at_soft_keyword(parser, STR("match"))) {
         return false;
     }
     const Token *token = parser->token;
