@@ -124,7 +124,8 @@ static Str word_of_group(const NameGroup *group, uint32_t number) {
 }
 
 static Str preferred_word(Naming naming) {
-    return word_of_group(&naming.names->groups[naming.variant % naming.names->count], naming.ordinal);
+    return word_of_group(&naming.names->groups[naming.variant % naming.names->count],
+                         naming.ordinal);
 }
 
 // Tries the rest of the preferred group, and then the other groups. Empty if all are taken.
