@@ -16,3 +16,5 @@
 #define RARE __attribute__((cold, noinline))
 
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
+
+enum { CACHE_LINE = 64 };

@@ -40,7 +40,6 @@ static void fill(KernelStock *stock, Synth *synth) {
 
 // The texts do not lie in the order in which they are taken, so the processor needs to be told.
 static void prefetch(const SynthKernel *kernel) {
-    enum { CACHE_LINE = 64 };
     for (size_t offset = 0; offset < length_of(kernel); offset += CACHE_LINE) {
         __builtin_prefetch(kernel->source.data + offset, 0, 2);
     }

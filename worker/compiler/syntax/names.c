@@ -14,7 +14,6 @@ static uint32_t hash_of(Str text, ScanWords head) {
 }
 
 static Name *add(Names *names, Name **link, Str text, ScanWords head) {
-    enum { CACHE_LINE = 64 };
     char *room = arena_take(&names->arena, sizeof(Name) + CACHE_LINE - ARENA_ALIGNMENT);
     Name *name = *link = (Name *)(room + -(uintptr_t)room % CACHE_LINE);
     *name = (Name){.head = {head[0], head[1]},
