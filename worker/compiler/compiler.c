@@ -22,7 +22,7 @@ struct Compiler {
     Names names;
     Spellings spellings;
     KnownCalls known_calls;
-    Buffer tokens;
+    LexerStorage tokens;
     Buffer scratch;
     Buffer queue;
     Buffer structs;
@@ -35,7 +35,7 @@ struct Compiler {
 };
 
 Compiler *compiler_create(const Target *target) {
-    Compiler *compiler = memory_allocate(1, sizeof *compiler);
+    Compiler *compiler = memory_allocate_aligned(_Alignof(Compiler), sizeof *compiler);
     compiler->target = target;
     compiler->builtins = builtins_create(target);
     return compiler;
@@ -49,7 +49,7 @@ void compiler_destroy(Compiler *compiler) {
     builtins_destroy(compiler->builtins);
     arena_free(&compiler->arena);
     names_free(&compiler->names);
-    buffer_free(&compiler->tokens);
+    lexer_storage_free(&compiler->tokens);
     buffer_free(&compiler->scratch);
     buffer_free(&compiler->queue);
     buffer_free(&compiler->structs);

@@ -289,9 +289,12 @@ static inline void change_indent(Lexer *lexer, Indents *indents, Indent indent) 
     }
 }
 
-// In a loop of their own, the lookups wait for memory together.
-static void look_up_names(Names *names, const char *text, Token **named, Token **end) {
-    for (; named < end; named++) {
+// All are sent for first, so that they wait for memory together.
+static void look_up_names(Names *names, const char *text, Token **first, Token **end) {
+    for (Token **named = first; named < end; named++) {
+        names_prefetch(names, (Str){text + (*named)->offset, (*named)->length});
+    }
+    for (Token **named = first; named < end; named++) {
         Token *token = *named;
         Name *name = names_intern(names, (Str){text + token->offset, token->length});
         token->name = name;
@@ -299,20 +302,19 @@ static void look_up_names(Names *names, const char *text, Token **named, Token *
     }
 }
 
-static Lexer begin(const Source *source, Buffer *storage) {
+static Lexer begin(const Source *source, LexerStorage *storage) {
     Str text = source->text;
     // A byte makes at most one token, or an INDENT and later its DEDENT.
     size_t most = 2 * text.length + 1;
     size_t blocks = outline_block_count(text);
-    size_t size = blocks * sizeof(Outline) + most * (sizeof(Token) + sizeof(Token *));
-    Outline *outline = (Outline *)buffer_reserve(storage, size);
+    Outline *outline = (Outline *)buffer_reserve(&storage->outline, blocks * sizeof *outline);
+    Token *tokens = (Token *)buffer_reserve(&storage->tokens, most * sizeof *tokens);
+    Token **named = (Token **)buffer_reserve(&storage->named, most * sizeof(Token *));
     outline_text(text, outline);
-    Token *tokens = (Token *)(outline + blocks);
-    return (Lexer){source,   text.data, text.data, outline, tokens, (Token **)(tokens + most),
-                   .line = 1};
+    return (Lexer){source, text.data, text.data, outline, tokens, named, .line = 1};
 }
 
-const Token *lexer_run(const Source *source, Names *names, Buffer *storage) {
+const Token *lexer_run(const Source *source, Names *names, LexerStorage *storage) {
     Lexer lexer = begin(source, storage);
     const Token *tokens = lexer.token;
     Token **named = lexer.named;
@@ -331,4 +333,10 @@ const Token *lexer_run(const Source *source, Names *names, Buffer *storage) {
     add_token(&lexer, TOKEN_END, 0);
     look_up_names(names, lexer.text, named, lexer.named);
     return tokens;
+}
+
+void lexer_storage_free(LexerStorage *storage) {
+    buffer_free(&storage->outline);
+    buffer_free(&storage->tokens);
+    buffer_free(&storage->named);
 }

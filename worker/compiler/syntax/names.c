@@ -4,7 +4,7 @@
 #include "common/scan.h"
 
 // Past this many, all are forgotten between two modules.
-enum { MOST_REMEMBERED = 6000 };
+enum { MOST_REMEMBERED = 8000 };
 
 // The same on every host, since shapes depend on it.
 static uint32_t hash_of(Str text, ScanWords head) {
@@ -13,43 +13,51 @@ static uint32_t hash_of(Str text, ScanWords head) {
     return ((low ^ low >> 32) + le64toh(head[1]) + rest) * UINT64_C(0xd6e8feb86659fd93) >> 32;
 }
 
-static Name *add(Names *names, Name **link, Str text, ScanWords head) {
-    char *room = arena_take(&names->arena, sizeof(Name) + CACHE_LINE - ARENA_ALIGNMENT);
-    Name *name = *link = (Name *)(room + -(uintptr_t)room % CACHE_LINE);
-    *name = (Name){.head = {head[0], head[1]},
-                   .text = arena_copy(&names->arena, text),
-                   .hash = hash_of(text, head),
-                   .token = TOKEN_NAME};
+static Name *add(Names *names, Name *name, Str text) {
+    ScanWords head = scan_head(text);
+    *name = (Name){.head = {head[0], head[1]}, .hash = hash_of(text, head), .token = TOKEN_NAME};
+    name->text = text.length < SCAN_BYTES ? (Str){(const char *)name->head, text.length}
+                                          : arena_copy(&names->arena, text);
     name->mentions = mentions_of_new_name(name->hash);
     names->count++;
     return name;
+}
+
+static Name *take_room(Names *names) {
+    char *room = arena_take(&names->arena, sizeof(Name) + _Alignof(Name) - ARENA_ALIGNMENT);
+    return (Name *)(room + -(uintptr_t)room % _Alignof(Name));
 }
 
 static inline bool begins_with(const Name *name, ScanWords head) {
     return ((name->head[0] ^ head[0]) | (name->head[1] ^ head[1])) == 0;
 }
 
-static inline Name **bucket_of(Names *names, uint64_t hash) {
+static inline Name *bucket_of(Names *names, uint64_t hash) {
     return &names->buckets[hash * UINT64_C(0x9e3779b97f4a7c15) >> (64 - NAMES_BUCKET_BITS)];
 }
 
 static OUT_OF_LINE Name *search_or_add(Names *names, Str text) {
     ScanWords head = scan_head(text);
     bool is_long = text.length >= SCAN_BYTES;
-    Name **link = bucket_of(names, is_long ? str_hash(text) : head[0] + head[1]);
-    while (*link && !(begins_with(*link, head) && (!is_long || str_equal((*link)->text, text)))) {
-        link = &(*link)->same_bucket;
+    Name *name = bucket_of(names, is_long ? str_hash(text) : head[0] + head[1]);
+    if (!name->text.data) {
+        return add(names, name, text);
     }
-    return *link ? *link : add(names, link, text, head);
+    for (; !begins_with(name, head) || (is_long && !str_equal(name->text, text));
+         name = name->same_bucket) {
+        if (!name->same_bucket) {
+            return name->same_bucket = add(names, take_room(names), text);
+        }
+    }
+    return name;
 }
 
 // Most names are short, known, and the first in their bucket.
 static inline Name *find_or_add(Names *names, Str text) {
     ScanWords head = scan_head(text);
-    Name *first = *bucket_of(names, head[0] + head[1]);
-    return text.length < SCAN_BYTES && first && begins_with(first, head)
-               ? first
-               : search_or_add(names, text);
+    Name *first = bucket_of(names, head[0] + head[1]);
+    return text.length < SCAN_BYTES && begins_with(first, head) ? first
+                                                                : search_or_add(names, text);
 }
 
 static Name *find_or_add_copy(Names *names, Str text) {
@@ -82,6 +90,13 @@ void names_begin_module(Names *names) {
 
 void names_free(Names *names) {
     arena_free(&names->arena);
+}
+
+IN_LINE void names_prefetch(Names *names, Str text) {
+    ScanWords head = scan_head(text);
+    const char *first = (const char *)bucket_of(names, head[0] + head[1]);
+    __builtin_prefetch(first);
+    __builtin_prefetch(first + CACHE_LINE);
 }
 
 IN_LINE Name *names_intern(Names *names, Str text) {

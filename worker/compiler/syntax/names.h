@@ -13,7 +13,7 @@ enum { NAME_MAX_BYTES = 1000, NAME_IS_KEPT = 1 << 30 };
 
 // What every mention needs comes first, within one line of the cache.
 struct Name {
-    uint64_t head[2]; // as scan_head gives it
+    _Alignas(2 * CACHE_LINE) uint64_t head[2]; // as scan_head gives it
     Mentions mentions;
     uint32_t kept_number; // its number in every shape, if it says what a program does
     uint8_t token;        // TOKEN_NAME, or the keyword
@@ -34,10 +34,11 @@ struct Name {
 
 enum { NAMES_BUCKET_BITS = 13 };
 
-// Zeroed, it is ready for names_begin_module.
+// Zeroed, it is ready for names_begin_module. A bucket holds its first name in place, so where a
+// name lies is mostly known without reading memory.
 typedef struct {
-    Name *buckets[1 << NAMES_BUCKET_BITS];
-    Arena arena; // of the names and their meanings
+    Name buckets[1 << NAMES_BUCKET_BITS];
+    Arena arena; // of the other names, long texts, and meanings
     size_t count;
     uint32_t module_number;
     uint64_t search_count;
@@ -45,6 +46,9 @@ typedef struct {
 
 void names_begin_module(Names *names);
 void names_free(Names *names);
+
+// Starts to fetch the name from memory, for names_intern.
+void names_prefetch(Names *names, Str text);
 
 // Marks the name as seen in this module, and forgets what earlier ones made of it. So it is for the
 // lexer alone. The text must lie in an arena.
