@@ -24,8 +24,8 @@ static Name *add(Names *names, Name *name, Str text) {
 }
 
 static Name *take_room(Names *names) {
-    char *room = arena_take(&names->arena, sizeof(Name) + _Alignof(Name) - ARENA_ALIGNMENT);
-    return (Name *)(room + -(uintptr_t)room % _Alignof(Name));
+    char *room = arena_take(&names->arena, sizeof(NameSlot) + _Alignof(NameSlot) - ARENA_ALIGNMENT);
+    return (Name *)(room + -(uintptr_t)room % _Alignof(NameSlot));
 }
 
 static inline bool begins_with(const Name *name, ScanWords head) {
@@ -33,7 +33,7 @@ static inline bool begins_with(const Name *name, ScanWords head) {
 }
 
 static inline Name *bucket_of(Names *names, uint64_t hash) {
-    return &names->buckets[hash * UINT64_C(0x9e3779b97f4a7c15) >> (64 - NAMES_BUCKET_BITS)];
+    return &names->buckets[hash * UINT64_C(0x9e3779b97f4a7c15) >> (64 - NAMES_BUCKET_BITS)].name;
 }
 
 static OUT_OF_LINE Name *search_or_add(Names *names, Str text) {

@@ -13,7 +13,7 @@ enum { NAME_MAX_BYTES = 1000, NAME_IS_KEPT = 1 << 30 };
 
 // What every mention needs comes first, within one line of the cache.
 struct Name {
-    _Alignas(2 * CACHE_LINE) uint64_t head[2]; // as scan_head gives it
+    uint64_t head[2]; // as scan_head gives it
     Mentions mentions;
     uint32_t kept_number; // its number in every shape, if it says what a program does
     uint8_t token;        // TOKEN_NAME, or the keyword
@@ -32,12 +32,17 @@ struct Name {
     uint64_t assigned_in;  // and the last that saw it assigned
 };
 
+// An interned name has a pair of the cache's lines to itself.
+typedef struct {
+    _Alignas(2 * CACHE_LINE) Name name;
+} NameSlot;
+
 enum { NAMES_BUCKET_BITS = 13 };
 
 // Zeroed, it is ready for names_begin_module. A bucket holds its first name in place, so where a
 // name lies is mostly known without reading memory.
 typedef struct {
-    Name buckets[1 << NAMES_BUCKET_BITS];
+    NameSlot buckets[1 << NAMES_BUCKET_BITS];
     Arena arena; // of the other names, long texts, and meanings
     size_t count;
     uint32_t module_number;
