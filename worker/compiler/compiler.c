@@ -15,11 +15,11 @@
 enum { DEFAULT_MAX_UNROLL = 16 };
 
 struct Compiler {
+    Names names; // first, since it is the most widely aligned
     const Target *target;
     Compiler *other; // for the next other target, once a refusal has needed a second opinion
     Builtins *builtins;
     Arena arena;
-    Names names;
     Spellings spellings;
     KnownCalls known_calls;
     LexerStorage tokens;
