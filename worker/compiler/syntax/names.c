@@ -36,10 +36,14 @@ static inline Name *bucket_of(Names *names, uint64_t hash) {
     return &names->buckets[hash * UINT64_C(0x9e3779b97f4a7c15) >> (64 - NAMES_BUCKET_BITS)].name;
 }
 
+static inline Name *bucket_of_short(Names *names, ScanWords head) {
+    return bucket_of(names, head[0] + head[1]);
+}
+
 static OUT_OF_LINE Name *search_or_add(Names *names, Str text) {
     ScanWords head = scan_head(text);
     bool is_long = text.length >= SCAN_BYTES;
-    Name *name = bucket_of(names, is_long ? str_hash(text) : head[0] + head[1]);
+    Name *name = is_long ? bucket_of(names, str_hash(text)) : bucket_of_short(names, head);
     if (!name->text.data) {
         return add(names, name, text);
     }
@@ -55,7 +59,7 @@ static OUT_OF_LINE Name *search_or_add(Names *names, Str text) {
 // Most names are short, known, and the first in their bucket.
 static inline Name *find_or_add(Names *names, Str text) {
     ScanWords head = scan_head(text);
-    Name *first = bucket_of(names, head[0] + head[1]);
+    Name *first = bucket_of_short(names, head);
     return text.length < SCAN_BYTES && begins_with(first, head) ? first
                                                                 : search_or_add(names, text);
 }
@@ -93,8 +97,7 @@ void names_free(Names *names) {
 }
 
 IN_LINE void names_prefetch(Names *names, Str text) {
-    ScanWords head = scan_head(text);
-    const char *first = (const char *)bucket_of(names, head[0] + head[1]);
+    const char *first = (const char *)bucket_of_short(names, scan_head(text));
     __builtin_prefetch(first);
     __builtin_prefetch(first + CACHE_LINE);
 }
