@@ -87,9 +87,11 @@ static void append_dataset_info(const Stats *stats, Buffer *out) {
     }
     BUFFER_LITERAL(out, "  splits:\n");
     for (Split split = 0; split < SPLIT_COUNT; split++) {
-        if (stats->tally.splits[split].records > 0) {
-            buffer_printf(out, "  - name: %s\n    num_examples: %" PRIu64 "\n", SPLIT_NAMES[split],
-                          stats->tally.splits[split].records);
+        SplitTally tally = stats->tally.splits[split];
+        if (tally.records > 0) {
+            buffer_printf(
+                out, "  - name: %s\n    num_bytes: %" PRIu64 "\n    num_examples: %" PRIu64 "\n",
+                SPLIT_NAMES[split], tally.text_bytes, tally.records);
         }
     }
 }

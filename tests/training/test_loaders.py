@@ -1,5 +1,6 @@
 """The real Hugging Face datasets, DuckDB and polars load a dataset with no glue."""
 
+import logging
 import shlex
 import shutil
 
@@ -73,6 +74,13 @@ def test_datasets_loads_merged_parts(farm, load_dataset, tmp_path):
         farm("-n", 8, "-b", 2, "--part", part, "-o", tmp_path)
     farm("merge", tmp_path)
     assert list(load_dataset(tmp_path)["train"]) == read_records(tmp_path)
+
+
+def test_datasets_has_no_complaint_about_the_card(load_dataset, dataset, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("datasets"), "propagate", True)
+    with caplog.at_level(logging.WARNING):
+        load_dataset(dataset)
+    assert [message for message in caplog.messages if "dataset card" in message] == []
 
 
 def test_datasets_refuses_a_copy_that_lacks_rows(load_dataset, dataset, tmp_path):
