@@ -24,14 +24,14 @@ static inline char *write_escape(char *out, unsigned char byte) {
 // Finding the special bytes first lets the copies between them overlap in time.
 static char *write_piece(char *out, Str piece) {
     uint32_t specials[PIECE_BYTES + 1];
-    const uint32_t *end = scan_list(piece, json_is_special, specials);
+    const uint32_t *end = simd_list(piece, json_is_special, specials);
     const char *in = piece.data;
     for (const uint32_t *special = specials; special < end; special++) {
         Str plain = str_between(in, piece.data + *special);
-        out = write_escape(pen_write_padded(out, plain, SCAN_BLOCK_BYTES), piece.data[*special]);
+        out = write_escape(pen_write_padded(out, plain, SIMD_BLOCK_BYTES), piece.data[*special]);
         in = piece.data + *special + 1;
     }
-    return pen_write_padded(out, str_between(in, piece.data + piece.length), SCAN_BLOCK_BYTES);
+    return pen_write_padded(out, str_between(in, piece.data + piece.length), SIMD_BLOCK_BYTES);
 }
 
 static char *write_escaped(char *out, Str padded) {
@@ -50,7 +50,7 @@ void json_append_padded(Buffer *out, Str text) {
 // The text first moves out of the way, to beyond all that will be written.
 void json_escape_from(Buffer *out, size_t start) {
     size_t length = out->length - start;
-    size_t gap = length * LONGEST_ESCAPE + SCAN_BLOCK_BYTES;
+    size_t gap = length * LONGEST_ESCAPE + SIMD_BLOCK_BYTES;
     char *moved = buffer_reserve(out, gap + length) + gap;
     char *pen = out->data + start;
     pen_end(out, write_escaped(pen, (Str){memcpy(moved, pen, length), length}));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/buffer.h"
-#include "common/scan.h"
+#include "common/simd.h"
 
 // Appends `text`, which is UTF-8, in quotes and escaped.
 void json_append_string(Buffer *out, Str text);
@@ -14,11 +14,11 @@ void json_append_padded(Buffer *out, Str text);
 void json_escape_from(Buffer *out, size_t start);
 
 // With bit 1 flipped, the quote is the next byte after the control characters.
-static inline ScanMatches json_is_special(ScanBytes bytes) {
-    return (ScanMatches)(((bytes ^ 2) <= ('"' ^ 2)) | (bytes == '\\'));
+static inline SimdMatches json_is_special(SimdBytes bytes) {
+    return (SimdMatches)(((bytes ^ 2) <= ('"' ^ 2)) | (bytes == '\\'));
 }
 
 // True if padded text needs no escape. It is quick because it may also be false for long text.
 static inline bool json_is_plain(Str text) {
-    return text.length < SCAN_BLOCK_BYTES && scan_block_of(text, 0, json_is_special) == 0;
+    return text.length < SIMD_BLOCK_BYTES && simd_block_of(text, 0, json_is_special) == 0;
 }

@@ -2,8 +2,8 @@
 #include "common/version.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/help.h"
-#include "worker/language/target.h"
-#include "worker/synth/synth.h"
+#include "generator/synth.h"
+#include "language/target.h"
 
 static bool has_word(int count, char **words, const char *word, const char *short_form) {
     for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {

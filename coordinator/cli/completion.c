@@ -4,8 +4,8 @@
 #include "coordinator/cli/mixes.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
-#include "worker/language/target.h"
-#include "worker/synth/synth.h"
+#include "generator/synth.h"
+#include "language/target.h"
 
 // `option` is the one whose value is being typed. Bash makes words of = and : of their own.
 static const char OPENING[] =

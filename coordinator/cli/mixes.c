@@ -3,8 +3,8 @@
 #include "coordinator/cli/nearest.h"
 #include "coordinator/cli/numbers.h"
 #include "coordinator/cli/values.h"
+#include "generator/synth.h"
 #include "proto/settings.h"
-#include "worker/synth/synth.h"
 
 #include <stdio.h>
 

@@ -5,8 +5,8 @@
 #include "coordinator/cli/values.h"
 #include "coordinator/dataset/plan.h"
 #include "coordinator/pool/pool.h"
-#include "worker/language/target.h"
-#include "worker/synth/synth.h"
+#include "generator/synth.h"
+#include "language/target.h"
 
 #include <stddef.h>
 #include <stdio.h>

@@ -49,7 +49,7 @@ static int analyze(Input *input, ReportOptions options, FileSink *page_file) {
         status = STATUS_FAILED;
     }
     status = status == STATUS_DONE ? publish(&analysis, options.json, page_file)
-                                   : scan_fail(status, &error);
+                                   : dealer_fail(status, &error);
     analysis_free(&analysis);
     return status;
 }

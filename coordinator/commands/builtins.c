@@ -1,4 +1,4 @@
-#include "worker/language/builtins.h"
+#include "language/builtins.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/shared_options.h"
 

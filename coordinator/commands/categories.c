@@ -1,7 +1,7 @@
 #include "common/json_text.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/values.h"
-#include "worker/synth/synth.h"
+#include "generator/synth.h"
 
 static const Option OPTIONS[] = {
     {.name = "json",

@@ -1,9 +1,9 @@
 #include "common/file.h"
+#include "compiler/compiler.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/console.h"
-#include "worker/compiler/compiler.h"
 
 #include <stddef.h>
 #include <unistd.h>

@@ -172,7 +172,7 @@ static int export_input(Input *input, const ExportOptions *options) {
         summarize(&counts, options->output);
         return status;
     }
-    scan_fail(status, &error);
+    dealer_fail(status, &error);
     input_advise_repair(input);
     return status;
 }

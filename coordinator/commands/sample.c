@@ -1,8 +1,8 @@
+#include "compiler/compiler.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/numbers.h"
 #include "coordinator/cli/run_options.h"
 #include "coordinator/cli/values.h"
-#include "worker/compiler/compiler.h"
 #include "worker/jobs/record_builder.h"
 
 #include <cJSON.h>

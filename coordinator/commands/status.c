@@ -3,7 +3,7 @@
 #include "coordinator/dataset/dataset.h"
 #include "coordinator/dataset/lock.h"
 #include "coordinator/run/advice.h"
-#include "worker/synth/synth.h"
+#include "generator/synth.h"
 
 static void append_problems(const Dataset *dataset, const Inventory *inventory, Buffer *out) {
     const char *directory = dataset->directory;

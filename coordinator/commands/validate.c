@@ -33,7 +33,7 @@ static int validate(Input *input, ReportOptions options) {
     Quality quality;
     Error error;
     int status = quality_assess(input, options.pool, &quality, &error);
-    status = status == STATUS_DONE ? publish(&quality, options.json) : scan_fail(status, &error);
+    status = status == STATUS_DONE ? publish(&quality, options.json) : dealer_fail(status, &error);
     quality_free(&quality);
     return status;
 }

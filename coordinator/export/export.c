@@ -21,7 +21,7 @@ typedef struct {
 
 static bool take_row(void *context, const ScanRow *row, MessageReader *fields, Error *error) {
     Export *job = context;
-    scan_report_row(job->input, row, NULL);
+    dealer_report_row(job->input, row, NULL);
     if (!row->is_record) {
         return true;
     }
@@ -66,13 +66,13 @@ static bool check_outcome(const Export *job, Error *error) {
 static int fill_and_commit(Export *job, PoolOptions options, Error *error) {
     Buffer spec = {0};
     export_spec_encode(job->spec, &spec);
-    ScanClient client = {.job = EXPORT_JOB,
-                         .options = buffer_text(&spec),
-                         .answers_are_large = true,
-                         .stops_at_problem = true,
-                         .context = job,
-                         .row = take_row};
-    int status = scan_run(job->input, options, &client, error);
+    DealerClient client = {.job = EXPORT_JOB,
+                           .options = buffer_text(&spec),
+                           .answers_are_large = true,
+                           .stops_at_problem = true,
+                           .context = job,
+                           .row = take_row};
+    int status = dealer_run(job->input, options, &client, error);
     buffer_free(&spec);
     if (status != STATUS_DONE) {
         return status;

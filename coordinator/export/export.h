@@ -1,7 +1,7 @@
 // Writes the records of an input, as the workers rewrite them, to a file or a folder.
 #pragma once
 
-#include "coordinator/scan/scan.h"
+#include "coordinator/input/dealer.h"
 #include "proto/export.h"
 
 typedef struct {
@@ -15,7 +15,7 @@ static inline bool export_makes_folder(ExportFormat format) {
     return format == FORMAT_JSON || format == FORMAT_FLAT;
 }
 
-// Returns an exit status, as scan_run does. Any problem of the input fails it, and leaves no
+// Returns an exit status, as dealer_run does. Any problem of the input fails it, and leaves no
 // output.
 int export_run(Input *input, const ExportSpec *spec, const char *output, PoolOptions options,
                ExportCounts *counts, Error *error);

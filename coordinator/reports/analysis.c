@@ -14,7 +14,7 @@ static bool take_row(void *context, const ScanRow *row, MessageReader *fields, E
     (void)fields;
     (void)error;
     Analysis *analysis = context;
-    scan_report_row(analysis->input, row, NULL);
+    dealer_report_row(analysis->input, row, NULL);
     if (!row->is_record) {
         analysis->skipped++;
         return true;
@@ -40,9 +40,9 @@ static void take_summary(void *context, MessageReader *summary) {
 
 int analysis_gather(Input *input, PoolOptions options, Analysis *analysis, Error *error) {
     *analysis = (Analysis){.input = input};
-    ScanClient client = {
+    DealerClient client = {
         .job = ANALYZE_JOB, .context = analysis, .row = take_row, .summary = take_summary};
-    return scan_run(input, options, &client, error);
+    return dealer_run(input, options, &client, error);
 }
 
 void analysis_free(Analysis *analysis) {

@@ -1,7 +1,7 @@
 // The figures of a set of records, and their three forms: JSON, a table and a page.
 #pragma once
 
-#include "coordinator/scan/scan.h"
+#include "coordinator/input/dealer.h"
 #include "proto/analyze.h"
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     Survey survey;
 } Analysis;
 
-// Returns an exit status, as scan_run does. Free `analysis` whatever it is.
+// Returns an exit status, as dealer_run does. Free `analysis` whatever it is.
 int analysis_gather(Input *input, PoolOptions options, Analysis *analysis, Error *error);
 void analysis_free(Analysis *analysis);
 

@@ -117,7 +117,7 @@ static bool take_row(void *context, const ScanRow *row, MessageReader *fields, E
         record.verdict = verdict_decode(fields);
         error_set(&record.name, "%.*s", STR_ARGS(record.verdict.kernel_name));
     }
-    scan_report_row(input, row, kernel_name(&record));
+    dealer_report_row(input, row, kernel_name(&record));
     if (row->is_record) {
         judge(&record);
     }
@@ -146,9 +146,9 @@ static void end_batch(void *context, const InputFile *last_file) {
 
 int quality_assess(Input *input, PoolOptions options, Quality *quality, Error *error) {
     *quality = (Quality){.input = input};
-    ScanClient client = {
+    DealerClient client = {
         .job = VALIDATE_JOB, .context = quality, .row = take_row, .batch_end = end_batch};
-    return scan_run(input, options, &client, error);
+    return dealer_run(input, options, &client, error);
 }
 
 void quality_free(Quality *quality) {

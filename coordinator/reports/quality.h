@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/counter.h"
-#include "coordinator/scan/scan.h"
+#include "coordinator/input/dealer.h"
 #include "proto/validate.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     const InputFile *last_file;
 } Quality;
 
-// Returns an exit status, as scan_run does. Free `quality` whatever it is.
+// Returns an exit status, as dealer_run does. Free `quality` whatever it is.
 int quality_assess(Input *input, PoolOptions options, Quality *quality, Error *error);
 void quality_free(Quality *quality);
 

@@ -3,8 +3,8 @@
 
 #include "common/counter.h"
 #include "coordinator/cli/options.h"
+#include "coordinator/input/input.h"
 #include "coordinator/pool/pool.h"
-#include "coordinator/scan/input.h"
 
 #include <cJSON.h>
 

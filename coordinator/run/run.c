@@ -7,7 +7,7 @@
 #include "coordinator/run/fill.h"
 #include "coordinator/run/grow.h"
 #include "coordinator/run/session.h"
-#include "worker/synth/synth.h"
+#include "generator/synth.h"
 
 typedef struct {
     const RunRequest *request;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/json_stream.h"
-#include "coordinator/scan/input.h"
+#include "coordinator/input/input.h"
 
 // Set the first two members and zero the rest.
 typedef struct {

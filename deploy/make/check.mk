@@ -51,8 +51,12 @@ on = $(Q)$(if $1,$2 $1,:)
 # Releases of clang-format disagree, so the one that the sources follow is preferred.
 clang_tool = $(firstword $(shell command -v $1-14) $1)
 
-.PHONY: lint-format lint-tidy lint-python lint-shell
-lint: lint-format lint-python lint-shell lint-tidy
+.PHONY: lint-format lint-includes lint-tidy lint-python lint-shell
+lint: lint-format lint-includes lint-python lint-shell lint-tidy
+
+lint-includes:
+	$(call say,LINT,includes)
+	$(Q)deploy/make/check_includes.sh
 
 lint-format: $(call packages,lint)
 	$(call say,LINT,clang-format)

@@ -39,12 +39,12 @@ OUT_debug := $(BUILD)/debug
 OUT_sanitize := $(BUILD)/sanitize
 OUT_fuzz := $(BUILD)/fuzz
 
-SOURCES := $(sort $(shell find $(wildcard common proto worker coordinator) -name '*.[cS]'))
+SOURCES := $(sort $(shell find $(wildcard common language compiler generator runner proto worker coordinator) -name '*.[cS]'))
 MAIN := coordinator/main.c
 EMBEDDER := coordinator/verify/scripts.S
 VERIFY_SCRIPTS := $(sort $(wildcard coordinator/verify/*.py coordinator/verify/*/*.py))
-LIBRARY_EMBEDDER := worker/synth/library.S
-GRAMMARS := $(sort $(wildcard worker/synth/library/*/*.grammar))
+LIBRARY_EMBEDDER := generator/library.S
+GRAMMARS := $(sort $(wildcard generator/library/*/*.grammar))
 # $(call objects,VARIANT,SOURCES)
 objects = $(patsubst %,$(OUT_$1)/objects/%.o,$(basename $2))
 # $(call unit_tests,VARIANT)
@@ -74,7 +74,7 @@ $(call objects,$1,$(EMBEDDER)): $(EMBEDDER) $(VERIFY_SCRIPTS) $(OUT_$1)/flags
 $(call objects,$1,$(LIBRARY_EMBEDDER)): $(LIBRARY_EMBEDDER) $(GRAMMARS) $(OUT_$1)/flags
 	$$(call say,EMBED,$$(<D)/library$(if $(filter release,$1),, [$1]))
 	@mkdir -p $$(@D)
-	$(Q)$(CC) -DSYNTH_LIBRARY_PATHS='$(GRAMMARS:worker/synth/library/%="%")' -c -o $$@ $$<
+	$(Q)$(CC) -DSYNTH_LIBRARY_PATHS='$(GRAMMARS:generator/library/%="%")' -c -o $$@ $$<
 
 $(OUT_$1)/farm: $(call objects,$1,$(SOURCES)) $(BUILD)/sources
 	$$(call say,LINK,$$@)

@@ -50,7 +50,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         pins = measure(farm, Path(scratch))
         if not options.unreleased and breaks_promise(json.loads(PINS.read_text()), pins):
-            sys.exit("The output has changed: raise SYNTH_VERSION in worker/synth/synth.h first.")
+            sys.exit("The output has changed: raise SYNTH_VERSION in generator/synth.h first.")
         PINS.write_text(json.dumps(pins, indent=2) + "\n")
         keep_fixture(farm, Path(scratch) / "fixture", options.unreleased)
 

@@ -1,7 +1,7 @@
 // Takes any bytes for a Python file. They are compiled or refused, for each target, and a refusal
 // points into the file. Code that is emitted as JSON equals the plain code, escaped.
 #include "common/json_text.h"
-#include "worker/compiler/compiler.h"
+#include "compiler/compiler.h"
 
 #include <stdlib.h>
 

@@ -14,7 +14,7 @@ from support.frames import DATA, DONE, FAILED, JOB, PULSE, frame, read_frame
 from support.program import ROOT
 
 GENERATOR_VERSION = int(
-    re.search(r"SYNTH_VERSION = (\d+)", (ROOT / "worker/synth/synth.h").read_text())[1]
+    re.search(r"SYNTH_VERSION = (\d+)", (ROOT / "generator/synth.h").read_text())[1]
 )
 
 

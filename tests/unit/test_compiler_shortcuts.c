@@ -2,7 +2,7 @@
 #include "common/file.h"
 #include "common/json_text.h"
 #include "common/memory.h"
-#include "worker/compiler/compiler.h"
+#include "compiler/compiler.h"
 
 #include <glob.h>
 #include <setjmp.h>

@@ -1,7 +1,7 @@
 // The table of interned names, when it is fuller than any generated module makes it.
 #include "common/buffer.h"
 #include "common/memory.h"
-#include "worker/compiler/syntax/names.h"
+#include "compiler/syntax/names.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,9 +1,9 @@
 // The grammar's reader, and the health of the library: a rule that always fails goes unnoticed
 // in any one kernel.
 #include "common/memory.h"
-#include "worker/synth/categories.h"
-#include "worker/synth/compose.h"
-#include "worker/synth/print/print.h"
+#include "generator/categories.h"
+#include "generator/compose.h"
+#include "generator/print/print.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

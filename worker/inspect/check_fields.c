@@ -1,7 +1,7 @@
 #include "worker/inspect/check.h"
 
 #include "common/memory.h"
-#include "worker/synth/synth.h"
+#include "generator/synth.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/arena.h"
-#include "worker/synth/synth.h"
+#include "generator/synth.h"
 
 enum { KERNEL_STOCK_CAPACITY = 1024 };
 

@@ -2,7 +2,7 @@
 
 #include "common/json_text.h"
 #include "common/memory.h"
-#include "worker/compiler/compiler.h"
+#include "compiler/compiler.h"
 #include "worker/jobs/kernel_stock.h"
 
 #include <inttypes.h>

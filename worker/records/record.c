@@ -1,6 +1,6 @@
 #include "worker/records/record.h"
 
-#include "common/json_scan.h"
+#include "common/json_cursor.h"
 #include "common/text.h"
 
 enum { MAX_NUMBER_DIGITS = 18, MAX_QUOTED_KEY_BYTES = 60 };
@@ -56,22 +56,22 @@ static bool add_member(RecordMembers *members, RecordMember member, Error *error
 }
 
 // With `metadata`, the members of an object of that name go there. A fault of syntax is left in the
-// scanner.
-static bool read_object(JsonScanner *scanner, RecordMembers *members, RecordMembers *metadata,
+// cursor.
+static bool read_object(JsonCursor *cursor, RecordMembers *members, RecordMembers *metadata,
                         Error *error) {
     Str key;
-    for (size_t n = 0; json_scan_member(scanner, n, &key); n++) {
+    for (size_t n = 0; json_cursor_member(cursor, n, &key); n++) {
         RecordMember member = {.key = key};
-        char first = json_scan_peek(scanner);
-        const char *start = scanner->next;
+        char first = json_cursor_peek(cursor);
+        const char *start = cursor->next;
         if (first == '"') {
-            json_scan_string(scanner, &member.text);
+            json_cursor_string(cursor, &member.text);
         } else if (first != '{' || !metadata || !str_is(key, "metadata")) {
-            json_scan_value(scanner, &member.json);
-        } else if (!read_object(scanner, metadata, NULL, error)) {
+            json_cursor_value(cursor, &member.json);
+        } else if (!read_object(cursor, metadata, NULL, error)) {
             return false;
         }
-        member.json = str_between(start, scanner->next);
+        member.json = str_between(start, cursor->next);
         if (!add_member(members, member, error)) {
             return false;
         }
@@ -122,24 +122,24 @@ static bool take_fields(Record *record, Error *error) {
            error_set(error, "cuda_forward or cpp_forward is missing");
 }
 
-static RecordStatus report_syntax(const JsonScanner *scanner, size_t *lines_before, Error *error) {
-    Str before = str_between(scanner->start, scanner->next);
+static RecordStatus report_syntax(const JsonCursor *cursor, size_t *lines_before, Error *error) {
+    Str before = str_between(cursor->start, cursor->next);
     const char *newline = memrchr(before.data, '\n', before.length);
-    Str in_line = str_between(newline ? newline + 1 : before.data, scanner->next);
+    Str in_line = str_between(newline ? newline + 1 : before.data, cursor->next);
     *lines_before = text_count_newlines(before);
     error_set(error, "not valid JSON at character %zu: %s", text_count_characters(in_line) + 1,
-              scanner->problem);
+              cursor->problem);
     return RECORD_BAD_JSON;
 }
 
 RecordStatus record_read(Record *record, Str json, size_t *lines_before, Error *error) {
     record->members.count = record->metadata.count = 0;
-    JsonScanner scanner = json_scan_start(json, &record->strings);
-    if (!read_object(&scanner, &record->members, &record->metadata, error)) {
+    JsonCursor cursor = json_cursor_start(json, &record->strings);
+    if (!read_object(&cursor, &record->members, &record->metadata, error)) {
         return RECORD_BAD_FIELDS;
     }
-    if (!json_scan_finish(&scanner)) {
-        return report_syntax(&scanner, lines_before, error);
+    if (!json_cursor_finish(&cursor)) {
+        return report_syntax(&cursor, lines_before, error);
     }
     return take_fields(record, error) ? RECORD_READ : RECORD_BAD_FIELDS;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/error.h"
-#include "worker/compiler/compiler.h"
+#include "compiler/compiler.h"
 
 enum { RECORD_DEVICES = DEVICE_CPU + 1, RECORD_PARTS = CODE_BACKWARD + 1, RECORD_MAX_KEYS = 64 };
 

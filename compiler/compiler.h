@@ -1,0 +1,52 @@
+// Python text in, the C++ that Warp generates for it out: byte for byte, or a refusal.
+//
+// A Compiler holds one module at a time. Results stay valid until the next parse or build, and as
+// long as the source text does. A refusal leaves the compiler ready for the next module.
+#pragma once
+
+#include "common/buffer.h"
+#include "compiler/diagnostic.h"
+#include "compiler/syntax/ast.h"
+#include "language/target.h"
+
+// A record's `python_source` stands after these lines in a file of this name.
+#define COMPILER_RECORD_PRELUDE "import warp as wp\n\n"
+#define COMPILER_RECORD_FILE "kernel.py"
+
+enum { COMPILER_MAX_SOURCE_BYTES = 4 << 20 };
+
+typedef enum { DEVICE_CUDA, DEVICE_CPU } Device;
+typedef enum { CODE_SUPPORT, CODE_FORWARD, CODE_BACKWARD } CodePart;
+
+typedef struct {
+    const char *name; // the base name, which Warp's comments quote
+    Str text;
+} SourceFile;
+
+typedef struct Compiler Compiler;
+
+Compiler *compiler_create(const Target *target);
+void compiler_destroy(Compiler *compiler);
+
+// Checks syntax only. That is enough for compiler_shape.
+bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic);
+
+// Parses, checks and lowers. After it, code can be emitted for either device, any number of times.
+bool compiler_build(Compiler *compiler, SourceFile file, bool backward, Diagnostic *diagnostic);
+
+// The statements of the module that was last parsed or built.
+const Node *compiler_tree(const Compiler *compiler);
+
+// A fingerprint of the syntax tree without names, literal values, comments and docstrings.
+uint64_t compiler_shape(Compiler *compiler);
+
+size_t compiler_kernel_count(const Compiler *compiler);
+
+// Appends the whole module, as `farm compile` prints it.
+void compiler_emit_module(Compiler *compiler, Device device, Buffer *out);
+
+// Appends one code field of a record. The module must have exactly one kernel.
+void compiler_emit_part(Compiler *compiler, Device device, CodePart part, Buffer *out);
+
+// The same text as a JSON string, which is faster than escaping it afterwards.
+void compiler_emit_part_as_json(Compiler *compiler, Device device, CodePart part, Buffer *out);

@@ -1,0 +1,130 @@
+#include "compiler/emit/kernel.h"
+
+#include "compiler/emit/body.h"
+
+Str emit_bounds_type(const Emitter *emitter, const Function *kernel) {
+    static const Str RANKED[] = {
+        STR_INIT("wp::launch_bounds_t"), STR_INIT("wp::launch_bounds_t<1>"),
+        STR_INIT("wp::launch_bounds_t<2>"), STR_INIT("wp::launch_bounds_t<3>"),
+        STR_INIT("wp::launch_bounds_t<4>")};
+    return RANKED[emitter->target->ranked_bounds ? kernel->launch_rank : 0];
+}
+
+bool emit_is_specialised(const Emitter *emitter, const Function *kernel) {
+    const Body *body = kernel->body;
+    bool has_linear = false;
+    bool has_others = false;
+    for (size_t i = 0; i < body->parameters.count; i++) {
+        has_linear |= body->parameters.items[i]->type.dimensions == 1;
+        has_others |= body->parameters.items[i]->type.dimensions > 1;
+    }
+    return emitter->target->templated_cpu_kernels && kernel->launch_rank == 1 &&
+           body->uses_single_index && has_linear && (body->has_long_loop || !has_others);
+}
+
+void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel, const Str *befores,
+                            size_t count, Str after) {
+    Values parameters = kernel->body->parameters;
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Value *array = parameters.items[i];
+        for (size_t j = 0; j < count && array->type.dimensions == 1; j++) {
+            template_append(emitter->out, befores[j], &array->label);
+            emit_type(emitter, type_element(array->type));
+            buffer_append(emitter->out, after);
+        }
+    }
+}
+
+static inline void declare_parameters(const Emitter *emitter, Values parameters, Str prefix) {
+    Str separator = emit_separator(emitter);
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Value *parameter = parameters.items[i];
+        Str type = spelling_cpp(emitter->module, parameter->type);
+        char *pen = buffer_reserve(emitter->out, type.length + parameter->label.length + STR_WORD);
+        pen = pen_write_padded(pen_write_padded(pen, separator, 8), type, STR_WORD);
+        pen_end(emitter->out,
+                pen_write_padded(pen_write_literal(pen, prefix), parameter->label, STR_WORD));
+    }
+}
+
+static void emit_thread_loop(const Emitter *emitter) {
+    bool has_tile_memory = !emitter->target->lazy_tile_memory;
+    EMIT_FILLED(emitter, "    $0\n\n",
+                has_tile_memory ? STR("wp::tile_shared_storage_t tile_mem;") : STR(""));
+    EMIT(
+        emitter,
+        "    for (size_t _idx = static_cast<size_t>(blockDim.x) * static_cast<size_t>(blockIdx.x) + static_cast<size_t>(threadIdx.x);\n");
+    EMIT(emitter, "         _idx < dim.size;\n");
+    EMIT(emitter,
+         "         _idx += static_cast<size_t>(blockDim.x) * static_cast<size_t>(gridDim.x))\n");
+    EMIT(emitter, "    {\n");
+    EMIT(emitter, "            // reset shared memory allocator\n");
+    EMIT_FILLED(emitter, "        $0\n\n",
+                has_tile_memory ? STR("wp::tile_shared_storage_t::init();") : STR(""));
+}
+
+static void emit_cuda_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
+    EMIT_FILLED(emitter, "extern \"C\" __global__ void $0_cuda_kernel_$1(\n    $2 dim",
+                kernel->symbol, direction_name(direction), emit_bounds_type(emitter, kernel));
+    declare_parameters(emitter, kernel->body->parameters, STR(" var_"));
+    if (direction == DIRECTION_BACKWARD) {
+        declare_parameters(emitter, kernel->body->parameters, STR(" adj_"));
+    }
+    EMIT(emitter, ")\n{\n");
+    emit_thread_loop(emitter);
+    emit_body(emitter, kernel, direction);
+    EMIT(emitter, "    }\n}");
+}
+
+static void emit_contiguous_setup(const Emitter *emitter, const Function *kernel,
+                                  Direction direction) {
+    static const Str STRIDES[] = {
+        STR_INIT("        wp_contiguous_args.$0.strides[0] = sizeof("),
+        STR_INIT("        wp_contiguous_adj_args.$0.strides[0] = sizeof(")};
+    const Str *kinds = WORDS(STR("args"), STR("adj_args"));
+    size_t count = direction == DIRECTION_BACKWARD ? 2 : 1;
+    for (size_t i = 0; i < count; i++) {
+        EMIT_FILLED(emitter, "    wp_args_$0 wp_contiguous_$1;\n", kernel->symbol, kinds[i]);
+    }
+    EMIT(emitter, "    if constexpr (wp_linear_contiguous)\n    {\n");
+    for (size_t i = 0; i < count; i++) {
+        EMIT_FILLED(emitter, "        wp_contiguous_$0 = *_wp_$0;\n", kinds[i]);
+    }
+    emit_for_linear_arrays(emitter, kernel, STRIDES, count, EMIT_TEXT(emitter, ");\n"));
+    for (size_t i = 0; i < count; i++) {
+        EMIT_FILLED(emitter, "        _wp_$0 = &wp_contiguous_$0;\n", kinds[i]);
+    }
+    EMIT(emitter, "    }");
+}
+
+static void emit_cpu_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
+    bool is_template = emitter->target->templated_cpu_kernels;
+    if (is_template) {
+        EMIT(emitter, "template <bool wp_linear_contiguous>\nstatic ");
+    }
+    EMIT_FILLED(
+        emitter,
+        "void $0_cpu_kernel_$1(\n    $2 dim,\n    size_t task_index,\n    wp_args_$0 *_wp_args",
+        kernel->symbol, direction_name(direction), emit_bounds_type(emitter, kernel));
+    if (direction == DIRECTION_BACKWARD) {
+        EMIT_FILLED(emitter, ",\n    wp_args_$0 *_wp_adj_args", kernel->symbol);
+    }
+    EMIT(emitter, ")\n{\n");
+    if (is_template) {
+        EMIT(emitter, "    static constexpr bool wp_linear_tid = wp_linear_contiguous;\n");
+        if (emit_is_specialised(emitter, kernel)) {
+            emit_contiguous_setup(emitter, kernel, direction);
+        }
+        EMIT(emitter, "\n");
+    }
+    emit_body(emitter, kernel, direction);
+    EMIT(emitter, "}");
+}
+
+void emit_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
+    if (emitter->device == DEVICE_CUDA) {
+        emit_cuda_kernel(emitter, kernel, direction);
+    } else {
+        emit_cpu_kernel(emitter, kernel, direction);
+    }
+}

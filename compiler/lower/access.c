@@ -1,0 +1,227 @@
+#include "compiler/lower/access.h"
+
+#include "compiler/lower/call.h"
+#include "compiler/lower/expression.h"
+#include "compiler/lower/place.h"
+#include "compiler/lower/subscript.h"
+#include "compiler/module/class.h"
+#include "compiler/module/library.h"
+
+static bool has_named_components(Type type) {
+    return type_is(type, TYPE_VECTOR) || type_is(type, TYPE_QUATERNION);
+}
+
+// Type attributes such as `a.size` and `v.length` lead Warp to Python's own objects.
+static _Noreturn void reject_attribute(Lowering *lowering, const Node *node, Type owner) {
+    Str name = node->name->text;
+    if (type_is_array(owner) || str_is(name, "dtype") || str_is(name, "length")) {
+        UNSUPPORTED(lowering, node, "the attribute '%.*s' of %s", STR_ARGS(name),
+                    TYPE_NAME(lowering, owner));
+    }
+    REJECT(lowering, node, "%s has no %s '%.*s'", TYPE_NAME(lowering, owner),
+           owner.kind == TYPE_STRUCT ? "field" : "attribute", STR_ARGS(name));
+}
+
+// The length of the vector if there is no such component.
+static size_t component_position(Str name, Type owner) {
+    size_t position = name.length == 1 ? strcspn("xyzw", (char[]){name.data[0], '\0'}) : owner.rows;
+    return position < 4 && position < owner.rows ? position : owner.rows;
+}
+
+static const Type *find_field(const Lowering *lowering, Type owner, const Name *name) {
+    const Signature *fields =
+        type_is(owner, TYPE_STRUCT) ? &module_struct(lowering->module, owner)->fields : NULL;
+    for (size_t i = 0; fields && i < fields->parameter_count; i++) {
+        if (fields->parameters[i].name.data == name->text.data) {
+            return &fields->parameters[i].pattern.type;
+        }
+    }
+    return NULL;
+}
+
+Type access_attribute_type(Lowering *lowering, const Node *node, Type owner) {
+    Str name = node->name->text;
+    const Type *field = find_field(lowering, owner, node->name);
+    if (field) {
+        return *field;
+    }
+    if (has_named_components(owner) && component_position(name, owner) < owner.rows) {
+        return type_scalar(owner.scalar);
+    }
+    if (type_is(owner, TYPE_TRANSFORM) && (str_is(name, "p") || str_is(name, "q"))) {
+        return str_is(name, "p") ? type_vector(owner.scalar, 3) : type_quaternion(owner.scalar);
+    }
+    if (!type_is_array(owner) || !str_is(name, "shape")) {
+        reject_attribute(lowering, node, owner);
+    }
+    return (Type){.kind = TYPE_SHAPE};
+}
+
+Value *access_component_index(Lowering *lowering, const Node *node, Type owner) {
+    access_attribute_type(lowering, node, owner);
+    return lowering_int(lowering, component_position(node->name->text, owner));
+}
+
+bool access_is_differentiable(Type type) {
+    return type_is(type, TYPE_STRUCT) || (type_is_numeric(type) && scalar_is_float(type.scalar));
+}
+
+static Value *point_at_field(Lowering *lowering, const Node *node, Value *owner, Type type) {
+    Str name = node->name->text;
+    Value *field = lowering_variable(lowering, type_reference(type));
+    bool is_shape = type_is_array(owner->type);
+    field->place =
+        is_shape ? NULL : place_step(lowering, owner, (Place){.kind = PLACE_FIELD, .name = name});
+    Str text = field->place
+                   ? place_text(lowering, field->place)
+                   : lowering_text(lowering,
+                                   owner->type.is_reference ? STR("var_$0->$1") : STR("var_$0.$1"),
+                                   WORDS(owner->label, name));
+    ADD_INSTRUCTION(lowering, OP_POINT_AT, field->label, text);
+    if (!is_shape || !lowering->target->prunes_integer_adjoints) {
+        ADD_INSTRUCTION(
+            lowering, access_is_differentiable(type) ? OP_ADD_FIELD_ADJOINT : OP_SET_FIELD_ADJOINT,
+            owner->label, name, field->label);
+    }
+    return field;
+}
+
+static Value *object_attribute(Lowering *lowering, const Node *node, const Object *owner) {
+    if (owner->kind == OBJECT_CLASS) {
+        return expression_from_object(lowering, node, class_member(owner, node->name));
+    }
+    if (owner->kind != OBJECT_LIBRARY) {
+        UNSUPPORTED(lowering, node, "%s: attributes of types and functions",
+                    module_describe(lowering->module, node));
+    }
+    return expression_from_object(lowering, node,
+                                  library_member(lowering->module, owner->library, node->name));
+}
+
+Value *access_attribute(Lowering *lowering, const Node *node, Value *owner) {
+    if (owner->object) {
+        return object_attribute(lowering, node, owner->object);
+    }
+    Type type = expression_require_variable(lowering, node->child, owner)->type;
+    Str name = node->name->text;
+    // Warp takes any attribute of a constant for the constant itself.
+    if (owner->constant && !(type_is_composite(type) && lowering->target->constant_components)) {
+        return owner;
+    }
+    if (type_is_array(type) && str_is(name, "ndim")) {
+        return lowering_loose_int(lowering, type.dimensions);
+    }
+    if (type_is_array(type) && str_is(name, "dtype")) {
+        return lowering_object(
+            lowering, module_object(lowering->module,
+                                    (Object){.kind = OBJECT_TYPE, .type = type_element(type)}));
+    }
+    Type part = access_attribute_type(lowering, node, type);
+    if (has_named_components(type)) {
+        return subscript_extract(lowering, node, owner,
+                                 VALUES(access_component_index(lowering, node, type)));
+    }
+    if (type_is(type, TYPE_TRANSFORM)) {
+        return call_builtin(lowering, node,
+                            part.kind == TYPE_VECTOR ? STR("transform_get_translation")
+                                                     : STR("transform_get_rotation"),
+                            VALUES(owner));
+    }
+    return point_at_field(lowering, node, owner, part);
+}
+
+Value *access_target_owner(Lowering *lowering, const Node *node) {
+    if (!lowering->target->writes_through_slots ||
+        (node->kind != NODE_ATTRIBUTE && node->kind != NODE_SUBSCRIPT)) {
+        return expression_lower(lowering, node);
+    }
+    if (node->kind == NODE_SUBSCRIPT) {
+        return subscript_target_owner(lowering, node);
+    }
+    Value *owner = access_target_owner(lowering, node->child);
+    Slot slot;
+    if (!slot_of_attribute(lowering, node, owner, &slot)) {
+        return access_attribute(lowering, node, owner);
+    }
+    return slot_reference(
+        lowering, slot,
+        place_step(lowering, owner, (Place){.kind = PLACE_FIELD, .name = node->name->text}));
+}
+
+// `s.inner.innermost` as a variable of its own, or NULL.
+static Value *member_of_local(Lowering *lowering, const Node *node) {
+    if (node->kind != NODE_ATTRIBUTE) {
+        return NULL;
+    }
+    const Value *owner = node->child->kind == NODE_NAME ? expression_lower(lowering, node->child)
+                                                        : member_of_local(lowering, node->child);
+    const Type *field =
+        owner && !owner->type.is_reference ? find_field(lowering, owner->type, node->name) : NULL;
+    if (!field || !type_is(*field, TYPE_STRUCT)) {
+        return NULL;
+    }
+    return lowering_alias(
+        lowering, lowering_text(lowering, STR("$0.$1"), WORDS(owner->label, node->name->text)),
+        *field);
+}
+
+Value *access_field_owner(Lowering *lowering, const Node *node) {
+    Value *member = lowering->target->stores_fields ? member_of_local(lowering, node) : NULL;
+    return member
+               ? member
+               : expression_require_variable(lowering, node, access_target_owner(lowering, node));
+}
+
+void access_require_storable(Lowering *lowering, const Node *where, const Value *value,
+                             Type wanted) {
+    if (!type_fits(value->type, wanted)) {
+        REJECT(lowering, where, "a value of type %s cannot be stored where %s is expected",
+               TYPE_NAME(lowering, value->type), TYPE_NAME(lowering, wanted));
+    }
+}
+
+void access_store(Lowering *lowering, const Node *where, Value *reference, Value *value) {
+    access_require_storable(lowering, where, value, reference->type);
+    Callee store = {.name = STR("store"),
+                    .flags = CALL_TAKES_ADDRESS | CALL_NOT_REPLAYED | CALL_NO_ADJOINT};
+    lowering_call(lowering, store, VALUES(reference, value), NULL, 0);
+}
+
+static void write_local_field(Lowering *lowering, const Node *node, const Value *owner, Type type,
+                              const Value *value) {
+    access_require_storable(lowering, node, value, type);
+    ADD_INSTRUCTION(lowering, OP_SET_FIELD, owner->label, node->name->text, value->label);
+    if (access_is_differentiable(type)) {
+        ADD_INSTRUCTION(lowering, OP_TAKE_FIELD_ADJOINT, owner->label, node->name->text,
+                        value->label);
+    }
+}
+
+void access_write(Lowering *lowering, const Node *node, Value *owner, Value *value) {
+    Type type = owner->type;
+    Type part = access_attribute_type(lowering, node, type);
+    if (has_named_components(type)) {
+        subscript_write(lowering, node, owner, VALUES(access_component_index(lowering, node, type)),
+                        value);
+    } else if (type_is(type, TYPE_TRANSFORM)) {
+        if (type.is_reference) {
+            REJECT(lowering, node,
+                   "Warp cannot set half of a transform inside an array or struct: change a local "
+                   "copy");
+        }
+        call_builtin(lowering, node,
+                     part.kind == TYPE_VECTOR ? STR("transform_set_translation")
+                                              : STR("transform_set_rotation"),
+                     VALUES(owner, value));
+    } else if (!lowering->target->stores_fields) {
+        // The owner is evaluated a second time.
+        access_store(
+            lowering, node,
+            point_at_field(lowering, node, expression_variable(lowering, node->child), part),
+            value);
+    } else if (type_is(type, TYPE_STRUCT) && !type.is_reference) {
+        write_local_field(lowering, node, owner, part, value);
+    } else {
+        access_store(lowering, node, point_at_field(lowering, node, owner, part), value);
+    }
+}

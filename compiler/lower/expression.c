@@ -1,0 +1,173 @@
+#include "compiler/lower/expression.h"
+
+#include "compiler/lower/access.h"
+#include "compiler/lower/branch.h"
+#include "compiler/lower/call.h"
+#include "compiler/lower/function.h"
+#include "compiler/lower/operator.h"
+#include "compiler/lower/slice.h"
+#include "compiler/lower/subscript.h"
+#include "compiler/module/dotted.h"
+#include "compiler/syntax/literal.h"
+
+static _Noreturn void reject_as_variable(Lowering *lowering, const Node *node, const Value *value) {
+    const char *name = module_describe(lowering->module, node);
+    if (value->constant || object_is(value->object, OBJECT_FUNCTION) ||
+        object_is(value->object, OBJECT_BUILTIN)) {
+        UNSUPPORTED(lowering, node, "%s as a value of its own", name);
+    }
+    if (value->object) {
+        module_reject_object(lowering->module, node, value->object, "a value");
+    }
+    if (value->parts.count > 0) {
+        REJECT(lowering, node, "%s gives %zu values where one is needed", name, value->parts.count);
+    }
+    REJECT(lowering, node, "%s gives no value", name);
+}
+
+IN_LINE Value *expression_require_variable(Lowering *lowering, const Node *node, Value *value) {
+    if (!value_is_variable(value)) {
+        reject_as_variable(lowering, node, value);
+    }
+    return value;
+}
+
+Value *expression_variable(Lowering *lowering, const Node *node) {
+    return expression_require_variable(lowering, node, expression_lower(lowering, node));
+}
+
+Values expression_children(Lowering *lowering, const Node *parent) {
+    Values values = lowering_reserve_values(lowering, node_child_count(parent));
+    FOR_EACH_CHILD(child, parent) {
+        values.items[values.count++] = expression_variable(lowering, child);
+    }
+    return values;
+}
+
+const Object *expression_static(Lowering *lowering, const Node *node) {
+    const Name *root = dotted_root(lowering->module, node);
+    return root && !scope_find(&lowering->scope, root) ? dotted_resolve(lowering->module, node)
+                                                       : NULL;
+}
+
+Value *expression_from_object(Lowering *lowering, const Node *node, const Object *object) {
+    if (object_is(object, OBJECT_CONSTANT) || object_is(object, OBJECT_ENUMERATOR)) {
+        return lowering_constant(lowering, object->constant);
+    }
+    if (!object || object->kind <= OBJECT_UNSUPPORTED || object->kind == OBJECT_SEQUENCE) {
+        module_reject_object(lowering->module, node, object,
+                             "a constant, type or function that a kernel can use");
+    }
+    return lowering_object(lowering, object);
+}
+
+// A module's constant becomes a local when it is first read.
+static Value *lower_global(Lowering *lowering, const Node *node) {
+    const Object *global = node->name->global;
+    Value *value = expression_from_object(lowering, node, global);
+    if (value->constant) {
+        scope_bind(&lowering->scope, node->name, value);
+    } else if (global->kind == OBJECT_TYPE && type_is(global->type, TYPE_STRUCT)) {
+        function_use_struct(lowering->module, global->type);
+    }
+    return value;
+}
+
+static void append_string(Lowering *lowering, const Node *node, Buffer *out) {
+    if (!literal_is_text(*node->text)) {
+        REJECT(lowering, node,
+               "Warp does not allow formatted strings or bytes in a kernel or function");
+    }
+    literal_append_escaped(lowering->module->source, *node->text, out);
+}
+
+static Value *lower_string(Lowering *lowering, const Node *node) {
+    Buffer *text = lowering_begin_text(lowering);
+    append_string(lowering, node, text);
+    FOR_EACH_CHILD(joined, node) {
+        append_string(lowering, joined, text);
+    }
+    return lowering_constant(lowering, (Constant){.type = {.kind = TYPE_STRING},
+                                                  .escaped = lowering_end_text(lowering)});
+}
+
+Value *expression_tuple(Lowering *lowering, const Node *node, Values elements) {
+    if (elements.count == 0 || elements.count > MODULE_MAX_PARAMETERS) {
+        UNSUPPORTED(lowering, node, "a tuple of no elements, or of more than %d",
+                    MODULE_MAX_PARAMETERS);
+    }
+    Type *types = ARENA_ARRAY(lowering->module->arena, Type, elements.count);
+    for (size_t i = 0; i < elements.count; i++) {
+        types[i] = type_loaded(elements.items[i]->type);
+    }
+    Type type = module_tuple_type(lowering->module, node, types, elements.count);
+    Value *tuple = lowering_call(lowering, (Callee){.name = STR("tuple"), .flags = CALL_NO_ADJOINT},
+                                 elements, &type, 1);
+    tuple->parts = elements;
+    return tuple;
+}
+
+static Value *lower_compound(Lowering *lowering, const Node *node) {
+    switch (node->kind) {
+    case NODE_STRING:
+        return lower_string(lowering, node);
+    case NODE_ATTRIBUTE:
+        return access_attribute(lowering, node, expression_lower(lowering, node->child));
+    case NODE_SUBSCRIPT:
+        return subscript_read(lowering, node);
+    case NODE_SLICE:
+        return slice_of_array(lowering, node);
+    case NODE_TUPLE:
+        return expression_tuple(lowering, node, expression_children(lowering, node));
+    case NODE_UNARY:
+        return operator_unary(lowering, node);
+    case NODE_BINARY:
+        return operator_binary(lowering, node);
+    case NODE_COMPARE:
+        return operator_compare(lowering, node);
+    case NODE_BOOLEAN:
+        return branch_boolean(lowering, node);
+    case NODE_CONDITIONAL:
+        return branch_conditional(lowering, node);
+    default:
+        module_reject_construct(lowering->module, node);
+    }
+}
+
+Value *expression_call(Lowering *lowering, const Node *node, size_t expected_results) {
+    lowering_enter(lowering, node, LOWERING_CALL_DEPTH);
+    Value *value = call_lower(lowering, node, expected_results);
+    lowering_leave(lowering, LOWERING_CALL_DEPTH);
+    return value;
+}
+
+static OUT_OF_LINE Value *lower_any(Lowering *lowering, const Node *node) {
+    if (node->kind == NODE_NAME || node->kind == NODE_NUMBER) {
+        lowering_visit(lowering, node);
+        if (node->kind == NODE_NUMBER) {
+            return lowering_constant(lowering, constant_plain(*node->number));
+        }
+        Value *local = scope_find(&lowering->scope, node->name);
+        return local ? local : lower_global(lowering, node);
+    }
+    if (node->kind == NODE_CALL) {
+        return expression_call(lowering, node, 0);
+    }
+    unsigned weight = node->kind == NODE_SUBSCRIPT ? LOWERING_CALL_DEPTH : 1;
+    lowering_enter(lowering, node, weight);
+    Value *value = lower_compound(lowering, node);
+    lowering_leave(lowering, weight);
+    return value;
+}
+
+// Half of all expressions are a local on the line that is already quoted.
+IN_LINE Value *expression_lower(Lowering *lowering, const Node *node) {
+    Value *local = node->kind == NODE_NAME && node->line == lowering->line
+                       ? scope_find(&lowering->scope, node->name)
+                       : NULL;
+    if (!local) {
+        return lower_any(lowering, node);
+    }
+    lowering_visit(lowering, node);
+    return local;
+}

@@ -1,0 +1,16 @@
+// The constants, types and functions that a function mentions, in the order in which Warp meets
+// them: breadth first, as Python's ast.walk goes. Only branches that may hold one are followed.
+#pragma once
+
+#include "compiler/module/module.h"
+
+typedef struct Reference Reference;
+
+struct Reference {
+    const Object *object;
+    Str path; // by which a constant is mentioned
+    Reference *next;
+};
+
+// Also sets the function's launch_rank.
+const Reference *references_find(Module *module, Function *function);

@@ -1,0 +1,192 @@
+#include "compiler/module/spelling.h"
+
+#include <math.h>
+
+static void append_cpp_scalar(Buffer *out, Scalar scalar) {
+    if (scalar != SCALAR_BOOL) {
+        BUFFER_LITERAL(out, "wp::");
+    }
+    buffer_append(out, scalar_name(scalar));
+}
+
+static void append_cpp_composite(Buffer *out, Str template, Type type, size_t length_count) {
+    buffer_append(out, template);
+    for (size_t i = 0; i < length_count; i++) {
+        buffer_append_unsigned(out, i == 0 ? type.rows : type.columns);
+        BUFFER_LITERAL(out, ", ");
+    }
+    append_cpp_scalar(out, type.scalar);
+    buffer_append_char(out, '>');
+}
+
+static void append_cpp_tuple(Buffer *out, const Module *module, TupleType tuple) {
+    BUFFER_LITERAL(out, "wp::tuple_t<");
+    for (size_t i = 0; i < tuple.count; i++) {
+        buffer_append(out, i > 0 ? STR(", ") : STR(""));
+        spelling_append_cpp(out, module, tuple.elements[i]);
+    }
+    buffer_append_char(out, '>');
+}
+
+static void append_cpp_element(Buffer *out, const Module *module, Type type) {
+    // clang-format off
+    switch ((TypeKind)type.kind) {
+    case TYPE_SCALAR:     append_cpp_scalar(out, type.scalar); break;
+    case TYPE_VECTOR:     append_cpp_composite(out, STR("wp::vec_t<"), type, 1); break;
+    case TYPE_MATRIX:     append_cpp_composite(out, STR("wp::mat_t<"), type, 2); break;
+    case TYPE_QUATERNION: append_cpp_composite(out, STR("wp::quat_t<"), type, 0); break;
+    case TYPE_TRANSFORM:  append_cpp_composite(out, STR("wp::transform_t<"), type, 0); break;
+    case TYPE_STRUCT:     buffer_append(out, module_struct(module, type)->symbol); break;
+    case TYPE_TUPLE:      append_cpp_tuple(out, module, module_tuple(module, type)); break;
+    case TYPE_SHAPE:      BUFFER_LITERAL(out, "wp::shape_t"); break;
+    case TYPE_RANGE:      BUFFER_LITERAL(out, "wp::range_t"); break;
+    case TYPE_SLICE:      BUFFER_LITERAL(out, "wp::slice_t"); break;
+    case TYPE_STRING:     BUFFER_LITERAL(out, "wp::str"); break;
+    case TYPE_VOID:       BUFFER_LITERAL(out, "void"); break;
+    }
+    // clang-format on
+}
+
+void spelling_append_cpp(Buffer *out, const Module *module, Type type) {
+    if (type_is_array(type)) {
+        BUFFER_LITERAL(out, "wp::array_t<");
+        append_cpp_element(out, module, type);
+        buffer_append_char(out, '>');
+    } else {
+        append_cpp_element(out, module, type);
+    }
+    if (type.is_reference) {
+        buffer_append_char(out, '*');
+    }
+}
+
+Str spelling_work_out_cpp(const Module *module, Type type) {
+    buffer_clear(module->scratch);
+    spelling_append_cpp(module->scratch, module, type);
+    Str text = buffer_text(module->scratch);
+    KnownSpelling *known = spelling_slot(module, type);
+    if (type.kind == TYPE_STRUCT || type.kind == TYPE_TUPLE || text.length > sizeof known->bytes) {
+        return text;
+    }
+    known->type = type;
+    return known->text = (Str){memcpy(known->bytes, text.data, text.length), text.length};
+}
+
+static void append_literal(Buffer *out, Number number) {
+    if (number.kind == NUMBER_BOOL) {
+        buffer_append(out, number.magnitude ? STR("true") : STR("false"));
+    } else {
+        number_append(out, number);
+    }
+}
+
+// The older Warp names only some of the floats that have no digits.
+static void append_scalar_constant(Buffer *out, const Target *target, const Constant *constant) {
+    static const Str SUFFIXES[SCALAR_COUNT] = {[SCALAR_UINT32] = STR_INIT("u"),
+                                               [SCALAR_INT64] = STR_INIT("ll"),
+                                               [SCALAR_UINT64] = STR_INIT("ull")};
+    Number number = constant->number;
+    bool has_name = number.kind == NUMBER_FLOAT && !isfinite(number.real) &&
+                    (target->integer_suffixes || (constant->is_plain && number.real != -INFINITY));
+    if (has_name) {
+        buffer_append(out, isnan(number.real) ? STR("NAN")
+                           : number.real < 0  ? STR("-INFINITY")
+                                              : STR("INFINITY"));
+        return;
+    }
+    append_literal(out, number);
+    if (number.kind == NUMBER_INT && target->integer_suffixes) {
+        buffer_append(out, SUFFIXES[constant->type.scalar]);
+    }
+}
+
+void spelling_append_constant(Buffer *out, const Target *target, const Constant *constant) {
+    if (constant->type.kind == TYPE_SCALAR) {
+        append_scalar_constant(out, target, constant);
+        return;
+    }
+    if (constant->type.kind == TYPE_STRING) {
+        buffer_append_char(out, '"');
+        buffer_append(out, constant->escaped);
+        buffer_append_char(out, '"');
+        return;
+    }
+    size_t count = type_component_count(constant->type);
+    BUFFER_LITERAL(out, "wp::initializer_array<");
+    buffer_append_unsigned(out, count);
+    buffer_append_char(out, ',');
+    append_cpp_scalar(out, constant->type.scalar);
+    for (size_t i = 0; i < count; i++) {
+        buffer_append(out, i == 0 ? STR(">{") : STR(", "));
+        append_literal(out, constant->elements[i]);
+    }
+    buffer_append_char(out, '}');
+}
+
+static void append_numeric_code(Buffer *out, Type type) {
+    if (type.kind != TYPE_SCALAR) {
+        buffer_append_char(out, "vmqt"[type.kind - TYPE_VECTOR]);
+    }
+    if (type.kind == TYPE_VECTOR || type.kind == TYPE_MATRIX) {
+        buffer_append_unsigned(out, type.rows);
+    }
+    if (type.kind == TYPE_MATRIX) {
+        buffer_append_unsigned(out, type.columns);
+    }
+    buffer_append_char(out, scalar_name(type.scalar).data[0]);
+    if (type.scalar != SCALAR_BOOL) {
+        buffer_append_char(out, (char)('0' + scalar_size(type.scalar)));
+    }
+}
+
+void spelling_append_code(Buffer *out, const Module *module, Type type) {
+    if (type_is_array(type)) {
+        buffer_append_char(out, 'a');
+        buffer_append_char(out, (char)('0' + type.dimensions));
+    }
+    if (type.kind == TYPE_STRUCT) {
+        buffer_append(out, module_struct(module, type)->symbol);
+    } else if (type.kind == TYPE_TUPLE) {
+        TupleType tuple = module_tuple(module, type);
+        BUFFER_LITERAL(out, "tpl");
+        buffer_append_unsigned(out, tuple.count);
+        for (size_t i = 0; i < tuple.count; i++) {
+            spelling_append_code(out, module, tuple.elements[i]);
+        }
+    } else {
+        append_numeric_code(out, type);
+    }
+}
+
+static void append_for_user(Buffer *out, const Module *module, Type type) {
+    static const char *const KINDS[] = {
+        [TYPE_VOID] = "nothing", [TYPE_QUATERNION] = "quat", [TYPE_TRANSFORM] = "transform",
+        [TYPE_TUPLE] = "tuple",  [TYPE_SHAPE] = "shape",     [TYPE_RANGE] = "range",
+        [TYPE_SLICE] = "slice",  [TYPE_STRING] = "string"};
+    if (type_is_array(type)) {
+        buffer_printf(out, "array%dd(", type.dimensions);
+        append_for_user(out, module, type_element(type));
+        buffer_append_char(out, ')');
+    } else if (type.kind == TYPE_SCALAR) {
+        buffer_append(out, scalar_name(type.scalar));
+    } else if (type.kind == TYPE_STRUCT) {
+        buffer_append(out, module_struct(module, type)->fields.name);
+    } else if (type.kind == TYPE_VECTOR) {
+        buffer_printf(out, "vec%d", type.rows);
+    } else if (type.kind == TYPE_MATRIX) {
+        buffer_printf(out, "mat%dx%d", type.rows, type.columns);
+    } else {
+        buffer_append_cstring(out, KINDS[type.kind]);
+    }
+    if (type_is_composite(type)) {
+        buffer_printf(out, "(%.*s)", STR_ARGS(scalar_name(type.scalar)));
+    }
+}
+
+const char *spelling_for_user(const Module *module, Type type) {
+    Buffer text = {0};
+    append_for_user(&text, module, type);
+    const char *kept = arena_copy(module->arena, buffer_text(&text)).data;
+    buffer_free(&text);
+    return kept;
+}

@@ -1,0 +1,82 @@
+// The odds of a rule: its weight, the kernel's liking for it, and how well it fits the budget.
+#include "generator/expand/expander.h"
+
+enum {
+    MOST_LIKING = 5,
+    BEST_FIT = 64,
+    MAX_DRAWS = 8,
+};
+
+static bool is_used(const Expander *expander, const Rule *rule) {
+    size_t note = expander->note_of_rule[rule->id];
+    return (note < expander->program->count.notes) & (expander->program->notes[note].rule == rule);
+}
+
+// Each kernel favours some rules, which makes kernels differ more than one set of weights would.
+static uint32_t liking(const Expander *expander, const Rule *rule) {
+    return MOST_LIKING - (hash_combine(expander->program->style.salt, rule->id) & 3);
+}
+
+// What overruns the budget is rare, and so is what cannot make use of it.
+static uint32_t fit(Cost cost, int budget, int credit) {
+    int excess = cost.least - budget - credit;
+    bool is_modest = 3 * (cost.least + cost.appetite) < budget;
+    return BEST_FIT >> 2 * (is_modest + (excess > 0) + (excess > 2) + (excess > 6));
+}
+
+static uint32_t kernel_conditions(const Expander *expander) {
+    return expander->conditions | (WHEN_1D << expander->program->count.threads >> 1 & WHEN_RANKS);
+}
+
+// From 0, for a rule that cannot be taken, to MOST_LIKING * BEST_FIT.
+static inline uint32_t appeal(const Expander *expander, const Part *part, size_t choice,
+                              int budget) {
+    if (choice == part->rule_count) {
+        return part_is_input(part) ? 3 * fit((Cost){1, 2}, budget, 0) : 0;
+    }
+    const Rule *rule = &part->rules[choice];
+    if ((rule->excluded & kernel_conditions(expander)) |
+        (is_used(expander, rule) & rule->has_name)) {
+        return 0;
+    }
+    // Credit for a rule that can recur would never run out.
+    return liking(expander, rule) * fit(rule->cost, budget, rule->has_name * expander->credit);
+}
+
+// Draws by weight and accepts by appeal, which spares weighing every rule.
+int choose_rule(Expander *expander, const Part *part, int budget, uint64_t tried) {
+    int best = NO_CHOICE;
+    uint32_t best_appeal = 0;
+    for (int i = 0; i < MAX_DRAWS; i++) {
+        uint64_t bits = random_next(&expander->program->random);
+        int choice = part->tickets[(bits >> 32) * part->ticket_count >> 32];
+        uint32_t odds = tried >> choice & 1 ? 0 : appeal(expander, part, choice, budget);
+        if ((bits & UINT16_MAX) * MOST_LIKING * BEST_FIT >> 16 < odds) {
+            return choice;
+        }
+        best = odds > best_appeal ? choice : best;
+        best_appeal = odds > best_appeal ? odds : best_appeal;
+    }
+    for (size_t choice = 0; best == NO_CHOICE && choice <= part->rule_count; choice++) {
+        if (!(tried >> choice & 1) && appeal(expander, part, choice, budget) > 0) {
+            best = (int)choice;
+        }
+    }
+    return best;
+}
+
+int choose_candidate(Expander *expander, Candidates candidates, uint64_t tried) {
+    uint32_t ends[PART_MAX_RULES];
+    uint32_t total = 0;
+    for (size_t i = 0; i < candidates.count; i++) {
+        const Rule *rule = candidates.items[i].rule;
+        uint32_t weight = rule->weight * liking(expander, rule) * (is_used(expander, rule) ? 1 : 8);
+        ends[i] = total += tried >> i & 1 ? 0 : weight;
+    }
+    uint32_t point = draw(expander, total);
+    int choice = 0;
+    for (size_t i = 0; i < candidates.count; i++) {
+        choice += ends[i] <= point;
+    }
+    return total > 0 ? choice : NO_CHOICE;
+}

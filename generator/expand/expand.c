@@ -1,0 +1,52 @@
+#include "common/memory.h"
+#include "generator/expand/expander.h"
+
+#include <stdlib.h>
+
+// With loops unrolled. Beyond this, Warp's text is too long to train on.
+enum { MOST_OPERATIONS = 260 };
+
+Expander *expander_create(Grammar *grammar, Program *program) {
+    Expander *expander = memory_allocate(1, sizeof *expander);
+    expander->program = program;
+    expander->signatures = signatures_create(program->builtins);
+    expander->builtins = grammar_part(grammar, STR("step_builtins"));
+    expander->note_of_rule = memory_allocate(grammar->rule_count, sizeof(uint16_t));
+    expander->newest_memory = memory_allocate(grammar->part_count, sizeof(const Memory *));
+    for (const Part *part = grammar->parts; part; part = part->next) {
+        if (part->flags & PART_DEFAULT && expander->default_count < MAX_DEFAULTS) {
+            expander->defaults[expander->default_count++] = part;
+        }
+    }
+    return expander;
+}
+
+void expander_destroy(Expander *expander) {
+    signatures_destroy(expander->signatures);
+    free(expander->note_of_rule);
+    free(expander->newest_memory);
+    free(expander);
+}
+
+static uint32_t conditions_of(const Program *program) {
+    bool is_mended = program->target->short_circuits && program->target->ternary_loads_in_arms;
+    return WHEN_VEC2 << (program->style.size - 2) | (is_mended ? 0 : WHEN_MENDED);
+}
+
+bool expand_kernel(Expander *expander, const Part *root, int spare) {
+    Program *program = expander->program;
+    arena_reset(&program->arena);
+    program->count = (ProgramCounts){.blocks = 1, .functions = 1};
+    program->blocks[0] = (Block){.function = &program->functions[0]};
+    program->functions[0] = (Function){.body = &program->blocks[0]};
+    expander->block = &program->blocks[0];
+    state_forget_memories(expander, 0);
+    memset(expander->variable_of_hash, 0, sizeof expander->variable_of_hash);
+    expander->tally = (Tally){0};
+    expander->conditions = conditions_of(program);
+    expander->serial = 0;
+    expander->failures = 0;
+    expander->credit = spare / 3;
+    return expand_part(expander, root, NULL, root->cost.least + spare) &&
+           expander->tally.spent <= MOST_OPERATIONS;
+}

@@ -1,0 +1,136 @@
+#include "generator/expand/signatures.h"
+
+#include "common/memory.h"
+#include "common/random.h"
+#include "generator/program/expr.h"
+
+#include <stdlib.h>
+
+enum { BUCKETS = 1024, MAX_OVERLOADS = 48, MAX_CANDIDATES = 128 };
+
+typedef struct Answer {
+    uint64_t key;
+    struct Answer *next;
+    const BuiltinSignature *signature;
+    Candidates candidates;
+} Answer;
+
+struct Signatures {
+    const Builtins *builtins;
+    Arena arena;
+    Answer *buckets[BUCKETS];
+};
+
+Signatures *signatures_create(const Builtins *builtins) {
+    Signatures *signatures = memory_allocate(1, sizeof *signatures);
+    signatures->builtins = builtins;
+    return signatures;
+}
+
+void signatures_destroy(Signatures *signatures) {
+    arena_free(&signatures->arena);
+    free(signatures);
+}
+
+static uint64_t key_with(uint64_t key, Type type) {
+    uint64_t mixed = key * UINT64_C(0x9e3779b97f4a7c15);
+    return (mixed ^ mixed >> 32) + type.bits;
+}
+
+static inline Answer *answer_for(Signatures *signatures, uint64_t key, bool *is_new) {
+    Answer **link = &signatures->buckets[key_with(key, (Type){0}) % BUCKETS];
+    while (*link && (*link)->key != key) {
+        link = &(*link)->next;
+    }
+    *is_new = !*link;
+    if (*is_new) {
+        *link = ARENA_NEW(&signatures->arena, Answer);
+        (*link)->key = key;
+    }
+    return *link;
+}
+
+static void *keep(Signatures *signatures, const void *items, size_t size) {
+    return memcpy(arena_take(&signatures->arena, size), items, size);
+}
+
+static bool accepts(const BuiltinSignature *signature, Expr *const *operands, size_t count) {
+    if (count < signature->required_count || count > signature->parameter_count) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!type_equal(signature->parameters[i], operands[i]->type)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Any operand may be the one that settles the row's free scalar type and length.
+static OUT_OF_LINE const BuiltinSignature *
+look_up(Signatures *signatures, const Operation *operation, Expr *const *operands, size_t count) {
+    for (size_t i = 0; i == 0 || i < count; i++) {
+        Type type = count > 0 ? operands[count - 1 - i]->type : type_scalar(SCALAR_FLOAT32);
+        BuiltinSignature overloads[MAX_OVERLOADS];
+        size_t found = builtins_signatures(signatures->builtins, operation->name.data, type.scalar,
+                                           type.rows ? type.rows : 3, overloads, MAX_OVERLOADS);
+        for (size_t k = 0; k < found; k++) {
+            if (accepts(&overloads[k], operands, count)) {
+                return keep(signatures, &overloads[k], sizeof overloads[k]);
+            }
+        }
+    }
+    return NULL;
+}
+
+const BuiltinSignature *signatures_find(Signatures *signatures, const Operation *operation,
+                                        Expr *const *operands, size_t count) {
+    uint64_t key = (uint64_t)(operation - OPERATIONS) + 1;
+    for (size_t i = 0; i < count; i++) {
+        key = key_with(key, operands[i]->type);
+    }
+    bool is_new;
+    Answer *answer = answer_for(signatures, key, &is_new);
+    if (is_new) {
+        answer->signature = look_up(signatures, operation, operands, count);
+    }
+    return answer->signature;
+}
+
+static OUT_OF_LINE Candidates gather(Signatures *signatures, const Part *builtins, Type subject,
+                                     Type result, int size) {
+    Candidate items[MAX_CANDIDATES];
+    size_t count = 0;
+    for (size_t i = 0; i < builtins->rule_count; i++) {
+        const Rule *rule = &builtins->rules[i];
+        BuiltinSignature overloads[MAX_OVERLOADS];
+        size_t found = builtins_signatures(signatures->builtins, rule->operation->name.data,
+                                           subject.scalar, size, overloads, MAX_OVERLOADS);
+        // The shortest overload only: the table's order must not steer the choice.
+        const BuiltinSignature *best = NULL;
+        for (const BuiltinSignature *each = overloads; each < overloads + found; each++) {
+            if (each->required_count > 0 && each->result_count == 1 &&
+                type_equal(each->parameters[0], subject) && type_equal(each->results[0], result) &&
+                (!best || each->required_count < best->required_count)) {
+                best = each;
+            }
+        }
+        if (best && count < MAX_CANDIDATES) {
+            const Type *parameters = keep(signatures, best->parameters, sizeof best->parameters);
+            items[count++] = (Candidate){rule, parameters, best->required_count};
+        }
+    }
+    return (Candidates){keep(signatures, items, count * sizeof *items), count};
+}
+
+Candidates signatures_between(Signatures *signatures, const Part *builtins, Type subject,
+                              Type result, int size) {
+    size = subject.kind == TYPE_VECTOR || subject.kind == TYPE_MATRIX ? subject.rows : size;
+    bool is_new;
+    Answer *answer =
+        answer_for(signatures, key_with(key_with(-(uint64_t)size, subject), result), &is_new);
+    if (is_new) {
+        answer->candidates = gather(signatures, builtins, subject, result, size);
+    }
+    return answer->candidates;
+}

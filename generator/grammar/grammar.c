@@ -1,0 +1,280 @@
+// Reads a library file: themes, the headings of parts, and their rules.
+#include "common/memory.h"
+#include "generator/grammar/reader.h"
+#include "generator/program/contract.h"
+
+enum { DEFAULT_WEIGHT = 10 };
+
+typedef struct {
+    const char *word;
+    uint32_t bit;
+} Keyword;
+
+static const Keyword FLAGS[] = {
+    {"fresh", PART_FRESH}, {"pool", PART_POOL}, {"def", PART_FUNCTION}, {"default", PART_DEFAULT}};
+
+static const Keyword CONDITIONS[] = {
+    {"vec2", WHEN_VEC2}, {"vec3", WHEN_VEC3}, {"vec4", WHEN_VEC4}, {"1d", WHEN_1D},
+    {"2d", WHEN_2D},     {"3d", WHEN_3D},     {"4d", WHEN_4D},     {"mended", WHEN_MENDED},
+};
+
+Part *grammar_part(Grammar *grammar, Str name) {
+    Part **link = &grammar->buckets[str_hash(name) % GRAMMAR_BUCKETS];
+    while (*link && !str_equal((*link)->name, name)) {
+        link = &(*link)->next_alike;
+    }
+    if (!*link) {
+        Part *part = ARENA_NEW(&grammar->arena, Part);
+        part->name = name;
+        part->id = grammar->part_count++;
+        part->next = grammar->parts;
+        grammar->parts = *link = part;
+    }
+    return *link;
+}
+
+static uint32_t accept_keyword(Reader *reader, const Keyword *keywords, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (reader_accept_word(reader, keywords[i].word)) {
+            return keywords[i].bit;
+        }
+    }
+    return 0;
+}
+
+static uint32_t read_exclusions(Reader *reader) {
+    uint32_t named = 0;
+    for (uint32_t bit; (bit = accept_keyword(reader, CONDITIONS, COUNT_OF(CONDITIONS)));) {
+        named |= bit;
+    }
+    uint32_t among = (named & WHEN_SIZES ? WHEN_SIZES : 0) | (named & WHEN_RANKS ? WHEN_RANKS : 0);
+    return (among & ~named) | (named & WHEN_MENDED);
+}
+
+// A body that ends in an assignment yields what it assigned; one that ends in a block, what the
+// block assigned first.
+static int implied_result(const Step *step) {
+    while (step && step->next) {
+        step = step->next;
+    }
+    if (step && step->kind == STEP_ASSIGN) {
+        const Node *base =
+            step->target->kind == NODE_INDEX ? step->target->children[0] : step->target;
+        return base->kind == NODE_LOCAL ? base->number : -1;
+    }
+    return step && step->assigned ? __builtin_ctz(step->assigned) : -1;
+}
+
+// The phrase up to its first optional piece and without its article. Nothing if it has a slot.
+static Str comment_from(Str phrase) {
+    static const Str ARTICLES[] = {STR_INIT("the "), STR_INIT("a "), STR_INIT("an ")};
+    const char *optional = memchr(phrase.data, '[', phrase.length);
+    phrase = optional ? str_between(phrase.data, optional) : phrase;
+    for (size_t i = 0; i < COUNT_OF(ARTICLES); i++) {
+        if (str_starts_with(phrase, ARTICLES[i])) {
+            phrase = str_between(phrase.data + ARTICLES[i].length, phrase.data + phrase.length);
+        }
+    }
+    return str_has(phrase, '{') ? STR("") : phrase;
+}
+
+static void read_rule_heading(Reader *reader, Rule *rule) {
+    char next = reader_peek(reader);
+    if (next >= '0' && next <= '9') {
+        rule->weight = (uint32_t)reader_number(reader, NULL);
+    }
+    bool has_conditions = reader_accept_word(reader, "when");
+    if (!has_conditions && !strchr("\":", reader_peek(reader))) {
+        const char *start = reader->at;
+        rule->words = reader_names(reader, '|');
+        rule->can_be_helper = !str_has(str_between(start, reader->at), '{');
+    }
+    if (reader_accept(reader, '"')) {
+        rule->phrase = reader_until(reader, '"');
+        rule->comment = comment_from(rule->phrase);
+        reader_expect(reader, '"');
+    }
+    if (has_conditions || reader_accept_word(reader, "when")) {
+        rule->excluded = read_exclusions(reader);
+    }
+    rule->has_name = rule->words.count > 0 || rule->phrase.length > 0;
+    reader_expect(reader, ':');
+}
+
+static void read_rule(Reader *reader, const Part *part, Rule *rule) {
+    *rule = (Rule){.id = reader->grammar->rule_count++, .weight = DEFAULT_WEIGHT};
+    rule->part = part;
+    rule->initial = part->name.data[0];
+    rule->line = reader->line;
+    reader->rule = rule;
+    reader->local_count = part->parameter_count;
+    for (size_t i = 0; i < part->parameter_count; i++) {
+        reader->locals[i] = part->parameters[i];
+    }
+    read_rule_heading(reader, rule);
+    if (reader_accept_word(reader, "builtin")) {
+        if (!(rule->operation = operation_named(reader_word(reader)))) {
+            reader_fail(reader, "a known function");
+        }
+        reader_next_line(reader);
+        return;
+    }
+    rule->body = read_block(reader, 0);
+    rule->result = implied_result(rule->body);
+    rule->local_count = reader->local_count;
+    rule->locals = reader_keep(reader, reader->locals, reader->local_count * sizeof(Local));
+}
+
+static void read_parameters(Reader *reader, Part *part) {
+    Local parameters[PART_MAX_PARAMETERS] = {0};
+    do {
+        Local *parameter = &parameters[part->parameter_count++];
+        parameter->names = reader_names(reader, '|');
+        parameter->key = parameter->names.groups[0].words[0];
+        if (reader_accept_word(reader, "within")) {
+            parameter->invariant = reader_range(reader);
+        }
+    } while (part->parameter_count < PART_MAX_PARAMETERS && reader_accept(reader, ','));
+    reader_expect(reader, ')');
+    part->parameters = reader_keep(reader, parameters, part->parameter_count * sizeof(Local));
+}
+
+// An array's name decides what the launch contract puts in it, so its spellings must agree.
+static void read_array_names(Reader *reader, Part *part) {
+    part->arrays = reader_names(reader, ',');
+    Str first = part->arrays.groups[0].words[0];
+    part->elements = contract_elements(part->type, first);
+    part->spare_elements = contract_spare_elements(first);
+    for (size_t g = 0; g < part->arrays.count; g++) {
+        for (size_t w = 0; w < part->arrays.groups[g].count; w++) {
+            Str name = part->arrays.groups[g].words[w];
+            if (contract_elements(part->type, name).low != part->elements.low ||
+                contract_spare_elements(name) != part->spare_elements) {
+                reader->at = name.data;
+                reader_fail(reader, "a name with the same meaning in the launch contract");
+            }
+        }
+    }
+}
+
+static void read_attribute(Reader *reader, Part *part, uint32_t *weight) {
+    uint32_t flag = accept_keyword(reader, FLAGS, COUNT_OF(FLAGS));
+    if (flag) {
+        part->flags |= flag;
+    } else if (reader_accept_word(reader, "local")) {
+        part->locals = reader_names(reader, ',');
+    } else if (reader_accept_word(reader, "array")) {
+        read_array_names(reader, part);
+    } else if (reader_accept_word(reader, "param")) {
+        part->arguments = reader_names(reader, ',');
+    } else if (reader_accept_word(reader, "out")) {
+        part->outputs = reader_names(reader, ',');
+    } else if (reader_accept_word(reader, "const")) {
+        part->constants = read_list(reader, NODE_CHOICE, NULL, 0);
+    } else if (reader_accept_word(reader, "rank")) {
+        part->rank = (int)reader_number(reader, NULL);
+    } else if (reader_accept_word(reader, "weight")) {
+        *weight = (uint32_t)reader_number(reader, NULL);
+    } else {
+        reader_fail(reader, "an attribute");
+    }
+}
+
+static void read_part_heading(Reader *reader, Part *part) {
+    reader->local_count = 0;
+    if (reader_accept(reader, '(')) {
+        read_parameters(reader, part);
+    }
+    if (reader_accept(reader, ':') && !read_type(reader_word(reader), &part->type)) {
+        reader_fail(reader, "a type");
+    }
+    uint32_t weight = DEFAULT_WEIGHT;
+    while (reader_accept(reader, ';')) {
+        read_attribute(reader, part, &weight);
+    }
+    if (part->arrays.count > 0 || part->arguments.count > 0 || part->constants) {
+        part->input_weight = weight;
+        if (part->type.kind == TYPE_VOID) {
+            reader_fail(reader, "the type of this input");
+        }
+    }
+    reader_next_line(reader);
+}
+
+static void skip_remarks(Reader *reader) {
+    while (reader_accept(reader, '#')) {
+        reader_until(reader, '\n');
+        reader_next_line(reader);
+    }
+}
+
+static void issue_tickets(Reader *reader, Part *part) {
+    part->ticket_count = part->input_weight;
+    for (size_t i = 0; i < part->rule_count; i++) {
+        part->ticket_count += part->rules[i].weight;
+    }
+    uint8_t *tickets = arena_take(&reader->grammar->arena, part->ticket_count);
+    part->tickets = tickets;
+    for (size_t i = 0; i <= part->rule_count; i++) {
+        uint32_t weight = i < part->rule_count ? part->rules[i].weight : part->input_weight;
+        memset(tickets, (int)i, weight);
+        tickets += weight;
+    }
+}
+
+static void read_part(Reader *reader, uint32_t flags, Names theme) {
+    Str name = reader_word(reader);
+    Part *part = grammar_part(reader->grammar, name);
+    if (part->file) {
+        reader->at = name.data;
+        reader_fail(reader, "a part that is not defined yet");
+        return;
+    }
+    part->file = reader->file;
+    part->flags = flags;
+    part->theme = theme;
+    read_part_heading(reader, part);
+    Rule rules[PART_MAX_RULES];
+    size_t count = 0;
+    for (skip_remarks(reader); count < PART_MAX_RULES && reader_accept(reader, '-');
+         skip_remarks(reader)) {
+        read_rule(reader, part, &rules[count++]);
+    }
+    part->rule_count = count;
+    part->rules = reader_keep(reader, rules, count * sizeof(Rule));
+    issue_tickets(reader, part);
+}
+
+static Names read_theme(Reader *reader) {
+    Names theme = reader_names(reader, ',');
+    for (size_t i = 0; i < theme.count; i++) {
+        if (theme.groups[i].count != THEME_WORDS) {
+            reader_fail(reader, "seven words in each group");
+        }
+    }
+    reader_next_line(reader);
+    return theme;
+}
+
+bool grammar_read(Grammar *grammar, const char *file, Str text, Error *error) {
+    Reader reader = {.grammar = grammar, .file = file, .line = 1, .error = error};
+    reader.at = text.data;
+    reader.end = text.data + text.length;
+    Names theme = {0};
+    for (skip_remarks(&reader); reader.at < reader.end; skip_remarks(&reader)) {
+        if (reader_accept_word(&reader, "part")) {
+            read_part(&reader, 0, theme);
+        } else if (reader_accept_word(&reader, "action")) {
+            read_part(&reader, PART_ACTION | PART_FRESH, theme);
+        } else if (reader_accept_word(&reader, "theme")) {
+            theme = read_theme(&reader);
+        } else {
+            reader_fail(&reader, "part, action or theme");
+        }
+    }
+    return !reader.failed;
+}
+
+void grammar_free(Grammar *grammar) {
+    arena_free(&grammar->arena);
+}

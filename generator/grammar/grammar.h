@@ -1,0 +1,221 @@
+// The grammar of kernels, as read from generator/library/. docs/generator.md has its notation.
+//
+// A part is something that a kernel can contain: a velocity, an activation, a whole integrator.
+// It is an input, or is made by one of its rules, whose body may call for other parts.
+#pragma once
+
+#include "common/arena.h"
+#include "common/error.h"
+#include "generator/program/operations.h"
+#include "language/type.h"
+
+typedef struct Part Part;
+typedef struct Node Node;
+typedef struct Step Step;
+
+enum { RULE_MAX_LOCALS = 32, PART_MAX_PARAMETERS = 6, PART_MAX_RULES = 63, COST_UNBOUNDED = 400 };
+
+// Spellings for one thing. A kernel takes one group, and its words in turn: "a b c, x y z".
+typedef struct {
+    const Str *words;
+    uint32_t count;
+} NameGroup;
+
+typedef struct {
+    const NameGroup *groups;
+    uint32_t count;
+} Names;
+
+// The words of a theme's group, which name a kernel's structs.
+enum {
+    THEME_SETTINGS_TYPE,
+    THEME_SETTINGS,
+    THEME_STATE_TYPE,
+    THEME_STATE,
+    THEME_ITEM_TYPE,
+    THEME_ITEMS,
+    THEME_ITEM,
+    THEME_WORDS
+};
+
+// The operations that something costs at least, and how many more it has a use for.
+typedef struct {
+    int least;
+    int appetite;
+} Cost;
+
+typedef enum {
+    NODE_LITERAL,
+    NODE_LOCAL,
+    NODE_THREAD,    // I, J, K
+    NODE_SIZE,      // D: the length of the kernel's vectors
+    NODE_PART,      // $part, $part(x)
+    NODE_ARRAY,     // &part
+    NODE_INDEX,     // x[i], and x[] for the thread's own element
+    NODE_SHAPE,     // x.shape[0], and extent(0) for the launch's
+    NODE_OPERATION, // x + y, sqrt(x)
+    NODE_CONSTRUCT, // float(n), vec(x, y)
+    NODE_CHOICE,    // {x, y}
+    NODE_TERNARY,
+    NODE_TUPLE,
+    NODE_ASSUME, // x as 0..1
+    NODE_INSIDE, // inside(x): a round number that x can be on either side of
+    NODE_SAFE,   // safe(x): x, kept above zero if it needs to be
+    NODE_ANY,    // any(type, x): a built-in from x to that type
+} NodeKind;
+
+typedef struct Literal {
+    Type type;
+    Str text;
+    double value;
+} Literal;
+
+// Small, and shared where it is a plain leaf, so that a category's rules fit the processor's cache.
+struct Node {
+    uint8_t kind;     // NodeKind
+    uint8_t count;    // of children
+    bool calls_parts; // it or a child may add lines by expanding a rule
+    int16_t number;   // of a local, a thread index or an axis
+    union {
+        Part *part;
+        const Operation *operation;
+        Type type; // a vector or matrix without rows takes the kernel's size
+        const Literal *literal;
+        const Range *range; // that is assumed
+    };
+    Node *children[];
+};
+
+typedef enum {
+    STEP_VALUE,  // a call for its effect, or the rule's result
+    STEP_ASSIGN, // to a local, one of its components, several locals or an array element
+    STEP_LAUNCH, // i, j = tid()
+    STEP_IF,
+    STEP_FOR,
+    STEP_WHILE,
+    STEP_BREAK,
+    STEP_CONTINUE,
+    STEP_RETURN,
+    STEP_REPEAT, // while the budget lasts; `maybe` is at most once
+    STEP_WITHIN, // need x within 0..1
+    STEP_KEEP,   // keep x, y: they are not written in place
+    STEP_SPANS,  // need x spans -1..1
+} StepKind;
+
+struct Step {
+    StepKind kind;
+    uint32_t assigned; // the locals that its blocks assign, as bits
+    Str comment;
+    Node *target;
+    Node *value;                // for a loop over a range, a tuple of its bounds
+    const Operation *operation; // of an augmented assignment
+    Step *body;
+    Step *next;
+    Step *otherwise;
+    const Range *range;
+    int limit;    // of repeats, or of a while loop's trips
+    int appetite; // of all repeats
+    Cost cost;    // of one
+};
+
+typedef struct {
+    Str key;
+    Names names;
+    const Range *invariant; // what `within` promises, or NULL
+} Local;
+
+// What a rule may ask of its kernel with `when`.
+typedef enum {
+    WHEN_VEC2 = 1 << 0,
+    WHEN_VEC3 = 1 << 1,
+    WHEN_VEC4 = 1 << 2,
+    WHEN_1D = 1 << 3,
+    WHEN_2D = 1 << 4,
+    WHEN_3D = 1 << 5,
+    WHEN_4D = 1 << 6,
+    WHEN_MENDED = 1 << 7, // the target short-circuits, and writes components in place
+    WHEN_SIZES = WHEN_VEC2 | WHEN_VEC3 | WHEN_VEC4,
+    WHEN_RANKS = WHEN_1D | WHEN_2D | WHEN_3D | WHEN_4D,
+} Condition;
+
+typedef struct {
+    uint32_t id;
+    uint32_t weight;
+    uint32_t excluded; // the conditions under which it does not apply
+    Cost cost;
+    int result;         // the local that holds the result if the body ends without one, or -1
+    int16_t returns;    // how many `return value` steps it has
+    bool has_name;      // words or a phrase; such a rule is used at most once in a kernel
+    bool can_be_helper; // it has plain words, and its steps neither store nor leave the kernel
+    char initial;       // of its part's name
+    int line;
+    Step *body;
+    const Part *part;
+    const Local *locals; // the part's parameters come first
+    size_t local_count;
+    Names words;                // for naming a function or kernel
+    Str phrase;                 // for describing it
+    Str comment;                // the phrase, where it can stand above the rule's lines
+    const Operation *operation; // a rule of $step_builtins has this instead of a body
+} Rule;
+
+typedef enum {
+    PART_ACTION = 1,   // has no value
+    PART_FRESH = 2,    // made anew at each mention, instead of once per kernel
+    PART_POOL = 4,     // the same, but an earlier one may be taken again
+    PART_FUNCTION = 8, // one helper function serves every mention
+    PART_DEFAULT = 16, // supplies the other operands of any() that have its type
+} PartFlag;
+
+struct Part {
+    uint32_t id;
+    uint32_t flags;
+    Cost cost;
+    Rule *rules;
+    size_t rule_count;
+    size_t parameter_count;
+    const uint8_t *tickets; // each rule's number as often as its weight; `rule_count` is the input
+    uint32_t ticket_count;
+    uint32_t input_weight; // of being an input, against its rules
+    Names locals;
+    Str name;
+    Type type;
+    Names arrays;
+    Names arguments;
+    Names outputs; // of an array that is only written
+    Node *constants;
+    int rank;           // of its array where nothing else says, or 0 for the launch's
+    int spare_elements; // beyond the extent, by the launch contract
+    Range elements;     // of its array, by the launch contract
+    Local *parameters;
+    Names theme;
+    const char *file; // NULL until it is defined
+    Part *next;
+    Part *next_alike;
+};
+
+enum { GRAMMAR_BUCKETS = 1024 };
+
+typedef struct {
+    Arena arena;
+    Part *buckets[GRAMMAR_BUCKETS];
+    Part *parts;
+    Node *locals[RULE_MAX_LOCALS];
+    Node *literals[GRAMMAR_BUCKETS]; // the latest of each hash
+    uint32_t part_count;
+    uint32_t rule_count;
+} Grammar;
+
+// A zeroed Grammar is empty. `text` must outlive it, and be padded if kernels are made from it.
+bool grammar_read(Grammar *grammar, const char *file, Str text, Error *error);
+
+// After the last file: checks that every part mentioned is defined, and works out the costs.
+bool grammar_link(Grammar *grammar, Error *error);
+
+// Creates the part, undefined, at its first mention.
+Part *grammar_part(Grammar *grammar, Str name);
+void grammar_free(Grammar *grammar);
+
+static inline bool part_is_input(const Part *part) {
+    return part->input_weight > 0;
+}

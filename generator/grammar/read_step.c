@@ -1,0 +1,267 @@
+// The steps of a rule's body: Python's statements, with the additions listed under StepKind.
+#include "generator/grammar/reader.h"
+
+enum { MAX_TARGETS = 4 };
+
+static Step *new_step(Reader *reader, StepKind kind) {
+    Step *step = ARENA_NEW(&reader->grammar->arena, Step);
+    step->kind = kind;
+    return step;
+}
+
+// `name|other|spelling`. The first is how the rule refers to it.
+static Node *declare(Reader *reader, Names names) {
+    Str key = names.groups[0].words[0];
+    int number = reader_find_local(reader, key);
+    if (number < 0 && reader->local_count == RULE_MAX_LOCALS) {
+        reader_fail(reader, "fewer locals");
+        number = 0;
+    } else if (number < 0) {
+        number = (int)reader->local_count++;
+        reader->locals[number] = (Local){.key = key, .names = names};
+    } else {
+        reader->assigned |= UINT32_C(1) << number;
+    }
+    return reader_local(reader, number);
+}
+
+static bool names_then_equals_sign(const Reader *reader) {
+    const char *at = reader->at;
+    while (at < reader->end && (((*at | ' ') >= 'a' && (*at | ' ') <= 'z') ||
+                                (*at >= '0' && *at <= '9') || strchr("|_, ", *at))) {
+        at++;
+    }
+    return at > reader->at && at[-1] == ' ' &&
+           str_starts_with(str_between(at, reader->end), STR("= "));
+}
+
+static Step *read_binding(Reader *reader) {
+    Step *step = new_step(reader, STEP_ASSIGN);
+    Names names[MAX_TARGETS];
+    size_t count = 0;
+    do {
+        names[count++] = reader_names(reader, '|');
+    } while (count < MAX_TARGETS && reader_accept(reader, ','));
+    reader_expect(reader, '=');
+    if (reader_accept_word(reader, "tid")) {
+        reader_expect(reader, '(');
+        reader_expect(reader, ')');
+        step->kind = STEP_LAUNCH;
+        reader->rule->can_be_helper = false;
+    } else {
+        step->value = read_expressions(reader);
+    }
+    Node *targets[MAX_TARGETS];
+    for (size_t i = 0; i < count; i++) {
+        targets[i] = declare(reader, names[i]);
+    }
+    step->target = targets[0];
+    if (count > 1 || step->kind == STEP_LAUNCH) {
+        step->target = reader_node(reader, NODE_TUPLE, targets, count);
+    } else if (reader_accept_word(reader, "within")) {
+        reader->locals[step->target->number].invariant = reader_range(reader);
+    }
+    return step;
+}
+
+static Step *read_value_or_update(Reader *reader) {
+    Step *step = new_step(reader, STEP_VALUE);
+    step->value = read_expressions(reader);
+    char next = reader_peek(reader);
+    if (next == '\n' || next == ';') {
+        return step;
+    }
+    Str symbol = reader_until(reader, '=');
+    step->operation = symbol.length > 0 ? operation_infix(symbol) : NULL;
+    if (symbol.length > 0 && !step->operation) {
+        reader->at = symbol.data;
+        reader_fail(reader, "an operator");
+    }
+    reader_expect(reader, '=');
+    step->kind = STEP_ASSIGN;
+    step->target = step->value;
+    step->value = read_expression(reader);
+    const Node *base = step->target->kind == NODE_INDEX ? step->target->children[0] : step->target;
+    if (base->kind == NODE_LOCAL) {
+        reader->assigned |= UINT32_C(1) << base->number;
+    } else if (base->kind == NODE_ARRAY) {
+        reader->rule->can_be_helper = false;
+    } else {
+        reader_fail(reader, "something to assign to");
+    }
+    return step;
+}
+
+static Step *read_need(Reader *reader) {
+    Step *step = new_step(reader, STEP_WITHIN);
+    step->value = read_expression(reader);
+    if (reader_accept_word(reader, "spans")) {
+        step->kind = STEP_SPANS;
+    } else if (!reader_accept_word(reader, "within")) {
+        reader_fail(reader, "within or spans");
+    }
+    step->range = reader_range(reader);
+    return step;
+}
+
+static Step *read_return(Reader *reader) {
+    Step *step = new_step(reader, STEP_RETURN);
+    Rule *rule = reader->rule;
+    if (reader_peek(reader) == '\n') {
+        rule->can_be_helper = false;
+    } else {
+        step->value = read_expressions(reader);
+        rule->returns++;
+    }
+    return step;
+}
+
+static Step *read_simple_step(Reader *reader) {
+    if (names_then_equals_sign(reader)) {
+        return read_binding(reader);
+    }
+    if (reader_accept_word(reader, "return")) {
+        return read_return(reader);
+    }
+    if (reader_accept_word(reader, "need")) {
+        return read_need(reader);
+    }
+    if (reader_accept_word(reader, "keep")) {
+        Step *step = new_step(reader, STEP_KEEP);
+        step->value = read_list(reader, NODE_TUPLE, NULL, 0);
+        return step;
+    }
+    bool is_break = reader_accept_word(reader, "break");
+    if (is_break || reader_accept_word(reader, "continue")) {
+        return new_step(reader, is_break ? STEP_BREAK : STEP_CONTINUE);
+    }
+    return read_value_or_update(reader);
+}
+
+static Step *read_nested_block(Reader *reader, int indent) {
+    reader_expect(reader, ':');
+    return read_block(reader, indent);
+}
+
+static Step *read_if(Reader *reader, int indent);
+
+// It is an `if` of its own, whose branches are joined over the locals that they assign.
+static Step *read_elif(Reader *reader, int indent) {
+    uint32_t earlier = reader->assigned;
+    reader->assigned = 0;
+    Step *step = read_if(reader, indent);
+    step->assigned = reader->assigned;
+    reader->assigned |= earlier;
+    return step;
+}
+
+static Step *read_if(Reader *reader, int indent) {
+    Step *step = new_step(reader, STEP_IF);
+    step->value = read_expression(reader);
+    step->body = read_nested_block(reader, indent);
+    if (reader_indent(reader) == indent) {
+        const char *start = reader->at;
+        if (reader_accept_word(reader, "elif")) {
+            step->otherwise = read_elif(reader, indent);
+        } else if (reader_accept_word(reader, "else")) {
+            step->otherwise = read_nested_block(reader, indent);
+        } else {
+            reader->at = start;
+        }
+    }
+    return step;
+}
+
+static Step *read_loop(Reader *reader, StepKind kind, int indent) {
+    Step *step = new_step(reader, kind);
+    if (kind == STEP_FOR) {
+        Names names = reader_names(reader, '|');
+        if (!reader_accept_word(reader, "in") || !reader_accept_word(reader, "range")) {
+            reader_fail(reader, "in range");
+        }
+        reader_expect(reader, '(');
+        step->value = read_list(reader, NODE_TUPLE, NULL, ')');
+        uint32_t assigned = reader->assigned;
+        step->target = declare(reader, names);
+        reader->assigned = assigned;
+    } else {
+        step->value = read_expression(reader);
+        if (!reader_accept_word(reader, "upto")) {
+            reader_fail(reader, "upto");
+        }
+        step->limit = (int)reader_number(reader, NULL);
+    }
+    step->body = read_nested_block(reader, indent);
+    return step;
+}
+
+static Step *read_repeat(Reader *reader, int limit, int indent) {
+    Step *step = new_step(reader, STEP_REPEAT);
+    step->limit = limit;
+    step->body = read_nested_block(reader, indent);
+    return step;
+}
+
+// NULL if the line holds simple steps.
+static Step *read_compound_step(Reader *reader, int indent) {
+    uint32_t outer_assigned = reader->assigned;
+    reader->assigned = 0;
+    Step *step = NULL;
+    if (reader_accept_word(reader, "if")) {
+        step = read_if(reader, indent);
+    } else if (reader_accept_word(reader, "for")) {
+        step = read_loop(reader, STEP_FOR, indent);
+    } else if (reader_accept_word(reader, "while")) {
+        step = read_loop(reader, STEP_WHILE, indent);
+    } else if (reader_accept_word(reader, "maybe")) {
+        step = read_repeat(reader, 1, indent);
+    } else if (reader_accept_word(reader, "repeat")) {
+        step = read_repeat(reader, (int)reader_number(reader, NULL), indent);
+    }
+    if (step) {
+        step->assigned = reader->assigned;
+    }
+    reader->assigned |= outer_assigned;
+    return step;
+}
+
+static Step *read_line(Reader *reader, int indent) {
+    Step *first = NULL;
+    for (Step **link = &first;; link = &(*link)->next) {
+        if ((*link = read_compound_step(reader, indent))) {
+            return first;
+        }
+        *link = read_simple_step(reader);
+        if (!reader_accept(reader, ';')) {
+            reader_next_line(reader);
+            return first;
+        }
+    }
+}
+
+Step *read_block(Reader *reader, int indent) {
+    if (reader_peek(reader) != '\n') {
+        return read_line(reader, indent);
+    }
+    reader_next_line(reader);
+    int own_indent = reader_indent(reader);
+    if (own_indent <= indent) {
+        reader_fail(reader, "an indented block");
+    }
+    Step *first = NULL;
+    Step **link = &first;
+    while (!reader->failed && reader_indent(reader) == own_indent) {
+        Str comment = {0};
+        if (reader_accept(reader, '#')) {
+            reader_peek(reader);
+            comment = reader_until(reader, '\n');
+            reader_next_line(reader);
+        }
+        *link = read_line(reader, own_indent);
+        (*link)->comment = comment;
+        while (*link) {
+            link = &(*link)->next;
+        }
+    }
+    return first;
+}

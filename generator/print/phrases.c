@@ -1,0 +1,185 @@
+// Fills the slots in a rule's words and phrase from the rules that were chosen inside it.
+//
+//   {force}    the rules of $force and of parts like $force_wind, unless inside another phrase's
+//   rule
+//   {&mass}    the arguments that $mass became; {inputs} and {outputs} are the kernel's arrays
+//   {a|text}   `text` if there is no such rule
+//   [text]     left out if a slot in it stays empty
+#include "generator/print/printer.h"
+
+#include "common/simd.h"
+
+// A longer list ends in words that stand for the rest.
+enum { MAX_LISTED = 5 };
+
+typedef struct {
+    const Program *program;
+    Buffer *out;
+    bool is_name;
+} Writer;
+
+static bool write_note(const Writer *writer, size_t note);
+
+static bool is_of_family(const Part *part, Str family) {
+    Str name = part->name;
+    Str start = {name.data, family.length};
+    return name.length >= family.length && simd_words_equal(start, family) &&
+           (name.length == family.length || name.data[family.length] == '_');
+}
+
+static void write_separator(const Writer *writer, size_t position, size_t count) {
+    if (position > 0) {
+        pen_append_word(writer->out, position + 1 == count ? STR(" and ") : STR(", "));
+    }
+}
+
+static bool is_among(const Note *notes, const size_t *found, size_t count, const Rule *rule) {
+    while (count > 0 && notes[found[count - 1]].rule != rule) {
+        count--;
+    }
+    return count > 0;
+}
+
+static bool can_fill(const Writer *writer, const Note *note, Str family) {
+    const Rule *rule = note->rule;
+    return is_of_family(rule->part, family) &&
+           (writer->is_name ? rule->words.count : rule->phrase.length) > 0 &&
+           (!note->result || note->result->is_needed);
+}
+
+static size_t find_notes(const Writer *writer, size_t outer, Str family, size_t *found) {
+    const Note *notes = writer->program->notes;
+    size_t count = 0;
+    for (size_t i = outer + 1; i < notes[outer].end; i = notes[i].next) {
+        if (notes[i].initial == family.data[0] && can_fill(writer, &notes[i], family) &&
+            !is_among(notes, found, count, notes[i].rule)) {
+            found[count++] = i;
+            if (writer->is_name) {
+                break;
+            }
+        }
+    }
+    return count;
+}
+
+static bool write_notes(const Writer *writer, size_t outer, Str family) {
+    size_t found[MAX_NOTES];
+    size_t count = find_notes(writer, outer, family, found);
+    if (writer->is_name) {
+        return count > 0 && write_note(writer, found[0]);
+    }
+    bool is_full = count > 0;
+    size_t listed = count <= MAX_LISTED ? count : MAX_LISTED;
+    for (size_t i = 0; i < listed; i++) {
+        write_separator(writer, i, count);
+        is_full &= write_note(writer, found[i]);
+    }
+    pen_append_word(writer->out, listed < count ? STR(" and more") : STR(""));
+    return is_full;
+}
+
+static bool is_meant(const Variable *argument, Str slot) {
+    if (slot.data[0] == '&') {
+        return is_of_family(argument->part, (Str){slot.data + 1, slot.length - 1});
+    }
+    return slot.data[0] == 'o'
+               ? argument->is_output || argument->is_written
+               : type_is_array(argument->type) && !argument->is_output && !argument->is_written;
+}
+
+static bool write_arguments(const Writer *writer, Str slot) {
+    const Program *program = writer->program;
+    const Variable *found[MAX_VARIABLES];
+    size_t count = 0;
+    for (size_t i = 0; i < program->argument_count; i++) {
+        const Variable *variable = program->arguments[i];
+        if (is_meant(variable, slot)) {
+            found[count++] = variable;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        write_separator(writer, i, count);
+        pen_append_word(writer->out, found[i]->name);
+    }
+    return count > 0;
+}
+
+static inline SimdMatches is_in_key(SimdBytes bytes) {
+    return (SimdMatches)((bytes != '|') & (bytes != '}'));
+}
+
+// A line's end stops the search for a pattern that has no slot.
+static inline SimdMatches is_plain(SimdBytes bytes) {
+    return (SimdMatches)(((bytes | 0x20) != '{') & (bytes >= ' '));
+}
+
+static bool write_slot(const Writer *writer, size_t note, Str slot) {
+    const char *bar = slot.data + simd_while(slot.data, is_in_key);
+    bar = *bar == '|' ? bar : NULL;
+    Str key = bar ? str_between(slot.data, bar) : slot;
+    bool is_argument =
+        key.data[0] == '&' || str_equal(key, STR("inputs")) || str_equal(key, STR("outputs"));
+    if (is_argument ? write_arguments(writer, key) : write_notes(writer, note, key)) {
+        return true;
+    }
+    if (bar) {
+        pen_append_word(writer->out, str_between(bar + 1, slot.data + slot.length));
+    }
+    return bar != NULL;
+}
+
+// False if a slot outside brackets stayed empty.
+static bool write_pattern(const Writer *writer, size_t note, Str pattern) {
+    bool is_full = true;
+    const char *end = pattern.data + pattern.length;
+    for (const char *at = pattern.data; at < end; at++) {
+        const char *plain = at;
+        at += simd_while(at, is_plain);
+        at = at < end ? at : end;
+        pen_append_word(writer->out, str_between(plain, at));
+        const char *closer = at < end ? memchr(at, *at == '{' ? '}' : ']', end - at) : NULL;
+        size_t mark = writer->out->length;
+        if (!closer) {
+            break;
+        }
+        if (*at == '{') {
+            is_full &= write_slot(writer, note, str_between(at + 1, closer));
+        } else if (!write_pattern(writer, note, str_between(at + 1, closer))) {
+            writer->out->length = mark;
+        }
+        at = closer;
+    }
+    return is_full;
+}
+
+static bool write_note(const Writer *writer, size_t note) {
+    const Rule *rule = writer->program->notes[note].rule;
+    if (!writer->is_name) {
+        return write_pattern(writer, note, rule->phrase);
+    }
+    size_t variant = hash_combine(writer->program->style.salt, rule->id) % rule->words.count;
+    return write_pattern(writer, note,
+                         rule->operation ? rule->operation->name
+                                         : rule->words.groups[variant].words[0]);
+}
+
+// An empty slot leaves an underscore too many.
+void print_note_word(const Program *program, size_t note, Buffer *out) {
+    size_t start = out->length;
+    write_note(&(Writer){program, out, true}, note);
+    size_t length = start;
+    for (size_t i = start; i < out->length; i++) {
+        if (out->data[i] != '_' || (length > start && out->data[length - 1] != '_')) {
+            out->data[length++] = out->data[i];
+        }
+    }
+    out->length = length - (length > start && out->data[length - 1] == '_');
+}
+
+bool print_note_sentence(const Program *program, size_t note, Buffer *out) {
+    size_t start = out->length;
+    bool is_full = write_note(&(Writer){program, out, false}, note);
+    BUFFER_LITERAL(out, ".");
+    capitalise(out->data + start);
+    return is_full;
+}

@@ -1,0 +1,14 @@
+// Writes a finished program as Python, and says in words what it does.
+#pragma once
+
+#include "common/buffer.h"
+#include "generator/program/program.h"
+
+// `description` becomes the kernel's docstring if its author writes them. Both texts are padded.
+void print_module(const Program *program, Str kernel_name, Str description, Buffer *out);
+
+// A word of note number `note`, with its slots filled.
+void print_note_word(const Program *program, size_t note, Buffer *out);
+
+// False if a slot that the sentence needs stayed empty.
+bool print_note_sentence(const Program *program, size_t note, Buffer *out);

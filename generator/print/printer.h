@@ -1,0 +1,39 @@
+// What the parts of the printer share.
+#pragma once
+
+#include "common/pen.h"
+#include "generator/print/print.h"
+
+enum { INDENT = 4 };
+
+typedef struct {
+    const Program *program;
+    const Style *style;
+    Buffer *out;
+} Printer;
+
+#define PRINT(printer, literal) BUFFER_LITERAL((printer)->out, literal)
+
+static inline void print_text(const Printer *printer, Str word) {
+    pen_append_word(printer->out, word);
+}
+
+static inline void print_new_line(const Printer *printer, int depth) {
+    size_t spaces = (size_t)depth * INDENT;
+    char *pen = PEN_LITERAL(buffer_reserve(printer->out, 1 + spaces), "\n");
+    pen_end(printer->out, pen_spaces(pen, spaces, STR_WORD));
+}
+
+static inline void capitalise(char *letter) {
+    *letter = (char)(*letter - (*letter >= 'a' && *letter <= 'z' ? 'a' - 'A' : 0));
+}
+
+// expressions.c
+void print_type(const Printer *printer, Type type);
+void print_expr(const Printer *printer, const Expr *expr, Binding context);
+
+// Prints `expr` over several lines, for a statement at `depth`.
+void print_wrapped(const Printer *printer, const Expr *expr, int depth);
+
+// lines.c
+void print_block(const Printer *printer, const Block *block, int depth);

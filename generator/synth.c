@@ -1,0 +1,98 @@
+// Picks the category for an index, has a program composed, and prints it.
+#include "generator/synth.h"
+
+#include "common/memory.h"
+#include "generator/categories.h"
+#include "generator/compose.h"
+#include "generator/print/print.h"
+
+#include <stdlib.h>
+
+struct Synth {
+    SynthSettings settings;
+    Composer composer;
+    uint8_t *schedule; // of categories, for one round
+    uint32_t round_length;
+    Buffer source;
+    Buffer name;
+    Buffer description;
+};
+
+size_t synth_category_count(void) {
+    return category_count();
+}
+
+const char *synth_category_name(size_t category) {
+    return category_at(category)->name;
+}
+
+const char *synth_category_summary(size_t category) {
+    return category_at(category)->summary;
+}
+
+// Each turn goes to the category that is furthest behind its share, so any stretch is balanced.
+static void plan_round(Synth *synth) {
+    const uint16_t *weights = synth->settings.weights;
+    for (size_t i = 0; i < category_count(); i++) {
+        synth->round_length += weights[i];
+    }
+    synth->schedule = memory_allocate(synth->round_length, 1);
+    int64_t credits[SYNTH_MAX_CATEGORIES] = {0};
+    for (size_t turn = 0; turn < synth->round_length; turn++) {
+        size_t next = 0;
+        for (size_t i = 0; i < category_count(); i++) {
+            credits[i] += weights[i];
+            next = credits[i] > credits[next] ? i : next;
+        }
+        credits[next] -= (int64_t)synth->round_length;
+        synth->schedule[turn] = (uint8_t)next;
+    }
+}
+
+Synth *synth_create(const SynthSettings *settings) {
+    Synth *synth = memory_allocate(1, sizeof *synth);
+    synth->settings = *settings;
+    composer_open(&synth->composer, settings->target);
+    plan_round(synth);
+    return synth;
+}
+
+void synth_destroy(Synth *synth) {
+    if (!synth) {
+        return;
+    }
+    composer_close(&synth->composer);
+    buffer_free(&synth->source);
+    buffer_free(&synth->name);
+    buffer_free(&synth->description);
+    free(synth->schedule);
+    free(synth);
+}
+
+// Every round starts at another turn, so that taking each k-th record favours no category.
+size_t synth_category_of(const Synth *synth, uint64_t index) {
+    Random of_round = random_seeded(synth->settings.seed, ~(index / synth->round_length));
+    uint32_t turn =
+        random_below(&of_round, synth->round_length) + (uint32_t)(index % synth->round_length);
+    return synth->schedule[turn % synth->round_length];
+}
+
+SynthKernel synth_generate(Synth *synth, uint64_t index) {
+    size_t category = synth_category_of(synth, index);
+    // Runs of one category each are unrelated too.
+    Random random = random_seeded(synth->settings.seed + ((uint64_t)category << 32), index);
+    const Program *program = compose(&synth->composer, category, synth->settings.size, random);
+
+    buffer_clear(&synth->name);
+    print_note_word(program, 0, &synth->name);
+    BUFFER_LITERAL(&synth->name, "_");
+    buffer_append_unsigned(&synth->name, index);
+    buffer_clear(&synth->description);
+    print_note_sentence(program, 0, &synth->description);
+    SynthKernel kernel = {.name = buffer_text(&synth->name), .category = category};
+    kernel.description = buffer_text(&synth->description);
+    buffer_clear(&synth->source);
+    print_module(program, kernel.name, kernel.description, &synth->source);
+    kernel.source = buffer_text(&synth->source);
+    return kernel;
+}

@@ -1,0 +1,42 @@
+// The kernel generator: settings and an index in, the Python text of one kernel out.
+#pragma once
+
+#include "common/str.h"
+#include "language/target.h"
+
+#include <stdint.h>
+
+// Raise this whenever any seed's kernels change. Datasets of two versions are never mixed.
+enum { SYNTH_VERSION = 1 };
+
+enum { SYNTH_MAX_CATEGORIES = 32, SYNTH_MAX_WEIGHT = 1000 };
+
+typedef enum { SYNTH_SIZE_SMALL, SYNTH_SIZE_MEDIUM, SYNTH_SIZE_LARGE, SYNTH_SIZE_MIXED } SynthSize;
+
+typedef struct {
+    const Target *target;
+    uint32_t seed;
+    SynthSize size;
+    uint16_t weights[SYNTH_MAX_CATEGORIES]; // by category number; 0 leaves one out; not all 0
+} SynthSettings;
+
+// The texts are padded, and valid until the next call of synth_generate.
+typedef struct {
+    Str source; // constants, structs, functions, then one kernel
+    Str name;   // unique in a run
+    Str description;
+    size_t category;
+} SynthKernel;
+
+typedef struct Synth Synth;
+
+size_t synth_category_count(void);
+const char *synth_category_name(size_t category);
+const char *synth_category_summary(size_t category);
+
+Synth *synth_create(const SynthSettings *settings);
+void synth_destroy(Synth *synth);
+
+// Both are pure functions of the settings and the index.
+size_t synth_category_of(const Synth *synth, uint64_t index);
+SynthKernel synth_generate(Synth *synth, uint64_t index);

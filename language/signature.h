@@ -1,0 +1,64 @@
+// The notation in which the table of built-ins writes types, and the matching of types against it.
+//
+//     lerp(a: vecN<T>, b: vecN<T>, t: T) -> vecN<T>
+//
+//     T                     the row's scalar type, the same wherever it stands
+//     vec3<T>, matNM<T>     N, M and K are lengths, each the same wherever it stands
+//     quat<T>, transform<T>
+//     A                     any type made of the row's scalars, the same wherever it stands
+//     I                     any integer type
+//     _                     anything
+//     int32, vec2f, range   just that type
+//     A[2], T[]             an array of two dimensions, or of any number
+//
+// A parameter may end in `= number`. Several results are separated by commas.
+#pragma once
+
+#include "language/type.h"
+
+enum { BUILTIN_MAX_PARAMETERS = 8, BUILTIN_MAX_RESULTS = 4 };
+
+typedef enum {
+    PATTERN_SHAPED,
+    PATTERN_SAME,
+    PATTERN_INTEGER,
+    PATTERN_ANYTHING,
+    PATTERN_DECLARED, // the type that a user's annotation names
+} PatternKind;
+
+typedef struct {
+    PatternKind kind;
+    Type type; // its fields may hold the markers of free parts
+} Pattern;
+
+typedef struct {
+    Str name;
+    Pattern pattern;
+    double default_value;
+} SignatureParameter;
+
+typedef struct {
+    Str name;
+    uint16_t scalars; // a bit for each Scalar that T may be; 0 admits every type for A
+    uint16_t parameter_count;
+    uint16_t required_count;
+    uint8_t result_count;
+    SignatureParameter *parameters;
+    Pattern results[BUILTIN_MAX_RESULTS];
+} Signature;
+
+// What the free parts have turned out to be. Zeroed, nothing is known.
+typedef struct {
+    bool has_scalar;
+    uint8_t scalar;
+    uint8_t lengths[3];
+    Type same;
+} Bindings;
+
+// `parameters` has room for BUILTIN_MAX_PARAMETERS. The text is the table's own, and is trusted.
+Signature signature_parse(const char *text, uint16_t scalars, SignatureParameter *parameters);
+
+bool signature_match(const Signature *signature, size_t parameter, Type type, Bindings *bindings);
+
+// The type that a pattern stands for. Parts that bind nothing become int32 and one dimension.
+Type pattern_resolve(Pattern pattern, const Bindings *bindings);

@@ -1,6 +1,0 @@
-// The inside of a kernel or function: its declarations, and then its instructions.
-#pragma once
-
-#include "worker/compiler/emit/emitter.h"
-
-void emit_body(const Emitter *emitter, const Function *function, Direction direction);

@@ -1,8 +1,0 @@
-// The CPU's entry points, which Python calls and which loop over a kernel's threads.
-#pragma once
-
-#include "worker/compiler/emit/emitter.h"
-
-// The struct in which the arguments arrive.
-void emit_entry_arguments(const Emitter *emitter, const Function *kernel);
-void emit_entry(const Emitter *emitter, const Function *kernel, Direction direction);

@@ -1,6 +1,0 @@
-// What stands ahead of the kernels: the structs and functions that they use.
-#pragma once
-
-#include "worker/compiler/emit/emitter.h"
-
-void emit_support(const Emitter *emitter);

@@ -1,6 +1,0 @@
-// Augmented assignment. Where it can, Warp makes it atomic or does it in place.
-#pragma once
-
-#include "worker/compiler/lower/lowering.h"
-
-void augment_lower(Lowering *lowering, const Node *statement);
