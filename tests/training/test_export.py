@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+import xxhash
 
 from support.pairs import as_lines, bare_pair, read_lines, write_lines
 from support.records import data_files
@@ -91,6 +92,13 @@ def test_a_task_pairs_its_two_texts_with_their_support_code(export, records, tas
         instruction, given = question["content"].split("\n\n", 1)
         assert (question["role"], given) == ("user", prompt) and "Warp 1.10.1" in instruction
         assert reply == {"role": "assistant", "content": answer}
+
+
+@pytest.mark.parametrize("options", [*TASKS, "python-to-cuda --clean"])
+def test_an_id_follows_from_the_source_and_its_warp(export, records, options):
+    seed = xxhash.xxh3_64_intdigest(b"1.10.1")
+    ids = ["r" + xxhash.xxh3_128_hexdigest(r["python_source"].encode(), seed) for r in records]
+    assert [row["id"] for row in export("jsonl", "--task", *options.split())] == ids
 
 
 def test_a_chat_is_from_python_to_the_devices_code_unless_told(export):

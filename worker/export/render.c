@@ -3,6 +3,7 @@
 #include "common/json_text.h"
 #include "common/memory.h"
 #include "common/text.h"
+#include "worker/records/id.h"
 
 enum { INDENT = 2 };
 
@@ -191,6 +192,8 @@ size_t render_task(const Selection *selection, ExportFormat format, Buffer *spar
         length += put_message(&writer, STR("assistant"), answer);
         buffer_append_char(out, ']');
     } else {
+        RecordId id = record_id(selection->record);
+        put_text(&writer, "id", str_from(id.text));
         length += put_text(&writer, "prompt", question);
         length += put_text(&writer, "completion", answer);
         put_metadata(&writer, selection);
