@@ -8,10 +8,12 @@ declare -A may_include=(
     [language]="common"
     [compiler]="common language"
     [generator]="common language"
-    [runner]="common language"
+    [launch]="common language compiler"
+    [sandbox]="common"
+    [runner]="common language compiler launch sandbox"
     [proto]="common"
-    [worker]="common language compiler generator runner proto"
-    [coordinator]="common language compiler generator runner proto"
+    [worker]="common language compiler generator launch sandbox runner proto"
+    [coordinator]="common language compiler generator launch sandbox runner proto"
 )
 # These commands do a worker's job in their own process.
 act_as_worker=" coordinator/commands/worker.c coordinator/commands/sample.c "

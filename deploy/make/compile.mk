@@ -39,7 +39,7 @@ OUT_debug := $(BUILD)/debug
 OUT_sanitize := $(BUILD)/sanitize
 OUT_fuzz := $(BUILD)/fuzz
 
-SOURCES := $(sort $(shell find $(wildcard common language compiler generator runner proto worker coordinator) -name '*.[cS]'))
+SOURCES := $(sort $(shell find $(wildcard common language compiler generator launch sandbox runner proto worker coordinator) -name '*.[cS]'))
 MAIN := coordinator/main.c
 EMBEDDER := coordinator/verify/scripts.S
 VERIFY_SCRIPTS := $(sort $(wildcard coordinator/verify/*.py coordinator/verify/*/*.py))

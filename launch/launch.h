@@ -1,0 +1,20 @@
+// How a record's kernel is launched: what `metadata.launch` states, or else the documented contract.
+#pragma once
+
+#include "common/arena.h"
+#include "common/error.h"
+#include "launch/inputs.h"
+
+typedef struct Launch Launch;
+
+typedef enum {
+    LAUNCH_SMALL,   // uniform values; few threads
+    LAUNCH_CORNERS, // half of the values are zero or an end of their range
+    LAUNCH_LARGE,   // uniform values; more than 1,024 threads, and no multiple of 32
+} LaunchStyle;
+
+// Independent extents differ. The result is a pure function of the launch, the style and the seed.
+LaunchInputs launch_draw(Arena *arena, const Launch *launch, LaunchStyle style, uint64_t seed);
+
+// Whether the results may rightly differ with the order of the threads.
+bool launch_depends_on_order(const Launch *launch);
