@@ -7,7 +7,6 @@
 #include "compiler/module/load.h"
 #include "compiler/syntax/lexer.h"
 #include "compiler/syntax/parser.h"
-#include "compiler/syntax/shape.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -143,8 +142,8 @@ const Node *compiler_tree(const Compiler *compiler) {
     return compiler->tree;
 }
 
-uint64_t compiler_shape(Compiler *compiler) {
-    return shape_fold(0, shape_of(compiler->tree));
+uint64_t compiler_shape(Compiler *compiler, ShapeVersion version) {
+    return shape_of(compiler->tree, version, &compiler->arena);
 }
 
 size_t compiler_kernel_count(const Compiler *compiler) {

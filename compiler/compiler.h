@@ -6,6 +6,7 @@
 
 #include "common/buffer.h"
 #include "compiler/diagnostic.h"
+#include "compiler/shape/shape.h"
 #include "compiler/syntax/ast.h"
 #include "language/target.h"
 
@@ -38,7 +39,7 @@ bool compiler_build(Compiler *compiler, SourceFile file, bool backward, Diagnost
 const Node *compiler_tree(const Compiler *compiler);
 
 // A fingerprint of the syntax tree without names, literal values, comments and docstrings.
-uint64_t compiler_shape(Compiler *compiler);
+uint64_t compiler_shape(Compiler *compiler, ShapeVersion version);
 
 size_t compiler_kernel_count(const Compiler *compiler);
 

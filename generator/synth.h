@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 // Raise this whenever any seed's kernels change. Datasets of two versions are never mixed.
-enum { SYNTH_VERSION = 1 };
+enum { SYNTH_VERSION = 2 };
 
 enum { SYNTH_MAX_CATEGORIES = 32, SYNTH_MAX_WEIGHT = 1000 };
 

@@ -9,7 +9,8 @@ void verdict_encode(const Verdict *verdict, Buffer *message) {
     message_put_number(message, verdict->index);
     message_put_number(message, verdict->fingerprint);
     message_put_number(message, verdict->match);
-    message_put_number(message, verdict->split_follows_shape);
+    message_put_number(message, verdict->has_stored_shape);
+    message_put_number(message, verdict->stored_shape);
 }
 
 Verdict verdict_decode(MessageReader *reader) {
@@ -18,6 +19,7 @@ Verdict verdict_decode(MessageReader *reader) {
     verdict.index = message_take_number(reader);
     verdict.fingerprint = message_take_number(reader);
     verdict.match = (CodeMatch)message_take_at_most(reader, MATCH_COUNT - 1);
-    verdict.split_follows_shape = message_take_at_most(reader, 1);
+    verdict.has_stored_shape = message_take_at_most(reader, 1);
+    verdict.stored_shape = message_take_number(reader);
     return verdict;
 }

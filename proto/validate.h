@@ -24,7 +24,8 @@ typedef struct {
     uint64_t index;
     uint64_t fingerprint; // equal for exact duplicates
     CodeMatch match;
-    bool split_follows_shape; // the row has the shape by which the generator chose the split
+    bool has_stored_shape;
+    uint64_t stored_shape; // which chose the split; an earlier generator's is not the row's
 } Verdict;
 
 void verdict_encode(const Verdict *verdict, Buffer *message);

@@ -73,7 +73,6 @@ struct Node {
     uint16_t height;  // the parser bounds it, so walks may recurse
     uint32_t line;    // where Python says that the node begins
     uint32_t offset;
-    uint64_t shape; // see shape.h
     Mentions mentions;
     Node *child;
     Node *next;

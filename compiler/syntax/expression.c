@@ -147,7 +147,6 @@ static Node *parse_number(Parser *parser) {
     }
     Node *node = parser_leaf(parser, NODE_NUMBER, token);
     node->number = number;
-    node->shape = number->kind;
     return node;
 }
 
@@ -167,7 +166,6 @@ static Node *parse_strings(Parser *parser) {
         is_text &= literal_is_text(*piece->text);
         parser_add(parser, &joined, piece);
     }
-    node->shape = 0;
     return is_text ? node : begin_other(parser, first, "an f-string or bytes").node;
 }
 
@@ -207,7 +205,7 @@ static inline Node *parse_atom(Parser *parser) {
         return parse_other_atom(parser);
     }
     const Token *token = parser->token++;
-    return parser_set_name(parser, parser_leaf(parser, NODE_NAME, token), token->name);
+    return parser_set_name(parser_leaf(parser, NODE_NAME, token), token->name);
 }
 
 static inline Node *parse_argument(Parser *parser) {
@@ -218,7 +216,7 @@ static inline Node *parse_argument(Parser *parser) {
     if (parser_at(parser, TOKEN_NAME) && first[1].kind == TOKEN_ASSIGN) {
         parser->token += 2;
         Node *keyword = wrap(parser, NODE_KEYWORD, first, parse_expression(parser));
-        return parser_set_name(parser, keyword, first->name);
+        return parser_set_name(keyword, first->name);
     }
     Node *value = parse_named_expression(parser);
     return at_comprehension(parser) ? parse_comprehension(parser, first, value) : value;
@@ -295,7 +293,6 @@ static Node *parse_trailers(Parser *parser, const Token *first, Node *node) {
             node = wrap(parser, NODE_ATTRIBUTE, first, node);
             node->name = parser_name(parser);
             node->mentions = mentions_as_path(node->mentions | node->name->mentions);
-            node->shape ^= shape_of_attribute(node, &parser->name_count);
         }
         if (parser_accept(parser, TOKEN_OPEN_PAREN)) {
             node = parse_call(parser, first, node);
@@ -329,14 +326,6 @@ static RARE Node *parse_await(Parser *parser) {
 
 static Node *parse_factor(Parser *parser) {
     return parse_operators(parser, BINDS_POWER);
-}
-
-static Node *parse_signed(Parser *parser) {
-    Node *node = parse_prefixed(parser, NODE_UNARY, parse_factor);
-    if (node_is_negative_literal(node)) {
-        node->shape = shape_of(node->child) ^ shape_of_head(node); // the sign is part of the value
-    }
-    return node;
 }
 
 static Node *parse_exponent(Parser *parser) {
@@ -434,7 +423,7 @@ static OUT_OF_LINE Node *parse_other_operand(Parser *parser, int loosest) {
     case TOKEN_MINUS:
     case TOKEN_PLUS:
     case TOKEN_TILDE:
-        return parse_signed(parser);
+        return parse_prefixed(parser, NODE_UNARY, parse_factor);
     case TOKEN_AWAIT:
         return parse_await(parser);
     case TOKEN_NOT:

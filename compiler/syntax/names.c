@@ -6,7 +6,6 @@
 // Past this many, all are forgotten between two modules.
 enum { MOST_REMEMBERED = 8000 };
 
-// The same on every host, since shapes depend on it.
 static uint32_t hash_of(Str text, SimdWords head) {
     uint64_t rest = text.length > SIMD_BYTES ? str_hash(text) : 0;
     uint64_t low = le64toh(head[0]) * UINT64_C(0x9e3779b97f4a7c15);
@@ -70,18 +69,11 @@ static Name *find_or_add_copy(Names *names, Str text) {
 
 static void start_afresh(Names *names) {
     static const TokenKind KEYWORDS[] = {TOKEN_KEYWORDS(TOKEN_ENUMERATOR)};
-    static const char *const KEPT[] = {"wp",  "float", "int", "bool", "range",
-                                       "min", "max",   "abs", "len"};
     arena_reset(&names->arena);
     memset(names->buckets, 0, sizeof names->buckets);
     names->count = names->module_number = 0;
     for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
         find_or_add_copy(names, str_from(token_spelling(KEYWORDS[i])))->token = KEYWORDS[i];
-    }
-    for (size_t i = 0; i < COUNT_OF(KEPT); i++) {
-        Name *name = find_or_add_copy(names, str_from(KEPT[i]));
-        name->kept_number = name->hash | NAME_IS_KEPT;
-        name->is_wp = str_is(name->text, "wp");
     }
 }
 
@@ -105,7 +97,6 @@ IN_LINE void names_prefetch(Names *names, Str text) {
 IN_LINE Name *names_intern(Names *names, Str text) {
     Name *name = find_or_add(names, text);
     name->module_number = names->module_number;
-    name->shape_number = name->kept_number;
     name->global = NULL;
     return name;
 }

@@ -9,19 +9,16 @@
 typedef struct Object Object;
 typedef struct Meanings Meanings;
 
-enum { NAME_MAX_BYTES = 1000, NAME_IS_KEPT = 1 << 30 };
+enum { NAME_MAX_BYTES = 1000 };
 
 // What every mention needs comes first, within one line of the cache.
 struct Name {
     uint64_t head[2]; // as simd_head gives it
     Mentions mentions;
-    uint32_t kept_number; // its number in every shape, if it says what a program does
-    uint8_t token;        // TOKEN_NAME, or the keyword
-    bool is_wp;
-    // These three belong to the module in which the name was last seen.
+    uint8_t token; // TOKEN_NAME, or the keyword
+    // These two belong to the module in which the name was last seen.
     const Object *global; // what the module binds it to, or NULL
     uint32_t module_number;
-    uint32_t shape_number;
 
     const Meanings *meanings; // in Warp and in Python, once that has been asked
     uint32_t scope_hint;      // where the name last stood in a scope

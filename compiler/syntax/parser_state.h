@@ -2,14 +2,12 @@
 #pragma once
 
 #include "compiler/syntax/parser.h"
-#include "compiler/syntax/shape.h"
 
 typedef struct {
     const Source *source;
     Arena *arena;
     const Token *token;
     unsigned depth;
-    uint32_t name_count; // that have a number in the shape
 } Parser;
 
 // A node that is being given its children.
@@ -80,7 +78,6 @@ static inline Node *parser_add(Parser *parser, Builder *parent, Node *child) {
     Node *node = parent->node;
     *parent->tail = child;
     parent->tail = &child->next;
-    node->shape = shape_fold(node->shape, shape_of(child));
     node->mentions |= child->mentions;
     node->height = child->height >= node->height ? child->height + 1 : node->height;
     if (node->height > PARSER_MAX_DEPTH) {
@@ -89,10 +86,9 @@ static inline Node *parser_add(Parser *parser, Builder *parent, Node *child) {
     return node;
 }
 
-static inline Node *parser_set_name(Parser *parser, Node *node, Name *name) {
+static inline Node *parser_set_name(Node *node, Name *name) {
     node->name = name;
     node->mentions |= name->mentions;
-    node->shape ^= shape_of_name(name, &parser->name_count);
     return node;
 }
 

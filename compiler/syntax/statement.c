@@ -13,7 +13,7 @@ static Node *parse_after(Parser *parser, TokenKind introducer) {
 
 static Node *parse_bound_name(Parser *parser) {
     Node *node = parser_leaf(parser, NODE_NAME, parser->token);
-    return parser_mark_target(parser, parser_set_name(parser, node, parser_name(parser)));
+    return parser_mark_target(parser, parser_set_name(node, parser_name(parser)));
 }
 
 static Node *parse_assignment(Parser *parser, const Token *first, Node *left) {
@@ -166,10 +166,7 @@ static Node *parse_simple_statement(Parser *parser) {
 
 static void parse_simple_statements(Parser *parser, Builder *block) {
     do {
-        uint64_t shape = block->node->shape;
-        Node *statement = parse_simple_statement(parser);
-        parser_add(parser, block, statement);
-        block->node->shape = node_is_docstring(statement) ? shape : block->node->shape;
+        parser_add(parser, block, parse_simple_statement(parser));
     } while (parser_accept(parser, TOKEN_SEMICOLON) && !parser_at(parser, TOKEN_NEWLINE));
     parser_expect(parser, TOKEN_NEWLINE);
 }
@@ -328,7 +325,7 @@ static Node *parse_parameter(Parser *parser, bool is_annotated) {
         node.node->op = parser->token++->kind;
     }
     if (!node.node->op || parser_at(parser, TOKEN_NAME)) {
-        parser_set_name(parser, node.node, parser_name(parser));
+        parser_set_name(node.node, parser_name(parser));
     }
     parser_add(parser, &node,
                is_annotated ? parse_after(parser, TOKEN_COLON) : parser_absent(parser));
@@ -387,7 +384,6 @@ static Node *parse_definition(Parser *parser) {
     node.node->op = parser_accept(parser, TOKEN_ASYNC) ? TOKEN_ASYNC : 0;
     parser_expect(parser, is_class ? TOKEN_CLASS : TOKEN_DEF);
     definition->name = parser_name(parser);
-    node.node->shape = shape_of_name(definition->name, &parser->name_count);
     if (parser_at(parser, TOKEN_OPEN_BRACKET)) {
         parser->token = skip_brackets(parser->token);
     }

@@ -80,15 +80,19 @@ static bool keeps_to_its_split(Case *record) {
     if (*first == 0 || file_at(quality, *first)->split == SPLIT_UNKNOWN) {
         *first = pack_place(record->row->place);
     }
-    if (record->verdict.split_follows_shape) {
-        Split assigned = settings_split_of(&quality->input->plan.settings, record->row->shape);
-        return split == assigned || error_set(&record->reason, "its shape belongs to the %s split",
-                                              SPLIT_NAMES[assigned]);
+    const Verdict *verdict = &record->verdict;
+    Split assigned = settings_split_of(&quality->input->plan.settings, verdict->stored_shape);
+    if (verdict->has_stored_shape && split != assigned) {
+        return error_set(&record->reason, "its shape belongs to the %s split",
+                         SPLIT_NAMES[assigned]);
     }
+    bool is_older = verdict->has_stored_shape && verdict->stored_shape != record->row->shape;
     const InputFile *other = file_at(quality, *first);
     return split == SPLIT_UNKNOWN || split == other->split ||
-           error_set(&record->reason, "its shape is also in the %s split, at %s:%" PRIu64,
-                     SPLIT_NAMES[other->split], other->path, line_at(*first));
+           (verdict->has_stored_shape && !is_older) ||
+           error_set(&record->reason, "its shape is also in the %s split, at %s:%" PRIu64 "%s",
+                     SPLIT_NAMES[other->split], other->path, line_at(*first),
+                     is_older ? ", though the generator that made them told the two apart" : "");
 }
 
 static void judge(Case *record) {

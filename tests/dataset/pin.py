@@ -32,12 +32,11 @@ def breaks_promise(old, new):
     return changed and new["generator_version"] <= old["generator_version"]
 
 
-def keep_fixture(farm, folder, anew):
+def keep_fixture(farm, folder):
     farm(*FIXTURE_RUN, "-o", folder)
     (folder / ".farm-lock").unlink()
     fixture = FIXTURES / f"format_{read_stats(folder)['format_version']}"
-    if anew or not fixture.exists():
-        shutil.rmtree(fixture, ignore_errors=True)
+    if not fixture.exists():
         shutil.copytree(folder, fixture)
 
 
@@ -52,7 +51,7 @@ def main():
         if not options.unreleased and breaks_promise(json.loads(PINS.read_text()), pins):
             sys.exit("The output has changed: raise SYNTH_VERSION in generator/synth.h first.")
         PINS.write_text(json.dumps(pins, indent=2) + "\n")
-        keep_fixture(farm, Path(scratch) / "fixture", options.unreleased)
+        keep_fixture(farm, Path(scratch) / "fixture")
 
 
 if __name__ == "__main__":

@@ -22,3 +22,13 @@ def test_a_dataset_of_each_format_still_opens(farm, out, tmp_path, version):
     assert lines(out) == lines(fixture)
     assert read_stats(fixture).items() <= read_stats(out).items()
     farm("validate", shutil.copytree(fixture, tmp_path / "copy"))
+
+
+def test_a_leak_that_generator_1_missed_is_named_and_loses_no_record(farm, tmp_path):
+    """Written by 0.1.0: -n 50 -s 156 -c ml --size small --split 34/33/33"""
+    dataset = shutil.copytree(FIXTURES / "generator_1_leak", tmp_path / "copy")
+    (error,) = json.loads(farm("validate", dataset, "--json", status=1).stdout)["errors"]
+    assert (error["type"], error["kernel_name"]) == ("leak", "min_max_norm_34")
+    assert "train.jsonl.zst:14" in error["message"]
+    farm("export", dataset, "-f", "jsonl", "-o", tmp_path / "all.jsonl")
+    assert len((tmp_path / "all.jsonl").read_text().splitlines()) == 50

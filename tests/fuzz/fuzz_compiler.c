@@ -32,7 +32,7 @@ static void compile(Compiler *compiler, SourceFile file, Buffer *out) {
         diagnostic_render(&diagnostic, out);
         return;
     }
-    compiler_shape(compiler);
+    compiler_shape(compiler, SHAPE_VERSION);
     compiler_emit_module(compiler, DEVICE_CUDA, out);
     compiler_emit_module(compiler, DEVICE_CPU, out);
     if (compiler_kernel_count(compiler) > 0) {

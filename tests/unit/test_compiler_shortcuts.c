@@ -75,7 +75,7 @@ static uint64_t shape_with_gap(Compiler *compiler, size_t gap, const char *expre
     assert_true(
         compiler_parse(compiler, (SourceFile){"a.py", buffer_text(&text)}, &(Diagnostic){0}));
     buffer_free(&text);
-    return compiler_shape(compiler);
+    return compiler_shape(compiler, SHAPE_VERSION);
 }
 
 // The lexer reads blocks of bytes, and a token may lie across the end of one.

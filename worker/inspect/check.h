@@ -16,6 +16,6 @@ CodeMatch check_code(Visit *visit, Buffer *spare);
 // That the metadata's name and shape are those of the source. It needs the row's shape.
 bool check_labels(Visit *visit);
 
-// Whether the record is of a dataset that this version of the generator made. Another may
-// fingerprint shapes in another way.
-bool check_shares_generator(const Visit *visit);
+// The shape that a dataset's generator gave the record, and chose its split by. False for other
+// data, for a later generator, and for a row without a shape.
+bool check_stored_shape(Visit *visit, uint64_t *shape);

@@ -129,7 +129,7 @@ CodeMatch check_code(Visit *visit, Buffer *spare) {
         return judge_refusal(visit, &diagnostic);
     }
     visit->row.has_shape = true;
-    visit->row.shape = compiler_shape(compiler);
+    visit->row.shape = compiler_shape(compiler, SHAPE_VERSION);
     if (compiler_kernel_count(compiler) != 1) {
         error_set(&visit->reason, "python_source has %zu kernels instead of one",
                   compiler_kernel_count(compiler));

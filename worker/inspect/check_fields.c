@@ -4,7 +4,6 @@
 #include "generator/synth.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 enum { COMMON_KEYS = 2 }; // python_source and metadata
 
@@ -110,9 +109,19 @@ static bool defines(Str source, Str name) {
     return false;
 }
 
-bool check_shares_generator(const Visit *visit) {
-    return visit->request->is_dataset &&
-           visit->request->settings.generator_version == SYNTH_VERSION;
+static ShapeVersion stored_shape_version(const Visit *visit) {
+    return visit->request->settings.generator_version == 1 ? SHAPE_VERSION_1 : SHAPE_VERSION_2;
+}
+
+bool check_stored_shape(Visit *visit, uint64_t *shape) {
+    if (!visit->request->is_dataset || !visit->row.has_shape ||
+        visit->request->settings.generator_version > SYNTH_VERSION) {
+        return false;
+    }
+    ShapeVersion version = stored_shape_version(visit);
+    *shape =
+        version == SHAPE_VERSION ? visit->row.shape : compiler_shape(visit_parse(visit), version);
+    return true;
 }
 
 bool check_labels(Visit *visit) {
@@ -121,13 +130,13 @@ bool check_labels(Visit *visit) {
         error_set(&visit->reason, "python_source does not define metadata.kernel_name");
         return visit_fail(visit, PROBLEM_FIELD);
     }
-    if (!check_shares_generator(visit) || !visit->row.has_shape) {
+    uint64_t shape = 0;
+    if (!check_stored_shape(visit, &shape)) {
         return true;
     }
-    char shape[24];
-    snprintf(shape, sizeof shape, "s%016" PRIx64, visit->row.shape);
-    if (!str_is(record_metadata_text(record, "shape"), shape)) {
-        error_set(&visit->reason, "metadata.shape is not that of the source, %s", shape);
+    ShapeLabel label = shape_label(shape, stored_shape_version(visit));
+    if (!str_is(record_metadata_text(record, "shape"), label.text)) {
+        error_set(&visit->reason, "metadata.shape is not that of the source, %s", label.text);
         return visit_fail(visit, PROBLEM_FIELD);
     }
     return true;

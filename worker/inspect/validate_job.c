@@ -19,7 +19,6 @@ static void validate_record(void *spare, Visit *visit) {
         .kernel_name = visit_label(visit, record_metadata_text(visit->record, "kernel_name")),
         .fingerprint = fingerprint(visit),
         .match = MATCH_UNCHECKED,
-        .split_follows_shape = check_shares_generator(visit),
     };
     verdict.has_index = record_metadata_number(visit->record, "index", &verdict.index);
     if (check_fields(visit) && check_patterns(visit)) {
@@ -30,6 +29,7 @@ static void validate_record(void *spare, Visit *visit) {
     if (visit->row.problem == PROBLEM_NONE) {
         check_labels(visit);
     }
+    verdict.has_stored_shape = check_stored_shape(visit, &verdict.stored_shape);
     verdict_encode(&verdict, visit->fields);
 }
 

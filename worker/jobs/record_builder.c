@@ -8,8 +8,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SHAPE_DIGITS = 16 };
-
 struct RecordBuilder {
     Settings settings;
     size_t mix_positions[SYNTH_MAX_CATEGORIES]; // by the generator's category number
@@ -18,6 +16,7 @@ struct RecordBuilder {
     Compiler *compiler;
     Buffer module;  // the Python file that the compiler sees
     uint64_t index; // of the last record
+    uint64_t shape;
     const SynthKernel *kernel;
 };
 
@@ -149,9 +148,8 @@ static void append_metadata(const RecordBuilder *builder, Buffer *line) {
     buffer_append_unsigned(line, settings->seed);
     BUFFER_LITERAL(line, ",\"index\":");
     buffer_append_unsigned(line, builder->index);
-    // The letter keeps pandas and its kin from taking digits such as 12e45 for a number.
-    BUFFER_LITERAL(line, ",\"shape\":\"s");
-    buffer_append_hex(line, compiler_shape(builder->compiler), SHAPE_DIGITS);
+    BUFFER_LITERAL(line, ",\"shape\":\"");
+    buffer_append_cstring(line, shape_label(builder->shape, SHAPE_VERSION).text);
     BUFFER_LITERAL(line, "\",\"warp_version\":\"");
     buffer_append_cstring(line, settings->warp_version);
     BUFFER_LITERAL(line, "\"}");
@@ -164,8 +162,8 @@ bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, 
     if (!compile(builder, builder->kernel->source, index, error)) {
         return false;
     }
-    *record = (BuiltRecord){compiler_shape(builder->compiler),
-                            builder->mix_positions[builder->kernel->category]};
+    builder->shape = compiler_shape(builder->compiler, SHAPE_VERSION);
+    *record = (BuiltRecord){builder->shape, builder->mix_positions[builder->kernel->category]};
     return true;
 }
 

@@ -80,7 +80,7 @@ Compiler *visit_parse(Visit *visit) {
         return NULL;
     }
     visit->row.has_shape = true;
-    visit->row.shape = compiler_shape(compiler);
+    visit->row.shape = compiler_shape(compiler, SHAPE_VERSION);
     return compiler;
 }
 
