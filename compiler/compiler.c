@@ -150,6 +150,10 @@ size_t compiler_kernel_count(const Compiler *compiler) {
     return compiler->module.kernel_count;
 }
 
+const Module *compiler_module(const Compiler *compiler) {
+    return &compiler->module;
+}
+
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out) {
     emit_module(&(Emitter){&compiler->module, compiler->target, device, out, false});
 }

@@ -25,6 +25,7 @@ typedef struct {
 } SourceFile;
 
 typedef struct Compiler Compiler;
+struct Module;
 
 Compiler *compiler_create(const Target *target);
 void compiler_destroy(Compiler *compiler);
@@ -42,6 +43,9 @@ const Node *compiler_tree(const Compiler *compiler);
 uint64_t compiler_shape(Compiler *compiler, ShapeVersion version);
 
 size_t compiler_kernel_count(const Compiler *compiler);
+
+// The kernels and structs that were last built.
+const struct Module *compiler_module(const Compiler *compiler);
 
 // Appends the whole module, as `farm compile` prints it.
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out);

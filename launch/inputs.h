@@ -60,6 +60,9 @@ typedef struct {
     int axes;
     int size[LAUNCH_MAX_AXES];
     int block; // threads in a CUDA block
+    // To reach a large launch, an extent went past the most that the record states. The kernel
+    // may then overflow or take long, which is no fault of its own.
+    bool is_stretched;
     LaunchArgument *arguments;
     size_t argument_count;
     LaunchArray *arrays;

@@ -1,8 +1,10 @@
-// How a record's kernel is launched: what `metadata.launch` states, or else the documented contract.
+// How a record's kernel is launched: what `metadata.launch` states, or else the documented
+// contract.
 #pragma once
 
 #include "common/arena.h"
 #include "common/error.h"
+#include "compiler/compiler.h"
 #include "launch/inputs.h"
 
 typedef struct Launch Launch;
@@ -12,6 +14,11 @@ typedef enum {
     LAUNCH_CORNERS, // half of the values are zero or an end of their range
     LAUNCH_LARGE,   // uniform values; more than 1,024 threads, and no multiple of 32
 } LaunchStyle;
+
+// `stated` is the record's `metadata.launch`. Only if that is empty is `source` compiled, with a
+// compiler for the record's target. NULL, with the reason, if the kernel cannot be launched.
+const Launch *launch_of_record(Arena *arena, Compiler *compiler, Str source, Str stated,
+                               Error *error);
 
 // Independent extents differ. The result is a pure function of the launch, the style and the seed.
 LaunchInputs launch_draw(Arena *arena, const Launch *launch, LaunchStyle style, uint64_t seed);

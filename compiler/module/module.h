@@ -149,7 +149,7 @@ struct Object {
     };
 };
 
-typedef struct {
+typedef struct Module {
     const Target *target;
     const Builtins *builtins;
     const Source *source;

@@ -3,7 +3,7 @@
 // No thread reads what another writes: an array is updated in place only if every access is to the
 // thread's own element, and otherwise its new values go to another array.
 #include "generator/expand/expander.h"
-#include "generator/program/contract.h"
+#include "generator/program/inputs.h"
 
 static bool has_access(const Expander *expander, const Variable *array, bool is_store) {
     for (size_t i = 0; i < expander->tally.accesses; i++) {
@@ -80,12 +80,12 @@ Expr *array_input(Expander *expander, const Part *part, int rank) {
 }
 
 static bool is_in_bounds(const Expr *index, const Part *part, int rank) {
-    int spare = part && rank == 1 ? part->spare_elements : 0;
+    ContractLength length = part && rank == 1 ? part->length : CONTRACT_N;
     if (!type_is_scalar(index->type, SCALAR_INT32) || index->range.low < 0) {
         return false;
     }
-    return spare == CONTRACT_FLAT ? index->range.high < EXTENT_MAX * EXTENT_MAX * EXTENT_MAX
-                                  : range_slack(index->range) < spare;
+    return length == CONTRACT_N_CUBED ? index->range.high < EXTENT_MAX * EXTENT_MAX * EXTENT_MAX
+                                      : range_slack(index->range) < (length == CONTRACT_N_PLUS_ONE);
 }
 
 static Expr *build_element(Expander *expander, Expr *const *operands, size_t count) {
@@ -228,14 +228,14 @@ Expr *expand_input(Expander *expander, const Part *part) {
     }
     Type type = build_type(expander, part->type);
     return state_read(expander, add_argument(expander, part, MEMORY_UNIFORM, &part->arguments, type,
-                                             contract_argument(type)));
+                                             range_of_argument(type)));
 }
 
 static Variable *add_output(Expander *expander, const Part *part, MemoryKind kind, Type type) {
     bool has_own_names = part->outputs.count > 0;
     Variable *array =
         add_argument(expander, part, kind, has_own_names ? &part->outputs : &part->arrays, type,
-                     contract_limits(type.scalar));
+                     range_of_type(type.scalar));
     if (array) {
         array->is_output = true;
         array->is_renewal = !has_own_names && state_recall(expander, part, MEMORY_INPUT);

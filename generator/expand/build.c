@@ -1,6 +1,6 @@
 // Builds expressions, refusing those that are ill-typed, unsafe or pointless.
 #include "generator/expand/expander.h"
-#include "generator/program/contract.h"
+#include "generator/program/inputs.h"
 
 #include <math.h>
 
@@ -55,7 +55,7 @@ Expr *build_literal(Expander *expander, Type type, Str text, double value) {
 
 // Unsigned integers wrap around; nothing else may leave its type.
 static Expr *if_it_fits(Expr *expr) {
-    Range limits = contract_limits(expr->type.scalar);
+    Range limits = range_of_type(expr->type.scalar);
     if (range_contains(limits, expr->range)) {
         return expr;
     }
@@ -154,8 +154,8 @@ static Expr *finish_cast(Expr *cast) {
     } else if (type_is_float(from->type)) {
         cast->range = range_of(trunc(range.low), trunc(range.high));
         bool varies = cast->range.low < cast->range.high;
-        return varies && range_contains(contract_limits(cast->type.scalar), cast->range) ? cast
-                                                                                         : NULL;
+        return varies && range_contains(range_of_type(cast->type.scalar), cast->range) ? cast
+                                                                                       : NULL;
     } else {
         cast->range.slack = range.slack;
     }

@@ -1,6 +1,6 @@
 // Runs branches and loops, and follows the ranges of the variables that they assign.
 #include "generator/expand/expander.h"
-#include "generator/program/contract.h"
+#include "generator/program/inputs.h"
 
 enum { UNROLL_LIMIT = 16 };
 
@@ -150,7 +150,7 @@ static bool start_carrying(Expander *expander, Frame *frame, uint32_t locals) {
         Variable *variable = variable_of(frame, local);
         const Local *declared = &frame->rule->locals[local];
         Range range =
-            declared->invariant ? *declared->invariant : contract_limits(variable->type.scalar);
+            declared->invariant ? *declared->invariant : range_of_type(variable->type.scalar);
         if (!(frame->carried >> local & 1)) {
             frame->carries[local] = (Carry){variable->facts.range, range_of(0, 0), frame->trips};
         }
@@ -169,7 +169,7 @@ static bool stop_carrying(Expander *expander, Frame *frame, uint32_t locals, uin
         const Carry *carry = &frame->carries[local];
         bool is_summed = carry->added.low != 0 || carry->added.high != 0;
         Range range = is_summed ? range_add(carry->settled, carry->added) : carry->settled;
-        if (!range_contains(contract_limits(variable_of(frame, local)->type.scalar), range) ||
+        if (!range_contains(range_of_type(variable_of(frame, local)->type.scalar), range) ||
             !settle_local(expander, frame, local, range, closing)) {
             return false;
         }

@@ -202,7 +202,7 @@ static const Variable *find_extent_array(const Program *program) {
     const Variable *found = NULL;
     for (size_t i = 0; i < program->argument_count; i++) {
         const Variable *array = program->arguments[i];
-        if (array->type.dimensions == program->count.threads && array->part->spare_elements == 0 &&
+        if (array->type.dimensions == program->count.threads && array->part->length == CONTRACT_N &&
             (!found || (found->is_output && !found->is_written))) {
             found = array;
         }

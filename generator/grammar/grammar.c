@@ -1,7 +1,7 @@
 // Reads a library file: themes, the headings of parts, and their rules.
 #include "common/memory.h"
 #include "generator/grammar/reader.h"
-#include "generator/program/contract.h"
+#include "generator/program/inputs.h"
 
 enum { DEFAULT_WEIGHT = 10 };
 
@@ -143,13 +143,13 @@ static void read_parameters(Reader *reader, Part *part) {
 static void read_array_names(Reader *reader, Part *part) {
     part->arrays = reader_names(reader, ',');
     Str first = part->arrays.groups[0].words[0];
-    part->elements = contract_elements(part->type, first);
-    part->spare_elements = contract_spare_elements(first);
+    part->elements = range_of_elements(part->type, first);
+    part->length = contract_length(first);
     for (size_t g = 0; g < part->arrays.count; g++) {
         for (size_t w = 0; w < part->arrays.groups[g].count; w++) {
             Str name = part->arrays.groups[g].words[w];
-            if (contract_elements(part->type, name).low != part->elements.low ||
-                contract_spare_elements(name) != part->spare_elements) {
+            if (range_of_elements(part->type, name).low != part->elements.low ||
+                contract_length(name) != part->length) {
                 reader->at = name.data;
                 reader_fail(reader, "a name with the same meaning in the launch contract");
             }

@@ -7,7 +7,7 @@
 #include "common/arena.h"
 #include "common/error.h"
 #include "generator/program/operations.h"
-#include "language/type.h"
+#include "language/contract.h"
 
 typedef struct Part Part;
 typedef struct Node Node;
@@ -184,9 +184,9 @@ struct Part {
     Names arguments;
     Names outputs; // of an array that is only written
     Node *constants;
-    int rank;           // of its array where nothing else says, or 0 for the launch's
-    int spare_elements; // beyond the extent, by the launch contract
-    Range elements;     // of its array, by the launch contract
+    int rank;              // of its array where nothing else says, or 0 for the launch's
+    ContractLength length; // of its array, if that has one dimension
+    Range elements;        // of its array, by the launch contract
     Local *parameters;
     Names theme;
     const char *file; // NULL until it is defined

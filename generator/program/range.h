@@ -4,11 +4,13 @@
 // that IEEE 754 rounds exactly, and bound exp and log without the C library.
 #pragma once
 
+#include "language/contract.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 // The contract's extent N lies between these.
-enum { EXTENT_MIN = 16, EXTENT_MAX = 64 };
+enum { EXTENT_MIN = CONTRACT_LEAST_EXTENT, EXTENT_MAX = CONTRACT_MOST_EXTENT };
 
 enum { SLACK_UNKNOWN = 100 };
 

@@ -1,0 +1,163 @@
+// Draws the numbers of an argument or an array.
+#include "common/memory.h"
+#include "launch/plan.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+// The 64-bit integers stop where a double no longer holds every one.
+static const double LIMITS[SCALAR_COUNT][2] = {
+    [SCALAR_BOOL] = {0, 1},
+    [SCALAR_INT8] = {INT8_MIN, INT8_MAX},
+    [SCALAR_UINT8] = {0, UINT8_MAX},
+    [SCALAR_INT16] = {INT16_MIN, INT16_MAX},
+    [SCALAR_UINT16] = {0, UINT16_MAX},
+    [SCALAR_INT32] = {INT32_MIN, INT32_MAX},
+    [SCALAR_UINT32] = {0, UINT32_MAX},
+    [SCALAR_INT64] = {-0x1p53, 0x1p53},
+    [SCALAR_UINT64] = {0, 0x1p53},
+    [SCALAR_FLOAT16] = {-65504, 65504},
+    [SCALAR_FLOAT32] = {-FLT_MAX, FLT_MAX},
+    [SCALAR_FLOAT64] = {-DBL_MAX / 2, DBL_MAX / 2},
+};
+
+enum { ROTATION_LENGTH = 4 };
+
+typedef struct {
+    Scalar scalar;
+    double low;
+    double high;
+    bool corners;
+    Random *random;
+} Source;
+
+static double clamp(double value, double low, double high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+static double draw_number(const Source *source) {
+    uint64_t bits = random_next(source->random);
+    if (source->corners && bits & 1) {
+        double corners[] = {source->low, clamp(0, source->low, source->high), source->high};
+        return corners[(bits >> 1) % COUNT_OF(corners)];
+    }
+    double fraction = (double)(bits >> 11) * 0x1p-53;
+    double width = source->high - source->low;
+    double step =
+        scalar_is_float(source->scalar) ? fraction * width : floor(fraction * (width + 1));
+    return clamp(source->low + step, source->low, source->high);
+}
+
+static uint16_t half_bits(double value) {
+    enum { FRACTION_BITS = 10, LEAST_EXPONENT = -14, SIGN = 0x8000 };
+    int exponent = fabs(value) < 0x1p-14 ? LEAST_EXPONENT : ilogb(value);
+    // The leading one adds 1 to the exponent's field, and so does a fraction that rounds up to 2.
+    int digits = (int)rint(ldexp(fabs(value), FRACTION_BITS - exponent));
+    return (uint16_t)((value < 0 ? SIGN : 0) + ((exponent - LEAST_EXPONENT) << FRACTION_BITS) +
+                      digits);
+}
+
+// Warp runs only on little-endian machines, where a shorter integer is the first bytes of a longer.
+static void store(uint8_t *place, Scalar scalar, double value) {
+    if (scalar == SCALAR_FLOAT32) {
+        memcpy(place, &(float){(float)value}, sizeof(float));
+    } else if (scalar == SCALAR_FLOAT64) {
+        memcpy(place, &value, sizeof value);
+    } else {
+        int64_t bits = scalar == SCALAR_FLOAT16 ? half_bits(value) : (int64_t)value;
+        memcpy(place, &bits, scalar_size(scalar));
+    }
+}
+
+static void store_any_bits(uint8_t *place, const Source *source) {
+    uint64_t bits = random_next(source->random);
+    if (source->corners && random_percent(source->random, 50)) {
+        bits = bits & 1 ? UINT64_MAX : 0;
+    }
+    bits &= source->scalar == SCALAR_BOOL ? 1 : UINT64_MAX;
+    memcpy(place, &bits, scalar_size(source->scalar));
+}
+
+static void store_rotation(uint8_t *place, Source source) {
+    source.low = -1;
+    source.high = 1;
+    double parts[ROTATION_LENGTH];
+    double squares = 0;
+    while (squares < 0x1p-10) {
+        squares = 0;
+        for (size_t i = 0; i < ROTATION_LENGTH; i++) {
+            parts[i] = draw_number(&source);
+            squares += parts[i] * parts[i];
+        }
+    }
+    for (size_t i = 0; i < ROTATION_LENGTH; i++) {
+        store(place + i * scalar_size(source.scalar), source.scalar, parts[i] / sqrt(squares));
+    }
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void store_sorted(uint8_t *bytes, size_t count, const Source *source) {
+    double *numbers = memory_allocate(count, sizeof *numbers);
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] = draw_number(source);
+    }
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    for (size_t i = 0; i < count; i++) {
+        store(bytes + i * scalar_size(source->scalar), source->scalar, numbers[i]);
+    }
+    free(numbers);
+}
+
+static void store_value(uint8_t *place, const Input *input, const Source *source) {
+    size_t plain = input_scalar_count(input) - (input->form == INPUT_UNIT ? ROTATION_LENGTH : 0);
+    for (size_t i = 0; i < plain; i++, place += input->alignment) {
+        if (input->is_bounded) {
+            store(place, source->scalar, draw_number(source));
+        } else {
+            store_any_bits(place, source);
+        }
+    }
+    if (input->form == INPUT_UNIT) {
+        store_rotation(place, *source);
+    }
+}
+
+static Source source_of(const Input *input, const Extents *extents, bool corners, Random *random) {
+    Scalar scalar = input->type.scalar;
+    double low = clamp(amount_value(&input->low, extents), LIMITS[scalar][0], LIMITS[scalar][1]);
+    low = scalar_is_float(scalar) ? low : ceil(low);
+    double high = clamp(amount_value(&input->high, extents), low, LIMITS[scalar][1]);
+    return (Source){scalar, low, scalar_is_float(scalar) ? high : floor(high), corners, random};
+}
+
+// One field of many structs at a time, so that its range is worked out once.
+static void fill(const Input *input, const Extents *extents, const Source *settings, uint8_t *bytes,
+                 size_t count, size_t stride) {
+    if (input->type.kind == TYPE_STRUCT) {
+        for (const Input *field = input->fields; field < input->fields + input->field_count;
+             field++) {
+            if (!type_is_array(field->type)) {
+                fill(field, extents, settings, bytes + field->offset, count, stride);
+            }
+        }
+        return;
+    }
+    Source source = source_of(input, extents, settings->corners, settings->random);
+    if (input->form == INPUT_SORTED) {
+        store_sorted(bytes, count, &source);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        store_value(bytes + i * stride, input, &source);
+    }
+}
+
+void values_fill(const Input *input, const Extents *extents, bool corners, Random *random,
+                 uint8_t *bytes, size_t count) {
+    fill(input, extents, &(Source){.corners = corners, .random = random}, bytes, count,
+         input->size);
+}

@@ -1,0 +1,190 @@
+// Launches from a signature and from `metadata.launch`, and the arguments that are drawn for them.
+#include "common/memory.h"
+#include "launch/launch.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+enum { SEEDS = 40 };
+
+typedef struct {
+    Arena arena;
+    Compiler *compiler;
+    Error error;
+} Fixture;
+
+static int set_up(void **state) {
+    Fixture *fixture = *state = memory_allocate(1, sizeof *fixture);
+    fixture->compiler = compiler_create(target_at(0));
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Fixture *fixture = *state;
+    compiler_destroy(fixture->compiler);
+    arena_free(&fixture->arena);
+    free(fixture);
+    return 0;
+}
+
+static const Launch *from_source(Fixture *fixture, const char *source) {
+    return launch_of_record(&fixture->arena, fixture->compiler, str_from(source), STR(""),
+                            &fixture->error);
+}
+
+// Single quotes stand for double ones.
+static const Launch *from_stated(Fixture *fixture, const char *extents, const char *size,
+                                 const char *arguments) {
+    Buffer json = {0};
+    buffer_printf(&json, "{'extents':{%s},'size':[%s],'block':64,'order_matters':false,", extents,
+                  size);
+    buffer_printf(&json, "'arguments':[%s]}", arguments);
+    for (char *quote; (quote = memchr(json.data, '\'', json.length));) {
+        *quote = '"';
+    }
+    const Launch *launch =
+        launch_of_record(&fixture->arena, NULL, STR(""), buffer_text(&json), &fixture->error);
+    buffer_free(&json);
+    return launch;
+}
+
+static void assert_refused(const Fixture *fixture, const Launch *launch, const char *words) {
+    if (launch || !strstr(fixture->error.message, words)) {
+        fail_msg("expected \"%s\", got \"%s\"", words,
+                 launch ? "a launch" : fixture->error.message);
+    }
+}
+
+static void structs_are_laid_out_as_in_cpp(void **state) {
+    Fixture *fixture = *state;
+    const Launch *launch = from_source(
+        fixture, "@wp.struct\nclass Inner:\n    on: bool\n    at: wp.vec3d\n    h: wp.float16\n"
+                 "@wp.struct\nclass Outer:\n    k: wp.int8\n    inner: Inner\n    gain: float\n"
+                 "    mass: wp.array2d(dtype=Inner)\n"
+                 "@wp.kernel\ndef k(dt: float, outer: Outer):\n    i, j = wp.tid()\n");
+    LaunchInputs inputs = launch_draw(&fixture->arena, launch, LAUNCH_SMALL, 1);
+    assert_true(inputs.axes == 2 && inputs.size[0] == inputs.size[1] && inputs.block == 256);
+    LaunchLayout outer = inputs.arguments[1].layout;
+    const char *paths[] = {".k", ".inner.on", ".inner.at", ".inner.h", ".gain"};
+    size_t offsets[] = {0, 8, 16, 40, 48};
+    assert_true(outer.size == 112 && outer.column_count == 5 && outer.columns[2].count == 3);
+    for (size_t i = 0; i < outer.column_count; i++) {
+        assert_true(str_is(outer.columns[i].path, paths[i]));
+        assert_int_equal(outer.columns[i].offset, offsets[i]);
+    }
+    LaunchArray mass = inputs.arrays[0];
+    assert_true(inputs.array_count == 1 && str_is(mass.name, "outer.mass"));
+    assert_true(mass.argument == 1 && mass.handle_offset == 56 && mass.element.size == 40);
+    assert_int_equal(mass.length, inputs.size[0] * inputs.size[1]);
+}
+
+static void check_contract(const LaunchInputs *inputs) {
+    int n = inputs->size[0];
+    assert_true(n >= 16 && (n <= 64) != inputs->is_stretched);
+    assert_int_equal(inputs->arrays[0].length, n + 1);
+    const int32_t *offsets = (const int32_t *)inputs->arrays[0].bytes;
+    const int64_t *parent = (const int64_t *)inputs->arrays[1].bytes;
+    const float *mass = (const float *)inputs->arrays[2].bytes;
+    const double *pose = (const double *)inputs->arrays[3].bytes;
+    const uint16_t *scale = (const uint16_t *)inputs->arrays[4].bytes;
+    for (int i = 0; i < n; i++, pose += 7) {
+        assert_true(0 <= offsets[i] && offsets[i] <= offsets[i + 1] && offsets[i + 1] <= n);
+        assert_true(parent[i] >= -1 && parent[i] < n && mass[i] >= 0.1F && mass[i] <= 1);
+        assert_true(fabs(hypot(hypot(pose[3], pose[4]), hypot(pose[5], pose[6])) - 1) < 1e-12);
+        assert_in_range(scale[i], 0x2e66, 0x3c00); // 0.1 and 1
+        assert_in_range(inputs->arrays[5].bytes[i], 0, 1);
+    }
+    assert_in_range(*(const int32_t *)inputs->arguments[6].bytes, 1, n);
+}
+
+static void a_signature_gets_the_values_of_the_contract(void **state) {
+    Fixture *fixture = *state;
+    const Launch *launch = from_source(
+        fixture, "@wp.kernel\ndef k(offsets: wp.array(dtype=int),"
+                 " parent: wp.array(dtype=wp.int64), mass: wp.array(dtype=float),"
+                 " pose: wp.array(dtype=wp.transformd), scale: wp.array(dtype=wp.float16),"
+                 " on: wp.array(dtype=bool), n: int):\n    i = wp.tid()\n");
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        LaunchInputs inputs = launch_draw(&fixture->arena, launch, (LaunchStyle)(seed % 3), seed);
+        check_contract(&inputs);
+    }
+}
+
+static void order_matters_where_an_atomic_is_read(void **state) {
+    const char *bodies[] = {"wp.atomic_add(a, 0, 1)  # a = wp.atomic_add",
+                            "a[1 + wp.atomic_add(a, 0, 1) % 2] = 1", "wp.atomic_exch(a, 0, 1)"};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        Buffer source = {0};
+        buffer_printf(&source, "@wp.kernel\ndef k(a: wp.array(dtype=int)):\n    %s\n", bodies[i]);
+        assert_int_equal(launch_depends_on_order(from_source(*state, buffer_cstring(&source))),
+                         i > 0);
+        buffer_free(&source);
+    }
+}
+
+static void extents_differ_and_a_large_launch_is_uneven(void **state) {
+    Fixture *fixture = *state;
+    const char *sizes[] = {"'n'", "'n','m'", "'n','m','k'", "'n*m'"};
+    for (uint64_t seed = 0; seed < SEEDS * COUNT_OF(sizes); seed++) {
+        const Launch *launch =
+            from_stated(fixture, "'n':[16,64],'m':[16,64],'k':[16,64]", sizes[seed % 4],
+                        "{'name':'a','type':'int32','shape':['n','m','k+1'],'range':[-1,'k-1']}");
+        LaunchStyle style = seed % 5 == 0 ? LAUNCH_LARGE : LAUNCH_CORNERS;
+        LaunchInputs inputs = launch_draw(&fixture->arena, launch, style, seed);
+        const int *shape = inputs.arrays[0].shape;
+        assert_true(shape[0] != shape[1] && shape[0] != shape[2] - 1 && shape[1] != shape[2] - 1);
+        int threads = 1;
+        for (int axis = 0; axis < inputs.axes; axis++) {
+            threads *= inputs.size[axis];
+        }
+        assert_true(style != LAUNCH_LARGE || (threads > 1024 && threads % 32 != 0));
+        LaunchInputs again = launch_draw(&fixture->arena, launch, style, seed);
+        assert_memory_equal(inputs.arrays[0].bytes, again.arrays[0].bytes,
+                            again.arrays[0].length * 4);
+        arena_reset(&fixture->arena);
+    }
+}
+
+static void what_cannot_be_launched_has_a_reason(void **state) {
+    Fixture *fixture = *state;
+    assert_refused(fixture, from_source(fixture, "x = ("), "cannot compile its source");
+    assert_refused(fixture, from_source(fixture, "x = 1\n"), "has 0 kernels");
+    const char *cases[][4] = {
+        {"'n':[4,2]", "'n'", "", "the extent `n` needs"},
+        {"'n':[1,2],'n':[1,2]", "'n'", "", "the extent `n` needs"},
+        {"'n':[1,2]", "'m'", "", "`size` must be"},
+        {"'n':[1,2]", "'n-1'", "", "its size must be whole numbers from 1"},
+        {"", "2000,2000", "", "more than 1048576 threads"},
+        {"", "1", "{'name':'a','type':'bool','shape':[1e9,1e9,1e9]}", "64 MiB"},
+        {"", "1", "{'name':'a','type':'bool','shape':[1.5]}", "the shape of `a`"},
+        {"", "1", "{'name':'a;','type':'bool'}", "not a Python one"},
+        {"", "1", "{'name':'a','type':'mesh'}", "`a` has no `type`"},
+        {"", "1", "{'name':'a','type':'float32'}", "`a` needs a `range`"},
+        {"", "1", "{'name':'a','type':'int8','range':[2,1]}", "is empty"},
+        {"", "1", "{'name':'a','type':'int8','form':'unit'}", "`a` has a `form`"},
+        {"", "1", "{'name':'a','type':'int8','step':2}", "the key `step` is unknown"},
+        {"", "1",
+         "{'name':'a','type':'S','shape':[2],'fields':[{'name':'b','type':'bool','shape':[2]}]}",
+         "`b` is an array inside"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_refused(fixture, from_stated(fixture, cases[i][0], cases[i][1], cases[i][2]),
+                       cases[i][3]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(structs_are_laid_out_as_in_cpp),
+        cmocka_unit_test(a_signature_gets_the_values_of_the_contract),
+        cmocka_unit_test(order_matters_where_an_atomic_is_read),
+        cmocka_unit_test(extents_differ_and_a_large_launch_is_uneven),
+        cmocka_unit_test(what_cannot_be_launched_has_a_reason),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
