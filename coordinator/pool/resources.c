@@ -3,10 +3,10 @@
 #include "common/file.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum { MAX_CGROUP_FILE_BYTES = 16 << 10, LEAST_SPARE_DESCRIPTORS = 11 };
 
@@ -48,9 +48,18 @@ static Path own_cgroup(void) {
     return folder;
 }
 
-// libuv heeds quotas only from 1.49 on. One may be set on any group above this process.
+// A machine with more processors than a cpu_set_t holds refuses the question.
+static uint32_t allowed_cpus(void) {
+    cpu_set_t allowed;
+    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (uint32_t)count : 1;
+}
+
+// A quota may be set on any group above this process.
 uint32_t resources_cpu_count(void) {
-    uint32_t cpus = uv_available_parallelism();
+    uint32_t cpus = allowed_cpus();
     Path folder = own_cgroup();
     while (strlen(folder.text) >= strlen(CGROUP_ROOT)) {
         cpus = apply_quota(folder.text, cpus);

@@ -10,7 +10,7 @@ FUZZ_CC ?= clang
 
 # $(call once,NAME,COMMAND) runs COMMAND when NAME is first used: after set-up, and only once.
 once = $(eval $1 := $$(shell $2))$($1)
-LIBRARIES = libuv libzstd zlib libcjson libcrypto libxxhash \
+LIBRARIES = libuv libzstd zlib libcjson libcrypto libxxhash yaml-0.1 \
 	$(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBRARY_CFLAGS = $(call once,LIBRARY_CFLAGS,pkg-config --cflags $(LIBRARIES))
 LIBRARY_LIBS = $(call once,LIBRARY_LIBS,pkg-config --libs $(LIBRARIES))
@@ -39,7 +39,9 @@ OUT_debug := $(BUILD)/debug
 OUT_sanitize := $(BUILD)/sanitize
 OUT_fuzz := $(BUILD)/fuzz
 
-SOURCES := $(sort $(shell find $(wildcard common language compiler generator launch sandbox runner proto worker coordinator) -name '*.[cS]'))
+# Every top-level folder that has C or assembly directly in it is a part of farm.
+SOURCE_FOLDERS := $(filter-out $(BUILD)/ data/ examples/ tests/,$(sort $(dir $(wildcard */*.[chS]))))
+SOURCES := $(sort $(shell find $(SOURCE_FOLDERS) -name '*.[cS]'))
 MAIN := coordinator/main.c
 EMBEDDER := coordinator/verify/scripts.S
 VERIFY_SCRIPTS := $(sort $(wildcard coordinator/verify/*.py coordinator/verify/*/*.py))

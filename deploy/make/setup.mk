@@ -9,7 +9,7 @@ packages = packages-$1
 PACKAGE_GROUPS := $(addprefix packages-,$(sort $(shell grep -o '^[a-z]*' deploy/setup/packages.txt)))
 .PHONY: $(PACKAGE_GROUPS)
 $(PACKAGE_GROUPS): packages-%:
-	$(Q)deploy/setup/packages.sh $*
+	$(Q)deploy/setup/packages.sh $* $(BUILD)/packages.lock
 
 # venv-NAME is the virtual environment of deploy/setup/requirements/NAME.txt.
 VENVS := venv-tools $(WARP_VERSIONS:%=venv-warp-%)

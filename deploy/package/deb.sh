@@ -9,6 +9,11 @@ read -r _ version _ < <("$1" --version)
 architecture=$(dpkg --print-architecture)
 package=$2/farm_${version}_$architecture.deb
 
+# Whoever builds the package maintains it. The address is found as Debian's own tools find it.
+address=${DEBEMAIL:-${EMAIL:-$(id -un)@$(cat /etc/mailname 2>/dev/null || uname -n)}}
+maintainer=$address
+[[ $address == *'<'* ]] || maintainer="${DEBFULLNAME:-the farm authors} <$address>"
+
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 tree=$work/debian/farm
@@ -17,6 +22,14 @@ INSTALL_DESTDIR=$tree INSTALL_PREFIX=/usr "$here/install.sh" install "$1"
 strip --remove-section=.comment "$tree/usr/bin/farm"
 gzip -9n "$tree/usr/share/man/man1/farm.1"
 mv "$tree"/usr/share/doc/farm/{LICENSE,copyright}
+
+gzip -9n >"$tree/usr/share/doc/farm/changelog.gz" <<CHANGELOG
+farm ($version) unstable; urgency=medium
+
+  * Release $version. CHANGELOG.md says what it brings, and how to upgrade.
+
+ -- $maintainer  $(date -R ${SOURCE_DATE_EPOCH:+--date="@$SOURCE_DATE_EPOCH"})
+CHANGELOG
 
 # dpkg-shlibdeps runs only in what looks like a source package.
 mkdir "$tree/DEBIAN"
@@ -27,7 +40,7 @@ cat >"$tree/DEBIAN/control" <<CONTROL
 Package: farm
 Version: $version
 Architecture: $architecture
-Maintainer: ${DEBFULLNAME:-the farm authors}${DEBEMAIL:+ <$DEBEMAIL>}
+Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$tree/usr" | cut -f1)
 Depends: ${depends#shlibs:Depends=}
 Suggests: jq, python3-venv, zstd

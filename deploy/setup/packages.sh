@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: packages.sh GROUP
+# Usage: packages.sh GROUP LOCK_FILE
 # Installs those packages of a group in packages.txt that are missing, on Debian or Ubuntu.
 # With INSTALL_PACKAGES=no it only names them, and fails.
 set -euo pipefail
@@ -30,8 +30,12 @@ give_up() {
     exit 1
 }
 
-# make may set up two groups at once, and apt allows one installation at a time.
-exec 9<"$table"
+[[ -n $(missing_packages) ]] || exit 0
+
+# make may set up two groups at once, and apt allows one installation at a time. NFS locks only a
+# file that is open for writing.
+mkdir -p "$(dirname "$2")"
+exec 9>>"$2"
 flock 9
 
 mapfile -t missing < <(missing_packages)

@@ -6,14 +6,18 @@ set -euo pipefail
 requirements=$(dirname "$0")/requirements/$1.txt
 venv=$2/$1
 
-# Several checkouts may share FOLDER.
-mkdir -p "$venv"
-exec 9<"$venv"
+is_current() {
+    cmp -s "$requirements" "$venv/requirements.txt" && [[ -x $venv/bin/python ]]
+}
+
+! is_current || exit 0
+
+# Several checkouts and hosts may share FOLDER. NFS locks only a file that is open for writing.
+mkdir -p "$2"
+exec 9>>"$venv.lock"
 flock 9
 
-if cmp -s "$requirements" "$venv/requirements.txt" && [[ -x $venv/bin/python ]]; then
-    exit 0
-fi
+! is_current || exit 0
 echo "Installing with pip into $venv: $(grep -o '^[a-z][^; ]*' "$requirements" | xargs)"
 if [[ ! -x $venv/bin/python || ! -x $venv/bin/pip ]]; then
     python=$("$(dirname "$0")/python.sh")

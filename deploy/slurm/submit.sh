@@ -24,8 +24,11 @@ refuse() {
 }
 
 here=$(dirname "$(realpath "$0")")
+# These would narrow what squeue lists.
+unset "${!SQUEUE_@}"
 sbatch_options=()
 merge_options=()
+submitted_arrays=()
 
 take_sbatch_option() {
     case $1 in
@@ -67,11 +70,24 @@ check_farm_options() {
 
 # queued NAME STATES FORMAT lists this user's jobs, one array task to a line.
 queued() {
-    squeue --noheader --array --user="$(id -u)" --name="$1" --states="$2" --format="$3"
+    squeue --all --noheader --array --user="$(id -u)" --name="$1" --states="$2" --format="$3"
 }
 
 joined() {
     sort -nu | paste -s -d "$1"
+}
+
+# Turns ascending numbers into ranges such as 0-7,9. Slurm takes at most 4,096 bytes for an array,
+# so a longer list is printed as several lines.
+as_ranges() {
+    awk 'function close_range() {
+             list = list (list == "" ? "" : ",") first (last > first ? "-" last : "")
+             if (length(list) > 4000) { print list; list = "" }
+         }
+         NR > 1 && $1 != last + 1 { close_range() }
+         NR == 1 || $1 != last + 1 { first = $1 }
+         { last = $1 }
+         END { if (NR > 0) close_range(); if (list != "") print list }'
 }
 
 # submit LOG_NAME ARGUMENT... prints the job's id. In a log's path, Slurm gives % a meaning.
@@ -81,25 +97,29 @@ submit() {
 
 # Submits each part that is neither waiting nor running. A finished one only checks its batches.
 submit_parts() {
-    local active tasks leaving array
+    local active lists tasks leaving array
     active=$(queued "$name" PENDING,CONFIGURING,RUNNING,SUSPENDED %K)
-    tasks=$(seq 0 $((parts - 1)) | { grep -vxF "${active:-none}" || :; } | joined ,)
-    if [[ -z $tasks ]]; then
+    lists=$(seq 0 $((parts - 1)) | { grep -vxF "${active:-none}" || :; } | as_ranges)
+    if [[ -z $lists ]]; then
         echo "Every part is already waiting or running." >&2
         return
     fi
     # A task that was cancelled a moment ago may still hold the lock of its part.
     leaving=$(queued "$name" COMPLETING %A | joined :)
-    array=$(submit 'part-%a-%A' --job-name="$name" --array="$tasks" \
-        ${leaving:+"--dependency=afterany:$leaving"} \
-        "$here/part.sbatch" "$farm" "$parts" "$directory" "$@")
-    echo "Submitted array $array for parts $tasks of $parts. Logs are in $logs." >&2
+    for tasks in $lists; do
+        array=$(submit 'part-%a-%A' --job-name="$name" --array="$tasks" \
+            ${leaving:+"--dependency=afterany:$leaving"} \
+            "$here/part.sbatch" "$farm" "$parts" "$directory" "$@")
+        submitted_arrays+=("$array")
+        echo "Submitted array $array for parts $tasks of $parts. Logs are in $logs." >&2
+    done
 }
 
 # The merge follows the tasks however they end, so that its log names whatever is missing.
 submit_merge() {
     local arrays
-    arrays=$(queued "$name" PENDING,CONFIGURING,RUNNING,SUSPENDED,COMPLETING %F | joined :)
+    arrays=$(queued "$name" PENDING,CONFIGURING,RUNNING,SUSPENDED,COMPLETING %F)
+    arrays=$(printf '%s\n' "$arrays" "${submitted_arrays[@]}" | sed '/^$/d' | joined :)
     submit 'merge-%j' --job-name="$name-merge" ${arrays:+"--dependency=afterany:$arrays"} \
         "${merge_options[@]}" "$here/merge.sbatch" "$farm" "$directory"
 }

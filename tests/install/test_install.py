@@ -1,6 +1,7 @@
 """Installed from a clone and from its Debian package, farm works with the checkout gone."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -96,6 +97,14 @@ def test_the_package_names_its_libraries(package):
     depends = run("dpkg-deb", "--field", package, "Depends")
     assert all(library in depends for library in ("libc6", "libuv1", "libzstd1", "libcjson1"))
     assert "python" not in depends
+
+
+def test_the_package_has_a_maintainers_address_and_a_changelog(package, tmp_path):
+    assert re.fullmatch(r".+ <\S+@\S+>\n", run("dpkg-deb", "--field", package, "Maintainer"))
+    run("dpkg-deb", "--extract", package, tmp_path)
+    changelog = tmp_path / "usr/share/doc/farm/changelog.gz"
+    version = run("dpkg-parsechangelog", f"--file={changelog}", "--show-field=Version")
+    assert version == run("dpkg-deb", "--field", package, "Version")
 
 
 def test_destdir_stages_every_file(installs):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import site
 import subprocess
 import sys
@@ -15,22 +14,24 @@ from support.real_warp import VENVS
 
 pytestmark = pytest.mark.release_only
 
-# What `make` built goes along, with its times, so that it need not be compiled again.
-LEFT_BEHIND = {".git", "data", "venvs", "cache", "debug", "sanitize", "fuzz", "__pycache__"}
-
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """The bin folder of a new environment. It borrows pip and the dependencies from the tests'."""
+    """The bin folder of a new environment, with farm from its sdist.
+
+    It borrows pip and the dependencies from the tests' own.
+    """
     folder = tmp_path_factory.mktemp("pip")
-    checkout, venv = folder / "checkout", folder / "venv"
-    shutil.copytree(ROOT, checkout, ignore=lambda _, names: LEFT_BEHIND & set(names))
+    venv = folder / "venv"
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", folder]
+    subprocess.run(build, cwd=ROOT / "deploy/python", check=True)
+    (sdist,) = folder.glob("*.tar.gz")
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     (site_packages,) = venv.glob("lib/*/site-packages")
     (site_packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
-    install = ["-m", "pip", "install", "--no-index", "--no-build-isolation"]
-    subprocess.run([venv / "bin/python", *install, checkout / "deploy/python"], check=True)
-    shutil.rmtree(checkout)
+    install = ["-m", "pip", "install", "--no-index", "--no-build-isolation", "--no-cache-dir"]
+    quick = {"PATH": os.environ["PATH"], "CFLAGS": "-O0 -g0 -fno-lto"}
+    subprocess.run([venv / "bin/python", *install, sdist], env=quick, check=True)
     return venv / "bin"
 
 
