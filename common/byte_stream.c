@@ -1,10 +1,9 @@
 #include "common/byte_stream.h"
 
+#include "common/file.h"
 #include "common/memory.h"
 
 #include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -68,14 +67,6 @@ void byte_stream_destroy(ByteStream *stream) {
     free(stream);
 }
 
-// A read would be restarted after a signal, and so hold up a stop for as long as a pipe is silent.
-static bool await_input(int descriptor) {
-    sigset_t unwanted;
-    sigprocmask(SIG_BLOCK, NULL, &unwanted);
-    sigaddset(&unwanted, SIGCHLD);
-    return ppoll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, NULL, &unwanted) >= 0;
-}
-
 // Reads until `wanted` bytes are waiting, or the file ends.
 static bool fill(ByteStream *stream, size_t wanted, Error *error) {
     if (stream->taken == stream->filled) {
@@ -83,9 +74,7 @@ static bool fill(ByteStream *stream, size_t wanted, Error *error) {
     }
     while (!stream->file_ended && stream->filled - stream->taken < wanted) {
         char *space = stream->input + stream->filled;
-        ssize_t count = await_input(stream->descriptor)
-                            ? read(stream->descriptor, space, PIECE_BYTES - stream->filled)
-                            : -1;
+        ssize_t count = file_read_some(stream->descriptor, space, PIECE_BYTES - stream->filled);
         if (count < 0) {
             return error_from_errno(error, "cannot be read");
         }

@@ -1,5 +1,7 @@
 #include "common/error.h"
 
+#include "common/path.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -23,5 +25,5 @@ bool error_from_errno(Error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(subject.message, sizeof subject.message, format, arguments);
     va_end(arguments);
-    return error_set(error, "%s: %s", subject.message, cause);
+    return error_set(error, "%s: %s", path_shown(subject.message).text, cause);
 }

@@ -12,3 +12,7 @@ typedef struct {
 Path path_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 Path path_join(const char *directory, const char *name);
 const char *path_base_name(const char *path);
+Path path_without_last_slashes(const char *path);
+
+// For a message: control characters and bytes that are not UTF-8 become '?'.
+Path path_shown(const char *path);

@@ -114,3 +114,10 @@ void text_append_printable(Buffer *out, Str text) {
         text = (Str){text.data + length, text.length - length};
     }
 }
+
+void text_append_printable_lines(Buffer *out, Str text) {
+    for (Str line; text_next_line(&text, &line);) {
+        text_append_printable(out, line);
+        buffer_append(out, str_between(line.data + line.length, text.data));
+    }
+}

@@ -40,3 +40,6 @@ Str text_prefix(Str text, size_t bytes);
 // Appends text from a file so that it is safe on a terminal and in JSON: control characters and
 // bytes that are not UTF-8 become '?'.
 void text_append_printable(Buffer *out, Str text);
+
+// The same, but its newlines stay.
+void text_append_printable_lines(Buffer *out, Str text);

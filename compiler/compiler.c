@@ -1,6 +1,7 @@
 #include "compiler/compiler.h"
 
 #include "common/memory.h"
+#include "compiler/emit/entry.h"
 #include "compiler/emit/module.h"
 #include "compiler/lower/function.h"
 #include "compiler/lower/overload.h"
@@ -160,6 +161,11 @@ void compiler_emit_module(Compiler *compiler, Device device, Buffer *out) {
 
 void compiler_emit_part(Compiler *compiler, Device device, CodePart part, Buffer *out) {
     emit_part(&(Emitter){&compiler->module, compiler->target, device, out, false}, part);
+}
+
+void compiler_emit_cpu_arguments(Compiler *compiler, Buffer *out) {
+    emit_entry_arguments(&(Emitter){&compiler->module, compiler->target, DEVICE_CPU, out, false},
+                         compiler->module.kernels);
 }
 
 void compiler_emit_part_as_json(Compiler *compiler, Device device, CodePart part, Buffer *out) {

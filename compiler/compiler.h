@@ -53,5 +53,8 @@ void compiler_emit_module(Compiler *compiler, Device device, Buffer *out);
 // Appends one code field of a record. The module must have exactly one kernel.
 void compiler_emit_part(Compiler *compiler, Device device, CodePart part, Buffer *out);
 
-// The same text as a JSON string, which is faster than escaping it afterwards.
+// Appends the struct through which the CPU's kernel gets its arguments, which no field holds.
+void compiler_emit_cpu_arguments(Compiler *compiler, Buffer *out);
+
+// A code field as a JSON string, which is faster than escaping it afterwards.
 void compiler_emit_part_as_json(Compiler *compiler, Device device, CodePart part, Buffer *out);

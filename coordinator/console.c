@@ -1,6 +1,7 @@
 #include "coordinator/console.h"
 
 #include "common/file.h"
+#include "common/text.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -31,11 +32,7 @@ void console_say(const char *format, ...) {
     Buffer line = {0};
     buffer_append_cstring(&line, console_is_terminal() ? CONSOLE_ERASE_LINE : "");
     // Messages quote users' files, whose control characters must not reach a terminal.
-    for (int i = 0; i < length; i++) {
-        char byte = message[i];
-        bool is_control = (unsigned char)byte < ' ' || byte == '\177';
-        buffer_append_char(&line, is_control && byte != '\n' && byte != '\t' ? '?' : byte);
-    }
+    text_append_printable_lines(&line, (Str){message, (size_t)length});
     buffer_append_char(&line, '\n');
     console_write(buffer_text(&line));
     buffer_free(&line);

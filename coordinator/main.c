@@ -2,6 +2,7 @@
 #include "common/version.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/help.h"
+#include "coordinator/surroundings.h"
 #include "generator/synth.h"
 #include "language/target.h"
 
@@ -25,6 +26,7 @@ static int print_version(void) {
 }
 
 int main(int argc, char **argv) {
+    surroundings_settle();
     int count = argc - 1;
     char **words = argv + 1;
     const Command *command = COMMANDS[0];

@@ -1,6 +1,7 @@
 #include "coordinator/cli/command.h"
 
 #include "common/file.h"
+#include "common/text.h"
 #include "coordinator/cli/nearest.h"
 #include "coordinator/console.h"
 
@@ -59,4 +60,11 @@ int command_print_and_free(Buffer *text) {
     int status = command_print(buffer_text(text));
     buffer_free(text);
     return status;
+}
+
+int command_report_and_free(Buffer *text) {
+    Buffer printable = {0};
+    text_append_printable_lines(&printable, buffer_text(text));
+    buffer_free(text);
+    return command_print_and_free(&printable);
 }

@@ -30,3 +30,6 @@ bool command_parse_one(const Option *table, int count, char **words, void *value
 // Writes a result to standard output, and returns the exit status.
 int command_print(Str text);
 int command_print_and_free(Buffer *text);
+
+// For results that quote paths: no control character but the newline reaches the terminal.
+int command_report_and_free(Buffer *text);

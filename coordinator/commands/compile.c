@@ -73,7 +73,7 @@ static int run_compile(int count, char **words) {
                                                    COMPILER_MAX_SOURCE_BYTES, &text, &error)
                             : file_read(path, COMPILER_MAX_SOURCE_BYTES, &text, &error);
     SourceFile file = {is_piped ? COMPILER_RECORD_FILE : path_base_name(path), buffer_text(&text)};
-    int status = is_read ? compile(file, is_piped ? "<stdin>" : path, &options)
+    int status = is_read ? compile(file, is_piped ? "<stdin>" : path_shown(path).text, &options)
                          : command_fail(STATUS_FAILED, &error);
     buffer_free(&text);
     return status;

@@ -30,7 +30,8 @@ static void append_headline(const Dataset *dataset, const Inventory *inventory, 
     bool is_damaged = inventory->in_state[BATCH_DAMAGED] > 0 || stats_exist(dataset->directory);
     const char *state = is_running ? "being written" : is_damaged ? "damaged" : "unfinished";
     uint64_t intact = tally_total(&inventory->intact.tally).records + inventory->short_records;
-    buffer_printf(out, "%s is %s: %s", dataset->directory, state, human_count(intact).text);
+    buffer_printf(out, "%s is %s: %s", path_shown(dataset->directory).text, state,
+                  human_count(intact).text);
     if (dataset->plan.target_bytes == 0) {
         buffer_printf(out, " of %s", human_count(dataset->plan.count).text);
     }
@@ -69,8 +70,8 @@ static int report(const Dataset *dataset, const Inventory *inventory, bool is_ru
         append_remedy(dataset, inventory, &text);
     }
     buffer_free(&problems);
-    return command_print_and_free(&text) == STATUS_DONE && is_complete ? STATUS_DONE
-                                                                       : STATUS_FAILED;
+    return command_report_and_free(&text) == STATUS_DONE && is_complete ? STATUS_DONE
+                                                                        : STATUS_FAILED;
 }
 
 static int run(int count, char **words) {

@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/console.h"
+#include "coordinator/run/advice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -96,6 +97,7 @@ void input_advise_repair(const Input *input) {
     const uint64_t *found = input->findings.by_problem;
     if (input->is_dataset && (found[PROBLEM_UNREADABLE] || found[PROBLEM_CHECKSUM] ||
                               found[PROBLEM_MANIFEST] || found[PROBLEM_GAP])) {
-        console_say("To make what is missing or damaged again, run farm resume on %s", input->path);
+        console_say("To make what is missing or damaged again: %s",
+                    advice_command("resume", input->path).text);
     }
 }

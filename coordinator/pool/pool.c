@@ -3,6 +3,7 @@
 // is to start or end.
 #include "coordinator/pool/pool.h"
 
+#include "common/interrupt.h"
 #include "common/memory.h"
 #include "coordinator/console.h"
 #include "coordinator/pool/child.h"
@@ -24,8 +25,6 @@ enum {
     SPARE_ERRANDS = 16,                    // may be pending, beyond one for each seat
 };
 
-static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-
 typedef struct {
     Pool *pool;
     Child child;
@@ -43,15 +42,12 @@ struct Pool {
 
     int status; // other than STATUS_DONE once the run is stopping
     Error *error;
-    bool signalled;
     uint32_t ticks_since_signal;
     bool closed;
 
     uv_loop_t loop;
     uv_timer_t ticker;
     uv_idle_t next_turn;
-    uv_signal_t signals[COUNT_OF(STOP_SIGNALS)];
-    struct sigaction callers_actions[COUNT_OF(STOP_SIGNALS)];
 };
 
 static void advance(Pool *pool);
@@ -70,7 +66,15 @@ static void stop(Pool *pool, int status) {
     }
 }
 
+static void heed_signals(Pool *pool) {
+    if (interrupt_signal()) {
+        stop(pool, STATUS_SIGNAL + interrupt_signal());
+    }
+}
+
+// What fails after a signal, such as a write that was given up, is no failure.
 static void fail(Pool *pool, const Error *error) {
+    heed_signals(pool);
     if (!is_stopping(pool)) {
         *pool->error = *error;
         stop(pool, STATUS_FAILED);
@@ -174,6 +178,7 @@ static void retry(Seat *seat, const char *cause) {
 
 static void on_gone(void *owner, const char *cause) {
     Seat *seat = owner;
+    heed_signals(seat->pool);
     if (seat->has_job && !is_stopping(seat->pool)) {
         retry(seat, cause);
     }
@@ -267,16 +272,13 @@ static void close_handles(Pool *pool) {
     errands_close(pool->errands);
     uv_close((uv_handle_t *)&pool->ticker, NULL);
     uv_close((uv_handle_t *)&pool->next_turn, NULL);
-    for (size_t i = 0; i < COUNT_OF(pool->signals); i++) {
-        uv_close((uv_handle_t *)&pool->signals[i], NULL);
-        sigaction(STOP_SIGNALS[i], &pool->callers_actions[i], NULL);
-    }
 }
 
 static void advance(Pool *pool) {
     if (pool->closed) {
         return;
     }
+    heed_signals(pool);
     feed_idle_workers(pool);
     start_one_worker(pool);
     if (!has_work(pool) && dismiss_workers(pool)) {
@@ -301,19 +303,15 @@ static void on_tick(uv_timer_t *ticker) {
     for (uint32_t i = 0; i < pool->seat_count; i++) {
         watch_for_silence(&pool->seats[i]);
     }
-    if (pool->signalled && ++pool->ticks_since_signal == GRACE_TICKS) {
+    if (interrupt_signal() && ++pool->ticks_since_signal == GRACE_TICKS) {
         errands_cancel(pool->errands);
     }
     if (pool->client->tick) {
         pool->client->tick(pool->client->context);
     }
-}
-
-static void on_signal(uv_signal_t *handle, int number) {
-    Pool *pool = handle->data;
-    pool->signalled = true;
-    stop(pool, STATUS_SIGNAL + number);
-    advance(pool);
+    if (interrupt_signal()) {
+        advance(pool);
+    }
 }
 
 static void on_errand_settled(void *pool, const Error *failure) {
@@ -329,16 +327,6 @@ static void open_handles(Pool *pool) {
     uv_timer_init(&pool->loop, &pool->ticker);
     pool->next_turn.data = pool->ticker.data = pool;
     uv_timer_start(&pool->ticker, on_tick, 1000 / TICKS_PER_SECOND, 1000 / TICKS_PER_SECOND);
-    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
-        uv_signal_init(&pool->loop, &pool->signals[i]);
-        pool->signals[i].data = pool;
-        struct sigaction *before = &pool->callers_actions[i];
-        sigaction(STOP_SIGNALS[i], NULL, before);
-        bool under_nohup = STOP_SIGNALS[i] == SIGHUP && before->sa_handler == SIG_IGN;
-        if (!under_nohup) {
-            uv_signal_start(&pool->signals[i], on_signal, STOP_SIGNALS[i]);
-        }
-    }
 }
 
 static void open_seats(Pool *pool, uint32_t count) {
@@ -377,6 +365,7 @@ int pool_run(PoolOptions options, const PoolClient *client, Error *error) {
     }
     // A job may be sent to a worker that has just died.
     sighandler_t on_broken_pipe = signal(SIGPIPE, SIG_IGN);
+    InterruptActions earlier = interrupt_catch();
     open_seats(&pool, pool_worker_limit(options));
     open_handles(&pool);
     advance(&pool);
@@ -384,7 +373,9 @@ int pool_run(PoolOptions options, const PoolClient *client, Error *error) {
     uv_loop_close(&pool.loop);
     close_seats(&pool);
     signal(SIGPIPE, on_broken_pipe);
-    return pool.status;
+    interrupt_restore(&earlier);
+    bool came_late = pool.status == STATUS_DONE && interrupt_signal();
+    return came_late ? STATUS_SIGNAL + interrupt_signal() : pool.status;
 }
 
 void pool_defer(Pool *pool, bool (*work)(void *argument, Error *error),

@@ -4,6 +4,24 @@
 
 #include <inttypes.h>
 
+// In the $'...' of bash, zsh and POSIX 2024, since no other quoting has escapes.
+static void append_escaped(const char *path, Buffer *out) {
+    BUFFER_LITERAL(out, "$'");
+    for (const unsigned char *next = (const unsigned char *)path; *next; next++) {
+        bool is_plain = *next >= ' ' && *next <= '~' && *next != '\'' && *next != '\\';
+        buffer_printf(out, is_plain ? "%c" : "\\%03o", *next);
+    }
+    buffer_append_char(out, '\'');
+}
+
+static void append_quoted(const char *path, Buffer *out) {
+    buffer_append_char(out, '\'');
+    for (const char *next = path; *next; next++) {
+        buffer_append(out, *next == '\'' ? STR("'\\''") : (Str){next, 1});
+    }
+    buffer_append_char(out, '\'');
+}
+
 static void append_shell_path(const char *path, Buffer *out) {
     static const char PLAIN[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+";
@@ -12,13 +30,11 @@ static void append_shell_path(const char *path, Buffer *out) {
     }
     if (path[strspn(path, PLAIN)] == '\0') {
         buffer_append_cstring(out, path);
-        return;
+    } else if (strcmp(path_shown(path).text, path) == 0) {
+        append_quoted(path, out);
+    } else {
+        append_escaped(path, out);
     }
-    buffer_append_char(out, '\'');
-    for (const char *next = path; *next; next++) {
-        buffer_append(out, *next == '\'' ? STR("'\\''") : (Str){next, 1});
-    }
-    buffer_append_char(out, '\'');
 }
 
 Path advice_command(const char *command, const char *directory) {
@@ -58,7 +74,7 @@ static void append_split_counts(const Stats *stats, Buffer *out) {
 void advice_append_summary(const char *directory, const Stats *stats, Buffer *out) {
     const Settings *settings = &stats->plan.settings;
     SplitTally total = tally_total(&stats->tally);
-    buffer_printf(out, "%s is complete: %s %s in %s %s\n", directory,
+    buffer_printf(out, "%s is complete: %s %s in %s %s\n", path_shown(directory).text,
                   human_count(total.records).text, human_plural(total.records, "pair", "pairs"),
                   human_count(stats->batches).text,
                   human_plural(stats->batches, "batch", "batches"));

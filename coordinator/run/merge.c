@@ -134,7 +134,8 @@ static int report_lacks(const Session *session) {
     advice_append_lacks(&session->inventory, of, &lacks);
     console_say("farm: %s still lacks %s of its %s batches\n%sMake them with %s%s, or name the "
                 "directories that hold them, and merge again.",
-                session->directory, human_count(inventory_lack_count(&session->inventory)).text,
+                path_shown(session->directory).text,
+                human_count(inventory_lack_count(&session->inventory)).text,
                 human_count(session->inventory.batch_count).text, buffer_cstring(&lacks),
                 advice_command("resume", session->directory).text, of > 1 ? " --part I/K" : "");
     buffer_free(&lacks);
@@ -160,7 +161,7 @@ static int conclude(Merge *merge) {
                       human_plural(merge->batches_copied, "batch", "batches"));
     }
     advice_append_summary(session->directory, &stats, &text);
-    return command_print_and_free(&text);
+    return command_report_and_free(&text);
 }
 
 int merge_execute(char *const *directories, size_t count) {

@@ -93,8 +93,8 @@ static void announce(const Session *session) {
     }
     uint64_t present = tally_total(&inventory->intact.tally).records + inventory->short_records;
     if (present > 0 && (inventory_lack_count(inventory) > 0 || session->plan.target_bytes > 0)) {
-        console_say("Resuming %s, which has %s %s.", session->directory, human_count(present).text,
-                    human_plural(present, "pair", "pairs"));
+        console_say("Resuming %s, which has %s %s.", path_shown(session->directory).text,
+                    human_count(present).text, human_plural(present, "pair", "pairs"));
     }
 }
 
@@ -128,7 +128,8 @@ static void append_share_done(const Run *run, Buffer *out) {
                       run->share.parts[i].of);
     }
     buffer_printf(out, " of %s %s complete. When all parts are: %s [OTHER_DIR...]\n",
-                  run->session.directory, human_plural(run->share.count, "is", "are"),
+                  path_shown(run->session.directory).text,
+                  human_plural(run->share.count, "is", "are"),
                   advice_command("merge", run->session.directory).text);
 }
 
@@ -146,7 +147,7 @@ static int finish(Run *run, Error *error) {
         append_share_done(run, &text);
     }
     // The data is safe by now, so a summary that cannot be printed is no failure of the run.
-    command_print_and_free(&text);
+    command_report_and_free(&text);
     return STATUS_DONE;
 }
 

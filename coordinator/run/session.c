@@ -6,22 +6,23 @@
 #include "coordinator/run/advice.h"
 #include "coordinator/status.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
 // The dataset is sound at every moment, so there is nothing to tidy first.
 static void stop_at_once(int number) {
     static const char NOTE[] = "Stopped. To resume, run the same command again.\n";
-    ssize_t written = write(STDERR_FILENO, NOTE, sizeof NOTE - 1);
-    (void)written;
+    if (poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, 0) > 0) {
+        ssize_t written = write(STDERR_FILENO, NOTE, sizeof NOTE - 1);
+        (void)written;
+    }
     _exit(STATUS_SIGNAL + number);
 }
 
 void session_watch_signals(void) {
     signal(SIGINT, stop_at_once);
     signal(SIGTERM, stop_at_once);
-    // A limit on file sizes is then an error with a message, like a full disk.
-    signal(SIGXFSZ, SIG_IGN);
 }
 
 static bool check_fit(const char *directory, const Plan *found, const Plan *wanted, Error *error) {

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from support.datasets import flip_bit
+from support.program import ROOT
 from support.records import read_records
 
 
@@ -100,3 +101,9 @@ def test_load_refuses_a_damaged_dataset(package, dataset, tmp_path, victim, dama
     damage(copy / victim)
     with pytest.raises(package.FarmError, match=message):
         list(package.load(copy))
+
+
+def test_load_reads_a_dataset_of_the_first_release(package):
+    released = ROOT / "tests/dataset/fixtures/release_0.1"
+    records = sorted(package.load(released), key=lambda record: record["metadata"]["index"])
+    assert records == read_records(released)
