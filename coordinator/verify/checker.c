@@ -4,7 +4,7 @@
 #include "common/text.h"
 #include "coordinator/console.h"
 #include "coordinator/status.h"
-#include "coordinator/verify/python.h"
+#include "language/installation.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -121,7 +121,7 @@ bool checker_start(Checker *checker, const CheckerOptions *options, const char *
     const char *parent = getenv("TMPDIR");
     parent = parent && parent[0] ? parent : "/tmp";
     *checker = (Checker){.warp_version = warp_version,
-                         .python = python_find(options->python, warp_version),
+                         .python = installation_python(options->python, warp_version),
                          .folder = path_join(parent, "farm-verify-XXXXXX")};
     if (!mkdtemp(checker->folder.text)) {
         return error_from_errno(error, "cannot make a temporary folder in %s", parent);
@@ -159,7 +159,9 @@ static void explain_failure(const Checker *checker, int status) {
     if (WIFSIGNALED(status)) {
         console_say("farm: Python was ended by a signal: %s", strsignal(WTERMSIG(status)));
     } else if (WEXITSTATUS(status) == SCRIPT_LACKS_WARP) {
-        python_advise_install(checker->warp_version);
+        Error error;
+        installation_missing(checker->python.text, checker->warp_version, "lacks it", &error);
+        console_say("%s", strchr(error.message, '\n') + 1);
     } else if (WEXITSTATUS(status) == 0) {
         console_say("farm: %s checked nothing: is it Python?", checker->python.text);
     } else if (WEXITSTATUS(status) != SCRIPT_FAILED) {

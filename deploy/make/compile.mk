@@ -10,7 +10,7 @@ FUZZ_CC ?= clang
 
 # $(call once,NAME,COMMAND) runs COMMAND when NAME is first used: after set-up, and only once.
 once = $(eval $1 := $$(shell $2))$($1)
-LIBRARIES = libuv libzstd zlib libcjson libcrypto libxxhash yaml-0.1 \
+LIBRARIES = libuv libzstd zlib libcjson libcrypto libxxhash libseccomp yaml-0.1 \
 	$(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBRARY_CFLAGS = $(call once,LIBRARY_CFLAGS,pkg-config --cflags $(LIBRARIES))
 LIBRARY_LIBS = $(call once,LIBRARY_LIBS,pkg-config --libs $(LIBRARIES))
