@@ -16,6 +16,8 @@ struct Synth {
     Buffer source;
     Buffer name;
     Buffer description;
+    Buffer launch;
+    ExtentMap extents;
 };
 
 size_t synth_category_count(void) {
@@ -65,6 +67,7 @@ void synth_destroy(Synth *synth) {
     buffer_free(&synth->source);
     buffer_free(&synth->name);
     buffer_free(&synth->description);
+    buffer_free(&synth->launch);
     free(synth->schedule);
     free(synth);
 }
@@ -94,5 +97,9 @@ SynthKernel synth_generate(Synth *synth, uint64_t index) {
     buffer_clear(&synth->source);
     print_module(program, kernel.name, kernel.description, &synth->source);
     kernel.source = buffer_text(&synth->source);
+    buffer_clear(&synth->launch);
+    extents_find(&synth->extents, program, &synth->composer.program.arena);
+    print_launch(&synth->extents, &synth->launch);
+    kernel.launch = buffer_text(&synth->launch);
     return kernel;
 }

@@ -25,6 +25,7 @@ typedef struct {
     Str source; // constants, structs, functions, then one kernel
     Str name;   // unique in a run
     Str description;
+    Str launch; // JSON: see docs/launch-contract.md
     size_t category;
 } SynthKernel;
 

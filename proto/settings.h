@@ -47,5 +47,10 @@ int category_mix_find(const CategoryMix *mix, Str name);
 // The seed plays no part, so datasets with equal shares can be pooled without leaks.
 Split settings_split_of(const Settings *settings, uint64_t shape);
 
+// Whether the records have `metadata.launch`.
+static inline bool settings_state_launch(const Settings *settings) {
+    return settings->generator_version >= 2;
+}
+
 void settings_encode(const Settings *settings, Buffer *message);
 void settings_decode(MessageReader *reader, Settings *settings);

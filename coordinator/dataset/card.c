@@ -31,7 +31,7 @@ static const struct {
 } METADATA_FIELDS[] = {
     {"kernel_name", "string"}, {"category", "string"},     {"description", "string"},
     {"device", "string"},      {"seed", "int64"},          {"index", "int64"},
-    {"shape", "string"},       {"warp_version", "string"},
+    {"shape", "string"},       {"warp_version", "string"}, {"launch", "string"},
 };
 
 // Hugging Face's classes: the first has fewer than 1,000 records, and each next ten times as many.
@@ -43,6 +43,11 @@ static const char *const LANGUAGES[] = {
 
 static bool has_field(const Settings *settings, const CodeField *field) {
     return settings->devices != field->absent_with && (settings->backward || !field->is_backward);
+}
+
+// The last is not in every dataset.
+static size_t metadata_field_count(const Settings *settings) {
+    return COUNT_OF(METADATA_FIELDS) - !settings_state_launch(settings);
 }
 
 static const char *size_class(uint64_t records) {
@@ -81,7 +86,7 @@ static void append_dataset_info(const Stats *stats, Buffer *out) {
         }
     }
     BUFFER_LITERAL(out, "  - name: metadata\n    struct:\n");
-    for (size_t i = 0; i < COUNT_OF(METADATA_FIELDS); i++) {
+    for (size_t i = 0; i < metadata_field_count(&stats->plan.settings); i++) {
         buffer_printf(out, "    - name: %s\n      dtype: %s\n", METADATA_FIELDS[i].key,
                       METADATA_FIELDS[i].type);
     }
@@ -139,7 +144,7 @@ static void append_fields(const Settings *settings, Buffer *out) {
         }
     }
     BUFFER_LITERAL(out, "| `metadata` | ");
-    for (size_t i = 0; i < COUNT_OF(METADATA_FIELDS); i++) {
+    for (size_t i = 0; i < metadata_field_count(settings); i++) {
         buffer_printf(out, "%s`%s`", i > 0 ? ", " : "", METADATA_FIELDS[i].key);
     }
     BUFFER_LITERAL(out,

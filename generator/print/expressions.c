@@ -16,22 +16,27 @@ static void print_scalar_type(const Printer *printer, Scalar scalar) {
     }
 }
 
-void print_type(const Printer *printer, Type type) {
-    if (type.kind == TYPE_SCALAR) {
-        print_scalar_type(printer, type.scalar);
-        return;
-    }
+void print_composite_name(const Printer *printer, Type type) {
     bool is_matrix = type.kind == TYPE_MATRIX;
     if (type.kind == TYPE_QUATERNION || type.kind == TYPE_TRANSFORM) {
-        print_text(printer, type.kind == TYPE_QUATERNION ? STR("wp.quat") : STR("wp.transform"));
+        print_text(printer, type.kind == TYPE_QUATERNION ? STR("quat") : STR("transform"));
     } else if (type.rows == 6) {
-        print_text(printer, is_matrix ? STR("wp.spatial_matrix") : STR("wp.spatial_vector"));
+        print_text(printer, is_matrix ? STR("spatial_matrix") : STR("spatial_vector"));
     } else {
-        print_text(printer, is_matrix ? STR("wp.mat") : STR("wp.vec"));
+        print_text(printer, is_matrix ? STR("mat") : STR("vec"));
         buffer_append_repeated(printer->out, (char)('0' + type.rows), is_matrix ? 2 : 1);
     }
     if (type.scalar != SCALAR_FLOAT32) {
         buffer_append_char(printer->out, type.scalar == SCALAR_FLOAT64 ? 'd' : 'i');
+    }
+}
+
+void print_type(const Printer *printer, Type type) {
+    if (type.kind == TYPE_SCALAR) {
+        print_scalar_type(printer, type.scalar);
+    } else {
+        PRINT(printer, "wp.");
+        print_composite_name(printer, type);
     }
 }
 

@@ -3,12 +3,6 @@
 
 enum { LONGEST_DOCSTRING = 170, MOST_PARAMETERS_ON_A_LINE = 5 };
 
-typedef struct {
-    const Variable *items[MAX_VARIABLES];
-    size_t count;
-    size_t first_output;
-} Parameters;
-
 // `struct_name` is the element's type if it is not empty.
 static void print_annotation(const Printer *printer, Type type, Str struct_name) {
     bool is_subscript = printer->program->target->subscript_annotations;
@@ -176,7 +170,7 @@ static void print_struct(const Printer *printer, BundleKind kind, const Paramete
 }
 
 // Inputs come first, arrays before single values if the author likes that, and outputs last.
-static void order_arguments(const Program *program, Parameters *arguments) {
+void order_arguments(const Program *program, Parameters *arguments) {
     enum { EARLY, LATE, OUTPUT, PLACES };
     arguments->count = 0;
     for (int place = EARLY; place < PLACES; place++) {

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "common/buffer.h"
-#include "generator/program/program.h"
+#include "generator/finish/extents.h"
 
 // `description` becomes the kernel's docstring if its author writes them. Both texts are padded.
 void print_module(const Program *program, Str kernel_name, Str description, Buffer *out);
+
+// As JSON.
+void print_launch(const ExtentMap *map, Buffer *out);
 
 // A word of note number `note`, with its slots filled.
 void print_note_word(const Program *program, size_t note, Buffer *out);

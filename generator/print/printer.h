@@ -12,6 +12,12 @@ typedef struct {
     Buffer *out;
 } Printer;
 
+typedef struct {
+    const Variable *items[MAX_VARIABLES];
+    size_t count;
+    size_t first_output;
+} Parameters;
+
 #define PRINT(printer, literal) BUFFER_LITERAL((printer)->out, literal)
 
 static inline void print_text(const Printer *printer, Str word) {
@@ -30,10 +36,14 @@ static inline void capitalise(char *letter) {
 
 // expressions.c
 void print_type(const Printer *printer, Type type);
+void print_composite_name(const Printer *printer, Type type); // without `wp.`
 void print_expr(const Printer *printer, const Expr *expr, Binding context);
 
 // Prints `expr` over several lines, for a statement at `depth`.
 void print_wrapped(const Printer *printer, const Expr *expr, int depth);
+
+// module.c
+void order_arguments(const Program *program, Parameters *arguments);
 
 // lines.c
 void print_block(const Printer *printer, const Block *block, int depth);

@@ -110,7 +110,7 @@ def test_a_record_has_the_fields_of_its_settings(worker, devices, name, prefixes
     metadata = record["metadata"]
     assert f"def {metadata.pop('kernel_name')}(" in record["python_source"]
     assert metadata.pop("category") in ("vector", "math")
-    assert metadata.pop("description")
+    assert metadata.pop("description") and json.loads(metadata.pop("launch"))["arguments"]
     assert re.fullmatch("s2[0-9a-f]{16}", metadata.pop("shape"))
     assert metadata == {"device": name, "seed": 7, "index": 100, "warp_version": "1.10.1"}
 

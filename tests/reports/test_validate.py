@@ -74,6 +74,8 @@ RECORD_DAMAGE = {
     "shape": (labelling(shape="s0"), "field", "metadata.shape"),
     "name": (labelling(kernel_name="other"), "field", "metadata.kernel_name"),
     "version": (labelling(warp_version="1.20.1"), "field", "metadata.warp_version"),
+    "launch": (labelling(launch="{}"), "field", "metadata.launch cannot be used"),
+    "no launch": (lambda record: record["metadata"].pop("launch"), "field", "metadata.launch"),
     "index": (labelling(index=89), "gap", "index 89 does not belong"),
     "qualifier": (replacing("cuda_forward", "__global__", ""), "pattern", "__global__"),
     "stride": (replacing("cuda_forward", "gridDim.x", "1"), "pattern", "gridDim.x"),

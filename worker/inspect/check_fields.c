@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 #include "generator/synth.h"
+#include "launch/launch.h"
 
 #include <inttypes.h>
 
@@ -62,7 +63,11 @@ static bool require_dataset_metadata(const Record *record, const Settings *setti
     if (!require_texts(record, DATASET_TEXTS, COUNT_OF(DATASET_TEXTS), error)) {
         return false;
     }
-    if (record->metadata.count != COUNT_OF(DATASET_TEXTS) + COUNT_OF(DATASET_NUMBERS)) {
+    size_t launches = settings_state_launch(settings);
+    if (!require_texts(record, (const char *[]){"launch"}, launches, error)) {
+        return false;
+    }
+    if (record->metadata.count != COUNT_OF(DATASET_TEXTS) + COUNT_OF(DATASET_NUMBERS) + launches) {
         return error_set(error, "the metadata has keys that farm does not write");
     }
     if (record_metadata_number(record, "seed", &number) && number != settings->seed) {
@@ -84,6 +89,12 @@ static bool require_stated_device(const Record *record, Error *error) {
                      STR_ARGS(stated));
 }
 
+static bool require_usable_launch(Visit *visit) {
+    Str stated = record_metadata_text(visit->record, "launch");
+    return stated.length == 0 ||
+           launch_of_record(&visit->tools->labels, NULL, STR(""), stated, &visit->reason);
+}
+
 bool check_fields(Visit *visit) {
     const Record *record = visit->record;
     const Settings *settings = &visit->request->settings;
@@ -93,7 +104,7 @@ bool check_fields(Visit *visit) {
                            require_code_keys(record, settings, reason)
                      : require_texts(record, FOREIGN_TEXTS, COUNT_OF(FOREIGN_TEXTS), reason) &&
                            require_stated_device(record, reason);
-    return sound || visit_fail(visit, PROBLEM_FIELD);
+    return (sound && require_usable_launch(visit)) || visit_fail(visit, PROBLEM_FIELD);
 }
 
 static bool defines(Str source, Str name) {

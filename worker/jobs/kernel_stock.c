@@ -4,7 +4,8 @@
 enum { TEXT_BYTES = KERNEL_STOCK_CAPACITY * 4096 };
 
 static size_t length_of(const SynthKernel *kernel) {
-    return kernel->source.length + kernel->name.length + kernel->description.length;
+    return kernel->source.length + kernel->name.length + kernel->description.length +
+           kernel->launch.length;
 }
 
 static Str copy_to(char **place, Str text) {
@@ -18,6 +19,7 @@ static SynthKernel keep(KernelStock *stock, SynthKernel kernel) {
     kernel.source = copy_to(&place, kernel.source);
     kernel.name = copy_to(&place, kernel.name);
     kernel.description = copy_to(&place, kernel.description);
+    kernel.launch = copy_to(&place, kernel.launch);
     return kernel;
 }
 

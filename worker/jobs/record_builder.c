@@ -133,7 +133,7 @@ static bool wants_field(const Settings *settings, const CodeField *field) {
            (field->part != CODE_BACKWARD || settings->backward);
 }
 
-// Of the texts, only the description can hold a character that needs an escape.
+// Of the texts, only the description and the launch can hold a character that needs an escape.
 static void append_metadata(const RecordBuilder *builder, Buffer *line) {
     const Settings *settings = &builder->settings;
     BUFFER_LITERAL(line, ",\"metadata\":{\"kernel_name\":\"");
@@ -152,7 +152,9 @@ static void append_metadata(const RecordBuilder *builder, Buffer *line) {
     buffer_append_cstring(line, shape_label(builder->shape, SHAPE_VERSION).text);
     BUFFER_LITERAL(line, "\",\"warp_version\":\"");
     buffer_append_cstring(line, settings->warp_version);
-    BUFFER_LITERAL(line, "\"}");
+    BUFFER_LITERAL(line, "\",\"launch\":");
+    json_append_padded(line, builder->kernel->launch);
+    BUFFER_LITERAL(line, "}");
 }
 
 bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, BuiltRecord *record,
