@@ -14,6 +14,7 @@ struct ArenaBlock {
 
 static void use_block(Arena *arena, ArenaBlock *block) {
     *arena = (Arena){.blocks = block, .next = block->bytes, .end = block->bytes + block->size};
+    ASAN_POISON_MEMORY_REGION(block->bytes, block->size + STR_PADDING);
 }
 
 void arena_grow(Arena *arena, size_t size) {
@@ -25,7 +26,7 @@ void arena_grow(Arena *arena, size_t size) {
 }
 
 Str arena_copy(Arena *arena, Str text) {
-    char *copy = arena_take(arena, text.length + 1);
+    char *copy = arena_take_text(arena, text.length + 1);
     if (text.length > 0) {
         memcpy(copy, text.data, text.length);
     }

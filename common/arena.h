@@ -16,6 +16,16 @@ typedef struct {
 
 enum { ARENA_ALIGNMENT = 8 };
 
+// Under AddressSanitizer only what has been taken may be touched, and a gap follows each piece.
+#ifdef FARM_SANITIZED
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 32, ARENA_TEXT_SLACK = STR_PADDING };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size)
+enum { ARENA_GAP = 0, ARENA_TEXT_SLACK = 0 };
+#endif
+
 #define ARENA_NEW(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (count)))
 
@@ -30,20 +40,26 @@ static inline void arena_reserve(Arena *arena, size_t size) {
 
 // Uninitialised memory.
 static inline void *arena_take(Arena *arena, size_t size) {
-    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-    if (size >= (size_t)(arena->end - arena->next)) {
-        arena_grow(arena, size);
+    size_t room = (size + ARENA_GAP + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    if (room >= (size_t)(arena->end - arena->next)) {
+        arena_grow(arena, room);
     }
     void *memory = arena->next;
-    arena->next += size;
+    arena->next += room;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
+}
+
+// The same for padded text. Its padding is whatever follows it, but to the sanitizer.
+static inline char *arena_take_text(Arena *arena, size_t length) {
+    return arena_take(arena, length + ARENA_TEXT_SLACK);
 }
 
 static inline void *arena_zeroed(Arena *arena, size_t size) {
     return memset(arena_take(arena, size), 0, size);
 }
 
-// A copy, followed by a NUL that its length does not count.
+// A padded copy, followed by a NUL that its length does not count.
 Str arena_copy(Arena *arena, Str text);
 
 // Forgets every allocation, and keeps one block for the next round.

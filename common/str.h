@@ -11,7 +11,7 @@ typedef struct {
 } Str;
 
 // Text is called padded if this many bytes past its end may be read, so that it can be handled in
-// large moves. All text in an Arena or a Buffer is.
+// large moves. Text in a Buffer is, and text from arena_copy or arena_take_text.
 enum { STR_PADDING = 128 };
 
 // A word is text of which this many bytes may be read, however short it is. Padded text is one.

@@ -30,7 +30,7 @@ struct Value {
     const struct Place *place; // how it is reached from a variable
     const struct Slot *slot;   // the part of an array's element that is about to be written
     uint8_t slice_length;
-    char digits[7]; // the limit on effort keeps the numbers this short
+    char digits[STR_WORD]; // the label of a numbered variable, as a word
 };
 
 // The C++ function that is called. Its texts are words (see str.h).
