@@ -112,15 +112,20 @@ static void check_name(const Source *source, Str name) {
     for (size_t i = 0, size = 0; i < name.length; i += size) {
         uint32_t character = 0;
         size = text_decode((Str){name.data + i, name.length - i}, &character);
-        if (size > 1 && unicode_is_punctuation(character)) {
+        NameCharacter kind = size > 1 ? unicode_in_name(character, i == 0) : NAME_CHARACTER_ALLOWED;
+        if (kind == NAME_CHARACTER_FORBIDDEN) {
             source_reject(source, offset + i,
                           "Python does not allow the character U+%04X outside a comment or string",
                           character);
         }
-        if (size > 1 && !unicode_is_plain_letter(character)) {
+        if (kind == NAME_CHARACTER_DOUBTFUL) {
             source_unsupported(source, offset + i,
                                "the character U+%04X outside a comment or string", character);
         }
+    }
+    if (text_count_characters(name) < name.length && !unicode_is_normalised(name)) {
+        source_unsupported(source, offset, "the name '%.*s', which Python respells (NFKC)",
+                           STR_ARGS(name));
     }
 }
 

@@ -1,12 +1,12 @@
 #include "compiler/syntax/source.h"
 
 #include "common/simd.h"
+#include "common/text.h"
 #include "compiler/compiler.h"
-#include "compiler/syntax/unicode.h"
+#include "compiler/syntax/encoding.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <strings.h>
 
 static void locate(const Source *source, uint32_t offset, DiagnosticKind kind) {
     const char *text = source->text.data;
@@ -58,64 +58,31 @@ static bool is_plain(Str text) {
     return marks == 0;
 }
 
-// The encoding that a comment in the first two lines declares (PEP 263), or "".
-static Str declared_encoding(Str bytes) {
-    const char *end = bytes.data + bytes.length;
-    const char *line = bytes.data;
-    for (int number = 1; number <= 2 && line < end; number++) {
-        const char *line_end = memchr(line, '\n', (size_t)(end - line));
-        Str text = unicode_strip(str_between(line, line_end ? line_end : end));
-        const char *text_end = text.data + text.length;
-        const char *name =
-            str_starts_with(text, STR("#")) ? memmem(text.data, text.length, "coding", 6) : NULL;
-        if (name && text_end - name > 7 && (name[6] == ':' || name[6] == '=')) {
-            Str rest = unicode_strip(str_between(name + 7, text_end));
-            const char *space = memchr(rest.data, ' ', rest.length);
-            return space ? str_between(rest.data, space) : rest;
-        }
-        line = line_end ? line_end + 1 : end;
-    }
-    return STR("");
-}
-
-static bool is_named(Str encoding, const char *name) {
-    return encoding.length == strlen(name) && !strncasecmp(encoding.data, name, encoding.length);
-}
-
-static bool is_latin_1(Str encoding) {
-    return is_named(encoding, "latin-1") || is_named(encoding, "latin1") ||
-           is_named(encoding, "iso-8859-1");
-}
-
-static char *convert(char *out, Str bytes, bool from_latin_1) {
+static Str with_plain_line_ends(Str bytes, Arena *arena) {
+    char *text = arena_take(arena, bytes.length);
+    char *out = text;
     for (size_t i = 0; i < bytes.length; i++) {
-        unsigned char byte = bytes.data[i];
-        if (byte == '\r') {
-            *out++ = '\n';
-            i += i + 1 < bytes.length && bytes.data[i + 1] == '\n';
-        } else if (byte >= 0x80 && from_latin_1) {
-            *out++ = (char)(0xc0 | byte >> 6);
-            *out++ = (char)(0x80 | (byte & 0x3f));
-        } else {
-            *out++ = (char)byte;
-        }
+        bool is_return = bytes.data[i] == '\r';
+        *out++ = (char)(is_return ? '\n' : bytes.data[i]);
+        i += is_return && i + 1 < bytes.length && bytes.data[i + 1] == '\n';
     }
-    return out;
+    return str_between(text, out);
 }
 
-static void check_characters(const Source *source, Str encoding) {
-    bool is_understood = encoding.length == 0 || is_latin_1(encoding) ||
-                         is_named(encoding, "utf-8") || is_named(encoding, "utf8");
-    Str text = source->text;
-    if (str_starts_with(text, STR("\xff\xfe")) || str_starts_with(text, STR("\xfe\xff"))) {
-        source_reject(source, 0, "the file is UTF-16, which Python cannot read; save it as UTF-8");
+// There is room after the text for a newline and a NUL.
+static void set_text(Source *source, char *text, char *end) {
+    if (end == text || end[-1] != '\n') {
+        *end++ = '\n';
     }
+    *end = '\0';
+    source->text = str_between(text, end);
+}
+
+static void check_characters(const Source *source) {
+    Str text = source->text;
     for (size_t offset = 0, size = 0; offset < text.length; offset += size) {
         uint32_t character = 0;
         size = text_decode((Str){text.data + offset, text.length - offset}, &character);
-        if ((size == 0 || character >= 0x80) && !is_understood) {
-            source_unsupported(source, offset, "the declared encoding; save the file as UTF-8");
-        }
         if (size == 0) {
             source_reject(source, offset, "this byte is not UTF-8; save the file as UTF-8");
         }
@@ -123,6 +90,42 @@ static void check_characters(const Source *source, Str encoding) {
             source_reject(source, offset, "the file contains a NUL byte, so it is not Python text");
         }
     }
+}
+
+static bool is_ascii(Str text) {
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.data[i] & 0x80) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Of text that is not plain, and lies in `source` as it was read.
+static void decode(Source *source, bool has_mark, Arena *arena) {
+    if (str_starts_with(source->text, STR("\xff\xfe")) ||
+        str_starts_with(source->text, STR("\xfe\xff"))) {
+        source_reject(source, 0, "the file is UTF-16, which Python cannot read; save it as UTF-8");
+    }
+    Str bytes = with_plain_line_ends(source->text, arena);
+    Encoding encoding = encoding_declared(bytes);
+    char *text = arena_take_text(arena, ENCODING_MAX_GROWTH * bytes.length + 3);
+    char *end = text;
+    if (strcmp(encoding.name, "UTF-8") == 0 || is_ascii(bytes)) {
+        end = mempcpy(text, bytes.data, bytes.length);
+    } else if (has_mark) {
+        source_reject(source, 0, "the file declares %s, but has the byte order mark of UTF-8",
+                      encoding.name);
+    } else if (!encoding_is_supported(&encoding)) {
+        source_unsupported(source, 0, "the encoding %s; save the file as UTF-8", encoding.name);
+    } else if (!encoding_convert(&encoding, bytes, &end)) {
+        *end = '?';
+        set_text(source, text, end + 1);
+        source_reject(source, end - text, "this byte cannot be read as %s; save the file as UTF-8",
+                      encoding.name);
+    }
+    set_text(source, text, end);
+    check_characters(source);
 }
 
 static inline SimdMatches is_newline(SimdBytes bytes) {
@@ -151,21 +154,15 @@ void source_load(Source *source, Str bytes, Arena *arena) {
         source_unsupported(source, 0, "a file of more than %d MiB",
                            COMPILER_MAX_SOURCE_BYTES >> 20);
     }
-    if (str_starts_with(bytes, STR("\xef\xbb\xbf"))) {
+    bool has_mark = str_starts_with(bytes, STR("\xef\xbb\xbf"));
+    if (has_mark) {
         bytes = (Str){bytes.data + 3, bytes.length - 3};
     }
-    char *text = arena_take(arena, 2 * bytes.length + 2);
-    char *end = bytes.length > 0 ? mempcpy(text, bytes.data, bytes.length) : text;
-    source->is_plain = is_plain(str_between(text, end));
-    Str encoding = source->is_plain ? STR("") : declared_encoding(bytes);
-    end = source->is_plain ? end : convert(text, bytes, is_latin_1(encoding));
-    if (end == text || end[-1] != '\n') {
-        *end++ = '\n';
-    }
-    *end = '\0';
-    source->text = str_between(text, end);
+    char *text = arena_take_text(arena, bytes.length + 2);
+    set_text(source, text, bytes.length > 0 ? mempcpy(text, bytes.data, bytes.length) : text);
+    source->is_plain = is_plain(source->text);
     if (!source->is_plain) {
-        check_characters(source, encoding);
+        decode(source, has_mark, arena);
     }
     index_lines(source, arena);
 }

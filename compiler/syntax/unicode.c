@@ -2,6 +2,9 @@
 
 #include "common/memory.h"
 
+#include <stdlib.h>
+#include <utf8proc.h>
+
 typedef struct {
     uint32_t first;
     uint32_t last;
@@ -53,18 +56,40 @@ bool unicode_is_odd_line_break(uint32_t character) {
     return is_among(character, BREAKS, COUNT_OF(BREAKS));
 }
 
-bool unicode_is_punctuation(uint32_t character) {
-    static const Range MARKS[] = {{0x80, 0xa9},     {0xb0, 0xb4},      {0xd7, 0xd7},
-                                  {0x2000, 0x203e}, {0x2190, 0x2bff},  {0x3000, 0x3004},
-                                  {0xfeff, 0xfeff}, {0x1f300, 0x1faff}};
-    return is_among(character, MARKS, COUNT_OF(MARKS));
+NameCharacter unicode_in_name(uint32_t character, bool is_first) {
+    // Unicode lets these into names against their categories, some only in later versions.
+    static const Range EXCEPTIONS[] = {
+        {0xb7, 0xb7},     {0x387, 0x387},   {0x1369, 0x1371}, {0x19da, 0x19da}, {0x200c, 0x200d},
+        {0x2118, 0x2118}, {0x212e, 0x212e}, {0x2e2f, 0x2e2f}, {0x30fb, 0x30fb}, {0xff65, 0xff65}};
+    if (is_among(character, EXCEPTIONS, COUNT_OF(EXCEPTIONS))) {
+        return NAME_CHARACTER_DOUBTFUL;
+    }
+    switch (utf8proc_category((utf8proc_int32_t)character)) {
+    case UTF8PROC_CATEGORY_LU:
+    case UTF8PROC_CATEGORY_LL:
+    case UTF8PROC_CATEGORY_LT:
+    case UTF8PROC_CATEGORY_LM:
+    case UTF8PROC_CATEGORY_LO:
+    case UTF8PROC_CATEGORY_NL:
+        return NAME_CHARACTER_ALLOWED;
+    case UTF8PROC_CATEGORY_MN:
+    case UTF8PROC_CATEGORY_MC:
+    case UTF8PROC_CATEGORY_ND:
+    case UTF8PROC_CATEGORY_PC:
+        return is_first ? NAME_CHARACTER_FORBIDDEN : NAME_CHARACTER_ALLOWED;
+    case UTF8PROC_CATEGORY_CN:
+        return NAME_CHARACTER_DOUBTFUL;
+    default:
+        return NAME_CHARACTER_FORBIDDEN;
+    }
 }
 
-bool unicode_is_plain_letter(uint32_t character) {
-    // Latin, Greek, Cyrillic, kana, Chinese and Hangul.
-    static const Range LETTERS[] = {{0xc0, 0xd6},     {0xd8, 0xf6},     {0xf8, 0x131},
-                                    {0x141, 0x148},   {0x14a, 0x17e},   {0x391, 0x3a1},
-                                    {0x3a3, 0x3ce},   {0x400, 0x45f},   {0x3041, 0x3096},
-                                    {0x30a1, 0x30fa}, {0x4e00, 0x9fa5}, {0xac00, 0xd7a3}};
-    return is_among(character, LETTERS, COUNT_OF(LETTERS));
+bool unicode_is_normalised(Str text) {
+    utf8proc_uint8_t *normal = NULL;
+    utf8proc_ssize_t length =
+        utf8proc_map((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.length, &normal,
+                     UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT);
+    bool is_same = length >= 0 && str_equal(text, (Str){(const char *)normal, (size_t)length});
+    free(normal);
+    return is_same;
 }

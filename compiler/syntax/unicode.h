@@ -9,8 +9,14 @@ Str unicode_strip(Str text);
 // Whether str.splitlines() ends a line at a character at which Python's own parser does not.
 bool unicode_is_odd_line_break(uint32_t character);
 
-// The spaces, quotation marks, dashes and symbols that come with text pasted from elsewhere.
-bool unicode_is_punctuation(uint32_t character);
+typedef enum {
+    NAME_CHARACTER_ALLOWED,
+    NAME_CHARACTER_FORBIDDEN,
+    NAME_CHARACTER_DOUBTFUL // releases of Python differ
+} NameCharacter;
 
-// The non-ASCII letters that may stand in a name: those that Python's normalisation leaves alone.
-bool unicode_is_plain_letter(uint32_t character);
+// Of a character beyond ASCII.
+NameCharacter unicode_in_name(uint32_t character, bool is_first);
+
+// Whether the name is as Python would store it (NFKC).
+bool unicode_is_normalised(Str text);
