@@ -16,6 +16,7 @@ pytestmark = pytest.mark.release_only
 
 LOOPS = (ast.For, ast.While)
 MATH = r"wp\.(a?(sin|cos|tan)h?|atan2|exp|log\d*|pow|sqrt|cbrt|erf\w*|floor|round|ceil)\("
+INTEGERS = re.compile(r"array.*\b(u?int\d*|vec\du?i)\b")
 PATTERNS = {
     "vector": r"wp\.vec[234]",
     "matrix": r"wp\.(mat\d\d|identity|outer|matrix_from_|skew|diag)",
@@ -26,7 +27,6 @@ PATTERNS = {
     "scalar_param": r"\w: (float|int|wp\.float\d\d|wp\.int32)\b",
     "function": r"@wp\.func",
     "struct": r"@wp\.struct",
-    "integer": r"(=|\[|: )(wp\.)?(u?int\d*|vec\di)\b|\bint(32)?\(|tid\(\)\n.*(//|%|\*)",
     "stencil": r"\w+, \w+ = wp\.tid\(\)",
     "transform": r"wp\.(quat|transform|spatial)",
     "random": r"wp\.rand_init",
@@ -72,22 +72,46 @@ def has_nested_loop(kernel):
     )
 
 
+def is_integer_operation(node):
+    operators = (ast.FloorDiv, ast.Mod, ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)
+    return isinstance(node, (*operators, ast.Invert))
+
+
+def writes_integers(kernel):
+    """Whether an element of an array of integers is assigned to, or changed atomically."""
+    arrays = {n.arg for n in kernel.all(ast.arg) if INTEGERS.search(ast.unparse(n.annotation))}
+    stores = [n.value for n in kernel.all(ast.Subscript) if isinstance(n.ctx, ast.Store)]
+    stores += [n.args[0] for n in kernel.all(ast.Call) if "atomic_" in ast.unparse(n.func)]
+    return any(ast.unparse(store) in arrays for store in stores)
+
+
 STRUCTURES = {
+    "integer": lambda kernel: (
+        any(map(is_integer_operation, kernel.nodes)) or writes_integers(kernel)
+    ),
     "arithmetic": lambda kernel: kernel.all((ast.BinOp, ast.AugAssign)) and not kernel.all(LOOPS),
     "control_flow": lambda kernel: kernel.all((ast.If, *LOOPS)),
     "nested": has_nested_loop,
     "combined": lambda kernel: kernel.all(ast.If) and kernel.all(LOOPS),
     "expression_tree": lambda kernel: max(map(depth, kernel.all((ast.BinOp, ast.Call)))) >= 3,
 }
+COMMON_FEATURES = {"arithmetic", "control_flow", "expression_tree", "math", "scalar_param"}
 
 
-def test_each_category_shows_its_feature(kernels):
+def shows(category, kernel):
+    matches = category not in PATTERNS or re.search(PATTERNS[category], kernel.source)
+    return bool(matches and (category not in STRUCTURES or STRUCTURES[category](kernel)))
+
+
+@pytest.mark.parametrize("category", sorted({*PATTERNS, *STRUCTURES}))
+def test_each_category_shows_a_feature_that_others_lack(kernels, category):
+    others = []
     for kernel in kernels:
-        category = kernel.metadata["category"]
-        if category in PATTERNS:
-            assert re.search(PATTERNS[category], kernel.source, re.DOTALL), kernel.source
-        if category in STRUCTURES:
-            assert STRUCTURES[category](kernel), kernel.source
+        if kernel.metadata["category"] == category:
+            assert shows(category, kernel), kernel.source
+        else:
+            others.append(shows(category, kernel))
+    assert statistics.mean(others) < (0.95 if category in COMMON_FEATURES else 0.4)
 
 
 def test_names_are_unique_and_legal(kernels):
