@@ -33,6 +33,16 @@ static inline void buffer_append(Buffer *buffer, Str text) {
     }
 }
 
+// Quicker for a word (common/str.h): most are moved whole, whatever their length.
+static inline void buffer_append_word(Buffer *buffer, Str word) {
+    if (word.length > STR_WORD) {
+        buffer_append(buffer, word);
+        return;
+    }
+    memcpy(buffer_reserve(buffer, STR_WORD), word.data, STR_WORD);
+    buffer->length += word.length;
+}
+
 static inline void buffer_append_char(Buffer *buffer, char byte) {
     *buffer_reserve(buffer, 1) = byte;
     buffer->length++;

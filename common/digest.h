@@ -1,4 +1,4 @@
-// XXH3 hashes of what a dataset holds, with AVX2 where the processor has it.
+// XXH3 hashes of what a dataset holds.
 //
 // The digest of a set of text lines is the sum of each line's hash, its newline included.
 // Digests of disjoint sets add up to the digest of their union, so the result does not depend on
@@ -12,7 +12,7 @@
 uint64_t digest_line(Str line_with_newline);
 
 // Hashes bytes that come in pieces.
-typedef struct Hasher Hasher;
+typedef struct XXH3_state_s Hasher;
 
 Hasher *hasher_create(void);
 void hasher_destroy(Hasher *hasher);

@@ -15,6 +15,4 @@
 // The same for a function that hardly ever runs, and so should not take up room in the cache.
 #define RARE __attribute__((cold, noinline))
 
-#define USUALLY(condition) __builtin_expect(!!(condition), 1)
-
 enum { CACHE_LINE = 64 };

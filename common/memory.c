@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *require(void *memory) {
+void *memory_require(void *memory) {
     if (!memory) {
         fputs("farm: out of memory\n", stderr);
         abort();
@@ -13,13 +13,13 @@ static void *require(void *memory) {
 }
 
 void *memory_allocate(size_t count, size_t item_size) {
-    return require(calloc(count ? count : 1, item_size));
+    return memory_require(calloc(count ? count : 1, item_size));
 }
 
 void *memory_allocate_aligned(size_t alignment, size_t size) {
-    return memset(require(aligned_alloc(alignment, size)), 0, size);
+    return memset(memory_require(aligned_alloc(alignment, size)), 0, size);
 }
 
 void *memory_resize(void *memory, size_t size) {
-    return require(realloc(memory, size ? size : 1));
+    return memory_require(realloc(memory, size ? size : 1));
 }

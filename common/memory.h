@@ -8,6 +8,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+// Passes on what a library has allocated, unless that is NULL.
+void *memory_require(void *memory);
+
 // Zeroed memory for `count` items. Release it with free().
 void *memory_allocate(size_t count, size_t item_size);
 void *memory_allocate_aligned(size_t alignment, size_t size);

@@ -13,7 +13,7 @@ static inline char *pen_write(char *pen, Str text) {
 // `move` is a constant of at most STR_PADDING, and should be more than the usual length.
 static inline char *pen_write_padded(char *pen, Str text, size_t move) {
     memcpy(pen, text.data, move);
-    return USUALLY(text.length <= move) ? pen + text.length : pen_write(pen, text);
+    return text.length <= move ? pen + text.length : pen_write(pen, text);
 }
 
 // The length is a constant, and is rounded up to what one move takes.
@@ -24,16 +24,10 @@ static inline char *pen_write_literal(char *pen, Str literal) {
 
 static inline char *pen_spaces(char *pen, size_t count, size_t move) {
     memset(pen, ' ', move);
-    return USUALLY(count <= move) ? pen + count : (char *)memset(pen, ' ', count) + count;
+    return count <= move ? pen + count : (char *)memset(pen, ' ', count) + count;
 }
 
 // `pen` came from buffer_reserve.
 static inline void pen_end(Buffer *out, const char *pen) {
     out->length = (size_t)(pen - out->data);
-}
-
-static inline void pen_append_word(Buffer *out, Str word) {
-    size_t length = out->length + word.length;
-    pen_write_padded(buffer_reserve(out, word.length), word, STR_WORD);
-    out->length = length;
 }

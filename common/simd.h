@@ -99,13 +99,6 @@ static inline SimdWords simd_head(Str text) {
     return (SimdWords)(simd_load(text.data) & simd_load((const char *)MASKS + SIMD_BYTES - length));
 }
 
-// For tables of short words: quick, and blind to all past the sixteenth byte.
-static inline uint32_t simd_hash(Str word) {
-    SimdWords head = simd_head(word);
-    uint64_t low = le64toh(head[0]) * UINT64_C(0x9e3779b97f4a7c15);
-    return ((low ^ low >> 32) + le64toh(head[1])) * UINT64_C(0xd6e8feb86659fd93) >> 32;
-}
-
 // Like str_equal, but short words need no call.
 static inline bool simd_words_equal(Str a, Str b) {
     uint64_t differences = ~simd_gather((SimdMatches)(simd_load(a.data) == simd_load(b.data)));

@@ -24,6 +24,6 @@ static inline const char *append_fixed(Buffer *out, const char *piece, const cha
 void template_append(Buffer *out, Str template, const Str *words) {
     const char *end = template.data + template.length;
     for (const char *gap = template.data; (gap = append_fixed(out, gap, end)) < end; gap += 2) {
-        pen_append_word(out, words[gap[1] - '0']);
+        buffer_append_word(out, words[gap[1] - '0']);
     }
 }

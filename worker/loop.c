@@ -5,11 +5,8 @@
 #include "worker/link.h"
 #include "worker/records/jobs.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 static const JobType *const JOB_TYPES[] = {
@@ -28,22 +25,6 @@ static void submit_to_coordinator(void) {
     // A terminal signals the whole process group, but what then stops is the coordinator's choice.
     signal(SIGINT, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
-}
-
-// Where workers outnumber processors, every switch between them empties the caches. Linux grants
-// the long turn since 6.12, and a refusal does no harm. The C library has no call for it.
-static void ask_for_long_turns(void) {
-    struct {
-        uint32_t size, policy;
-        uint64_t flags;
-        int32_t nice;
-        uint32_t priority;
-        uint64_t turn_nanoseconds, deadline, period;
-    } wish = {sizeof wish, SCHED_BATCH, .nice = getpriority(PRIO_PROCESS, 0),
-              .turn_nanoseconds = 100000000};
-    if (sched_getscheduler(0) == SCHED_OTHER) {
-        syscall(SYS_sched_setattr, 0, &wish, 0);
-    }
 }
 
 // The position in JOB_TYPES of the job that a request names, or -1.
@@ -97,7 +78,6 @@ bool worker_serve(Error *error) {
         return error_set(error, "farm starts its workers itself; choose how many with --workers");
     }
     submit_to_coordinator();
-    ask_for_long_turns();
     Job jobs[JOB_TYPE_COUNT] = {0};
     bool served = answer_all(&link, jobs, error);
     for (size_t i = 0; i < JOB_TYPE_COUNT; i++) {

@@ -24,7 +24,7 @@ typedef enum { DIRECTION_FORWARD, DIRECTION_BACKWARD } Direction;
     ((emitter)->is_json ? (Str){&(#literal STR_WORD_FILLER)[1], sizeof #literal - sizeof "\"\""}   \
                         : STR(literal))
 
-#define EMIT(emitter, literal) pen_append_word((emitter)->out, EMIT_TEXT(emitter, literal))
+#define EMIT(emitter, literal) buffer_append_word((emitter)->out, EMIT_TEXT(emitter, literal))
 #define EMIT_FILLED(emitter, literal, ...)                                                         \
     template_append((emitter)->out, EMIT_TEXT(emitter, literal), WORDS(__VA_ARGS__))
 
@@ -41,7 +41,7 @@ static inline void emit_any_text(const Emitter *emitter, Str text) {
 }
 
 static inline void emit_type(const Emitter *emitter, Type type) {
-    pen_append_word(emitter->out, spelling_cpp(emitter->module, type));
+    buffer_append_word(emitter->out, spelling_cpp(emitter->module, type));
 }
 
 static inline Str direction_name(Direction direction) {

@@ -103,14 +103,14 @@ static void declare_parameters(const Emitter *emitter, Values values, Str prefix
                                bool are_results) {
     for (size_t i = 0; i < values.count; i++) {
         emit_type(emitter, values.items[i]->type);
-        pen_append_word(emitter->out, prefix);
+        buffer_append_word(emitter->out, prefix);
         if (!are_results) {
-            pen_append_word(emitter->out, values.items[i]->label);
+            buffer_append_word(emitter->out, values.items[i]->label);
         } else if (values.count > 1) {
             buffer_append_char(emitter->out, '_');
             buffer_append_unsigned(emitter->out, i);
         }
-        pen_append_word(emitter->out, emit_separator(emitter));
+        buffer_append_word(emitter->out, emit_separator(emitter));
     }
 }
 

@@ -43,7 +43,7 @@ static Str suffixed(Module *module, Str name, const Digest *digest) {
 }
 
 static void append_declaration(Module *module, Str name, Type type, bool includes_elements) {
-    pen_append_word(module->scratch, name);
+    buffer_append_word(module->scratch, name);
     buffer_append_char(module->scratch, ':');
     spelling_append_code(module->scratch, module, type);
     if (type.kind == TYPE_STRUCT && (includes_elements || !type_is_array(type))) {

@@ -10,7 +10,7 @@ FUZZ_CC ?= clang
 
 # $(call once,NAME,COMMAND) runs COMMAND when NAME is first used: after set-up, and only once.
 once = $(eval $1 := $$(shell $2))$($1)
-LIBRARIES = libuv libzstd zlib libcjson libcrypto libxxhash libseccomp yaml-0.1 \
+LIBRARIES = libuv libzstd zlib libcjson libcrypto libxxhash libseccomp yaml-0.1 libutf8proc \
 	$(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBRARY_CFLAGS = $(call once,LIBRARY_CFLAGS,pkg-config --cflags $(LIBRARIES))
 LIBRARY_LIBS = $(call once,LIBRARY_LIBS,pkg-config --libs $(LIBRARIES))
@@ -22,14 +22,8 @@ FARM_CPPFLAGS = -I. -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(LIBRARY_CFLAGS)) $
 FARM_CFLAGS := -std=c11 -ffp-contract=off -g $(WARNINGS)
 FARM_LIBS = $(LIBRARY_LIBS) -lm $(LDLIBS)
 
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-# On x86, GCC clears and copies structs with string instructions, which are slow to start.
-PLAIN_MOVES := $(foreach kind,memset memcpy,-m$(kind)-strategy=vector_loop:512:noalign,libcall:-1:noalign)
-# Intel's Skylake family cannot cache a decoded jump that crosses such a boundary.
-ALIGNED_JUMPS := -Wa,-mbranches-within-32B-boundaries
-if_accepted = $(CC) $1 -Werror -c -xc /dev/null -o /dev/null 2>/dev/null && echo '$1';
-TUNING = $(call once,TUNING,$(call if_accepted,$(PLAIN_MOVES)) $(call if_accepted,$(ALIGNED_JUMPS)))
-COMPILE_release = $(CC) $(FARM_CFLAGS) -O2 -flto=auto $(TUNING) $(CFLAGS)
+SANITIZERS := -DFARM_SANITIZED -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+COMPILE_release = $(CC) $(FARM_CFLAGS) -O2 -flto=auto $(CFLAGS)
 COMPILE_debug := $(CC) $(FARM_CFLAGS) -Og -DFARM_FAULT_POINTS $(CFLAGS)
 COMPILE_sanitize := $(CC) $(FARM_CFLAGS) -O1 -DFARM_FAULT_POINTS $(SANITIZERS) $(CFLAGS)
 COMPILE_fuzz := $(FUZZ_CC) $(FARM_CFLAGS) -O1 $(SANITIZERS) -fsanitize=fuzzer-no-link $(CFLAGS)

@@ -16,8 +16,8 @@ Type build_type(const Expander *expander, Type type) {
     return type;
 }
 
-IN_LINE Expr *build_expr(Expander *expander, ExprKind kind, Type type, Expr *const *operands,
-                         size_t count) {
+Expr *build_expr(Expander *expander, ExprKind kind, Type type, Expr *const *operands,
+                 size_t count) {
     Expr *expr = arena_take(&expander->program->arena, sizeof(Expr) + count * sizeof(Expr *));
     uint32_t hash = kind;
     uint8_t size = count > 0;

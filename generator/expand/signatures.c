@@ -67,8 +67,8 @@ static bool accepts(const BuiltinSignature *signature, Expr *const *operands, si
 }
 
 // Any operand may be the one that settles the row's free scalar type and length.
-static OUT_OF_LINE const BuiltinSignature *
-look_up(Signatures *signatures, const Operation *operation, Expr *const *operands, size_t count) {
+static const BuiltinSignature *look_up(Signatures *signatures, const Operation *operation,
+                                       Expr *const *operands, size_t count) {
     for (size_t i = 0; i == 0 || i < count; i++) {
         Type type = count > 0 ? operands[count - 1 - i]->type : type_scalar(SCALAR_FLOAT32);
         BuiltinSignature overloads[MAX_OVERLOADS];
@@ -97,8 +97,8 @@ const BuiltinSignature *signatures_find(Signatures *signatures, const Operation 
     return answer->signature;
 }
 
-static OUT_OF_LINE Candidates gather(Signatures *signatures, const Part *builtins, Type subject,
-                                     Type result, int size) {
+static Candidates gather(Signatures *signatures, const Part *builtins, Type subject, Type result,
+                         int size) {
     Candidate items[MAX_CANDIDATES];
     size_t count = 0;
     for (size_t i = 0; i < builtins->rule_count; i++) {

@@ -1,6 +1,5 @@
 // Gives everything a name of its own, from the spellings that the grammar offers.
 #include "common/memory.h"
-#include "common/simd.h"
 #include "generator/finish/finish.h"
 
 typedef struct {
@@ -44,7 +43,7 @@ static const Str COUNTERS[] = {STR_INIT("j"), STR_INIT("k"), STR_INIT("m"), STR_
 
 static Str affixed(Namer *namer, Affix affix, Str word) {
     size_t length = affix.before.length + word.length + affix.after.length;
-    char *text = arena_take(&namer->program->arena, length);
+    char *text = arena_take_text(&namer->program->arena, length);
     memcpy(text, affix.before.data, affix.before.length);
     memcpy(text + affix.before.length, word.data, word.length);
     memcpy(text + length - affix.after.length, affix.after.data, affix.after.length);
@@ -52,7 +51,7 @@ static Str affixed(Namer *namer, Affix affix, Str word) {
 }
 
 static Str in_capitals(Namer *namer, Str word) {
-    char *text = arena_take(&namer->program->arena, word.length);
+    char *text = arena_take_text(&namer->program->arena, word.length);
     for (size_t i = 0; i < word.length; i++) {
         bool is_small = word.data[i] >= 'a' && word.data[i] <= 'z';
         text[i] = (char)(word.data[i] - (is_small ? 'a' - 'A' : 0));
@@ -81,12 +80,12 @@ static bool claim(Namer *namer, const Request *request, Str name) {
     if (!request->scope && builtins_find(namer->program->builtins, name)) {
         return false;
     }
-    uint32_t hash = simd_hash(name);
+    uint32_t hash = str_hash(name);
     uint64_t *seen = &namer->seen[hash / 64 % COUNT_OF(namer->seen)];
     uint64_t bit = UINT64_C(1) << hash % 64;
     for (size_t i = *seen & bit ? 0 : namer->count; i < namer->count; i++) {
         const Claim *other = &namer->claims[i];
-        if (namer->hashes[i] == hash && simd_words_equal(other->name, name) &&
+        if (namer->hashes[i] == hash && str_equal(other->name, name) &&
             (!other->scope || !request->scope ||
              (other->scope == request->scope && !can_share(other->variable, request)))) {
             return false;
@@ -120,7 +119,7 @@ static Str claim_numbered(Namer *namer, const Request *request, Str word) {
 
 // The number is mostly small enough already, and division is slow.
 static Str word_of_group(const NameGroup *group, uint32_t number) {
-    return group->words[USUALLY(number < group->count) ? number : number % group->count];
+    return group->words[number < group->count ? number : number % group->count];
 }
 
 static Str preferred_word(Naming naming) {

@@ -13,7 +13,7 @@ static bool is_word_character(char c) {
 }
 
 static char character_at(const Reader *reader, const char *at) {
-    return USUALLY(at < reader->end) ? *at : '\n';
+    return at < reader->end ? *at : '\n';
 }
 
 void reader_fail(Reader *reader, const char *expected) {

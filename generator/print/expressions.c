@@ -142,11 +142,13 @@ static void print_operator(const Printer *printer, const Expr *expr, int depth) 
     } else {
         print_expr(printer, left, operand_context(expr, 0));
     }
-    if (depth != ONE_LINE) {
+    if (depth == ONE_LINE) {
+        PRINT(printer, " ");
+    } else {
         print_new_line(printer, depth);
     }
-    char *pen = PEN_LITERAL(buffer_reserve(printer->out, STR_WORD), " ") - (depth != ONE_LINE);
-    pen_end(printer->out, PEN_LITERAL(pen_write_padded(pen, expr->operation->symbol, 4), " "));
+    print_text(printer, expr->operation->symbol);
+    PRINT(printer, " ");
     print_expr(printer, expr->operands[1], operand_context(expr, 1));
 }
 
@@ -218,22 +220,14 @@ static void print_bare(const Printer *printer, const Expr *expr) {
     }
 }
 
-static OUT_OF_LINE void print_compound(const Printer *printer, const Expr *expr, Binding context) {
+void print_expr(const Printer *printer, const Expr *expr, Binding context) {
+    expr = expr_as_written(expr);
     if (binding_of(expr) < context) {
         PRINT(printer, "(");
         print_bare(printer, expr);
         PRINT(printer, ")");
     } else {
         print_bare(printer, expr);
-    }
-}
-
-IN_LINE void print_expr(const Printer *printer, const Expr *expr, Binding context) {
-    expr = expr_as_written(expr);
-    if (expr->kind == EXPR_VARIABLE) {
-        print_variable(printer, expr->variable);
-    } else {
-        print_compound(printer, expr, context);
     }
 }
 

@@ -7,8 +7,6 @@
 //   [text]     left out if a slot in it stays empty
 #include "generator/print/printer.h"
 
-#include "common/simd.h"
-
 // A longer list ends in words that stand for the rest.
 enum { MAX_LISTED = 5 };
 
@@ -22,14 +20,13 @@ static bool write_note(const Writer *writer, size_t note);
 
 static bool is_of_family(const Part *part, Str family) {
     Str name = part->name;
-    Str start = {name.data, family.length};
-    return name.length >= family.length && simd_words_equal(start, family) &&
+    return str_starts_with(name, family) &&
            (name.length == family.length || name.data[family.length] == '_');
 }
 
 static void write_separator(const Writer *writer, size_t position, size_t count) {
     if (position > 0) {
-        pen_append_word(writer->out, position + 1 == count ? STR(" and ") : STR(", "));
+        buffer_append_word(writer->out, position + 1 == count ? STR(" and ") : STR(", "));
     }
 }
 
@@ -74,7 +71,7 @@ static bool write_notes(const Writer *writer, size_t outer, Str family) {
         write_separator(writer, i, count);
         is_full &= write_note(writer, found[i]);
     }
-    pen_append_word(writer->out, listed < count ? STR(" and more") : STR(""));
+    buffer_append_word(writer->out, listed < count ? STR(" and more") : STR(""));
     return is_full;
 }
 
@@ -99,23 +96,13 @@ static bool write_arguments(const Writer *writer, Str slot) {
     }
     for (size_t i = 0; i < count; i++) {
         write_separator(writer, i, count);
-        pen_append_word(writer->out, found[i]->name);
+        buffer_append_word(writer->out, found[i]->name);
     }
     return count > 0;
 }
 
-static inline SimdMatches is_in_key(SimdBytes bytes) {
-    return (SimdMatches)((bytes != '|') & (bytes != '}'));
-}
-
-// A line's end stops the search for a pattern that has no slot.
-static inline SimdMatches is_plain(SimdBytes bytes) {
-    return (SimdMatches)(((bytes | 0x20) != '{') & (bytes >= ' '));
-}
-
 static bool write_slot(const Writer *writer, size_t note, Str slot) {
-    const char *bar = slot.data + simd_while(slot.data, is_in_key);
-    bar = *bar == '|' ? bar : NULL;
+    const char *bar = memchr(slot.data, '|', slot.length);
     Str key = bar ? str_between(slot.data, bar) : slot;
     bool is_argument =
         key.data[0] == '&' || str_equal(key, STR("inputs")) || str_equal(key, STR("outputs"));
@@ -123,7 +110,7 @@ static bool write_slot(const Writer *writer, size_t note, Str slot) {
         return true;
     }
     if (bar) {
-        pen_append_word(writer->out, str_between(bar + 1, slot.data + slot.length));
+        buffer_append_word(writer->out, str_between(bar + 1, slot.data + slot.length));
     }
     return bar != NULL;
 }
@@ -134,9 +121,10 @@ static bool write_pattern(const Writer *writer, size_t note, Str pattern) {
     const char *end = pattern.data + pattern.length;
     for (const char *at = pattern.data; at < end; at++) {
         const char *plain = at;
-        at += simd_while(at, is_plain);
-        at = at < end ? at : end;
-        pen_append_word(writer->out, str_between(plain, at));
+        while (at < end && *at != '{' && *at != '[') {
+            at++;
+        }
+        buffer_append_word(writer->out, str_between(plain, at));
         const char *closer = at < end ? memchr(at, *at == '{' ? '}' : ']', end - at) : NULL;
         size_t mark = writer->out->length;
         if (!closer) {

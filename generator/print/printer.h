@@ -1,7 +1,7 @@
 // What the parts of the printer share.
 #pragma once
 
-#include "common/pen.h"
+#include "common/buffer.h"
 #include "generator/print/print.h"
 
 enum { INDENT = 4 };
@@ -21,13 +21,12 @@ typedef struct {
 #define PRINT(printer, literal) BUFFER_LITERAL((printer)->out, literal)
 
 static inline void print_text(const Printer *printer, Str word) {
-    pen_append_word(printer->out, word);
+    buffer_append_word(printer->out, word);
 }
 
 static inline void print_new_line(const Printer *printer, int depth) {
-    size_t spaces = (size_t)depth * INDENT;
-    char *pen = PEN_LITERAL(buffer_reserve(printer->out, 1 + spaces), "\n");
-    pen_end(printer->out, pen_spaces(pen, spaces, STR_WORD));
+    PRINT(printer, "\n");
+    buffer_append_repeated(printer->out, ' ', (size_t)depth * INDENT);
 }
 
 static inline void capitalise(char *letter) {

@@ -58,7 +58,6 @@ static void a_full_table_forgets_its_names_but_not_the_keywords(void **state) {
         assert_null(names_find(names, numbered(&text, i)));
     }
     assert_int_equal(names_intern(names, STR("while"))->token, TOKEN_WHILE);
-    assert_true(names_intern(names, STR("wp"))->is_wp);
     buffer_free(&text);
     names_free(names);
     free(names);
