@@ -7,33 +7,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 #include <zlib.h>
+#define ZSTD_STATIC_LINKING_ONLY // for ZSTD_getFrameHeader, which the shared library has too
 #include <zstd.h>
 
 enum {
     PIECE_BYTES = 128 << 10,
-    LONGEST_SIGNATURE = 6,
     GZIP_WINDOW_BITS = MAX_WBITS + 16, // zlib's way to ask for the gzip wrapper
 };
 
-typedef enum { PACKING_NONE, PACKING_ZSTD, PACKING_GZIP, PACKING_UNREADABLE } Packing;
-
-static const struct {
-    Str signature;
-    Packing packing;
-    const char *advice;
-} formats[] = {
-    {STR_INIT("\x28\xb5\x2f\xfd"), PACKING_ZSTD, NULL},
-    {STR_INIT("\x50\x2a\x4d\x18"), PACKING_ZSTD, NULL}, // a skippable frame, as pzstd starts with
-    {STR_INIT("\x1f\x8b"), PACKING_GZIP, NULL},
-    {STR_INIT("\xfd\x37zXZ"), PACKING_UNREADABLE, "compressed with xz; unpack it first"},
-    {STR_INIT("BZh"), PACKING_UNREADABLE, "compressed with bzip2; unpack it first"},
-    {STR_INIT("PK\x03\x04"), PACKING_UNREADABLE, "a zip archive; unpack it first"},
-    {STR_INIT("PAR1"), PACKING_UNREADABLE, "a Parquet file; convert it to JSON Lines"},
-};
+typedef enum { PACKING_NONE, PACKING_ZSTD, PACKING_GZIP } Packing;
 
 struct ByteStream {
     int descriptor; // -1 when no file is open
     Packing packing;
+    bool is_plain_zstd;
     bool file_ended;
     bool inside_frame;
     ZSTD_DCtx *zstd;
@@ -50,6 +37,7 @@ ByteStream *byte_stream_create(void) {
     if (!stream->zstd || inflateInit2(&stream->gzip, GZIP_WINDOW_BITS) != Z_OK) {
         abort(); // out of memory
     }
+    ZSTD_DCtx_setParameter(stream->zstd, ZSTD_d_windowLogMax, ZSTD_WINDOWLOG_MAX);
     return stream;
 }
 
@@ -84,15 +72,20 @@ static bool fill(ByteStream *stream, size_t wanted, Error *error) {
     return true;
 }
 
-static bool detect_packing(ByteStream *stream, Error *error) {
-    stream->packing = PACKING_NONE;
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (str_starts_with((Str){stream->input, stream->filled}, formats[i].signature)) {
-            stream->packing = formats[i].packing;
-            return !formats[i].advice || error_set(error, "%s", formats[i].advice);
-        }
-    }
-    return true;
+// Each library knows its own header.
+static void detect_packing(ByteStream *stream) {
+    ZSTD_frameHeader frame;
+    bool is_zstd = ZSTD_getFrameHeader(&frame, stream->input, stream->filled) == 0;
+    stream->is_plain_zstd = is_zstd && frame.frameType == ZSTD_frame &&
+                            frame.windowSize <= 1U << ZSTD_WINDOWLOG_LIMIT_DEFAULT;
+    Bytef unused;
+    inflateReset(&stream->gzip);
+    stream->gzip.next_in = (Bytef *)stream->input;
+    stream->gzip.avail_in = (uInt)stream->filled;
+    stream->gzip.next_out = &unused;
+    stream->gzip.avail_out = 0;
+    bool is_gzip = !is_zstd && stream->filled > 1 && inflate(&stream->gzip, Z_BLOCK) == Z_OK;
+    stream->packing = is_zstd ? PACKING_ZSTD : is_gzip ? PACKING_GZIP : PACKING_NONE;
 }
 
 bool byte_stream_open(ByteStream *stream, const char *path, Error *error) {
@@ -105,7 +98,11 @@ bool byte_stream_open(ByteStream *stream, const char *path, Error *error) {
     if (stream->descriptor < 0) {
         return error_from_errno(error, "cannot be opened");
     }
-    return fill(stream, LONGEST_SIGNATURE, error) && detect_packing(stream, error);
+    if (!fill(stream, ZSTD_FRAMEHEADERSIZE_MAX, error)) {
+        return false;
+    }
+    detect_packing(stream);
+    return true;
 }
 
 static bool unpack_zstd(ByteStream *stream, Buffer *out, Error *error) {
@@ -121,8 +118,14 @@ static bool unpack_zstd(ByteStream *stream, Buffer *out, Error *error) {
     return true;
 }
 
+// gzread and libarchive would drop, without a word, whatever follows the last member. Only the
+// zeros with which tapes and block devices pad a file may be.
 static bool unpack_gzip(ByteStream *stream, Buffer *out, Error *error) {
     z_stream *gzip = &stream->gzip;
+    if (!stream->inside_frame && stream->input[stream->taken] == '\0') {
+        stream->taken++;
+        return true;
+    }
     if (!stream->inside_frame) {
         inflateReset(gzip);
     }
@@ -173,6 +176,6 @@ bool byte_stream_read(ByteStream *stream, Buffer *out, Error *error) {
     return true;
 }
 
-bool byte_stream_is_zstd(const ByteStream *stream) {
-    return stream->packing == PACKING_ZSTD;
+bool byte_stream_is_plain_zstd(const ByteStream *stream) {
+    return stream->is_plain_zstd;
 }

@@ -16,4 +16,6 @@ bool byte_stream_open(ByteStream *stream, const char *path, Error *error);
 // Appends the next piece; nothing only at the end. Compressed data that is cut short, or that fails
 // its checksum, is an error.
 bool byte_stream_read(ByteStream *stream, Buffer *out, Error *error);
-bool byte_stream_is_zstd(const ByteStream *stream);
+
+// Whether any loader can unpack it: it starts with a frame of data, whose window is not a long one.
+bool byte_stream_is_plain_zstd(const ByteStream *stream);

@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-#define BYTE_ORDER_MARK STR("\xef\xbb\xbf")
-
 enum { SAMPLE_BYTES = 4096 };
 
 typedef enum { LAYOUT_LINES, LAYOUT_OBJECTS, LAYOUT_ARRAY } Layout;
@@ -61,7 +59,7 @@ static bool read_more(JsonStream *stream, Error *error) {
     }
     stream->ended = stream->window.length == kept.length;
     stream->totals.text_bytes += stream->window.length - kept.length;
-    stream->totals.is_zstd = byte_stream_is_zstd(stream->bytes);
+    stream->totals.is_plain_zstd = byte_stream_is_plain_zstd(stream->bytes);
     return true;
 }
 
@@ -76,11 +74,11 @@ static bool read_at_least(JsonStream *stream, size_t bytes, Error *error) {
 
 // Moves to the next item, past white space and the marks that joined files have in their middle.
 static bool skip_filler(JsonStream *stream, Error *error) {
-    while (read_at_least(stream, BYTE_ORDER_MARK.length, error)) {
+    while (read_at_least(stream, TEXT_BYTE_ORDER_MARK.length, error)) {
         Str rest = waiting(stream);
         char byte = rest.length > 0 ? rest.data[0] : '\0';
-        if (str_starts_with(rest, BYTE_ORDER_MARK)) {
-            stream->taken += BYTE_ORDER_MARK.length;
+        if (str_starts_with(rest, TEXT_BYTE_ORDER_MARK)) {
+            stream->taken += TEXT_BYTE_ORDER_MARK.length;
             continue;
         }
         if (stream->array_is_open && byte == ']') {
@@ -106,29 +104,46 @@ static bool find_line_end(Str text, Search *search) {
     return found != NULL;
 }
 
-// A damaged first line must not pass for the start of a longer value, which would hide the rest.
-static Layout detect_layout(Str sample) {
-    Search first_line = {0};
-    find_line_end(sample, &first_line);
-    if (str_is(text_trim((Str){sample.data, first_line.length}), "{")) {
+// An object goes on if a key starts the next line, or if a list that is indented opens at the end
+// of this one. A damaged line must not pass for such a start, which would hide the lines after it.
+static bool opens_longer_object(Str line, Str after) {
+    Str next = text_trim(after);
+    bool is_indented = next.length > 0 && strchr(" \t", next.data[-1]);
+    return str_is(line, "{") ||
+           (str_starts_with(line, STR("{")) &&
+            (str_starts_with(next, STR("\"")) || (is_indented && text_ends_with(line, STR("[")))));
+}
+
+static Layout detect_layout(Str text, size_t first_line_bytes) {
+    Str line = text_trim((Str){text.data, first_line_bytes});
+    if (opens_longer_object(line,
+                            (Str){text.data + first_line_bytes, text.length - first_line_bytes})) {
         return LAYOUT_OBJECTS;
     }
-    if (!str_starts_with(sample, STR("["))) {
+    if (!str_starts_with(text, STR("["))) {
         return LAYOUT_LINES;
     }
-    Str inside = text_trim((Str){sample.data + 1, sample.length - 1});
+    Str inside = text_trim((Str){text.data + 1, text.length - 1});
     return str_starts_with(inside, STR("{")) || str_is(inside, "]") ? LAYOUT_ARRAY : LAYOUT_LINES;
 }
 
-static bool refuse_other_encodings(Str sample, Error *error) {
-    if (str_starts_with(sample, STR("\xff\xfe")) || str_starts_with(sample, STR("\xfe\xff")) ||
-        str_starts_with(sample, STR("{\0")) || str_starts_with(sample, STR("\0{"))) {
-        return error_set(error, "the text is UTF-16; save it as UTF-8");
+static bool check_is_text(Str sample, Error *error) {
+    return !str_has(sample, '\0') ||
+           error_set(error,
+                     "binary data, not JSON in UTF-8: if it is UTF-16, save it as UTF-8; if it "
+                     "is compressed with xz, bzip2 or zip, unpack it; if it is Parquet or "
+                     "Arrow, convert it to JSON Lines");
+}
+
+// And a little of what follows it. A line that is too long is refused later.
+static bool read_first_line(JsonStream *stream, Search *search, Error *error) {
+    while (!find_line_end(waiting(stream), search) && !stream->ended &&
+           search->length <= JSON_STREAM_MAX_ITEM_BYTES) {
+        if (!read_more(stream, error)) {
+            return false;
+        }
     }
-    if (sample.length > 0 && memchr(sample.data, '\0', sample.length)) {
-        return error_set(error, "binary data, not JSON");
-    }
-    return true;
+    return read_at_least(stream, search->length + SAMPLE_BYTES, error);
 }
 
 bool json_stream_open(JsonStream *stream, const char *path, Error *error) {
@@ -137,15 +152,16 @@ bool json_stream_open(JsonStream *stream, const char *path, Error *error) {
     stream->line = 1;
     stream->totals = (JsonStreamTotals){0};
     stream->ended = stream->array_is_open = false;
+    Search first_line = {0};
     if (!byte_stream_open(stream->bytes, path, error) || !skip_filler(stream, error) ||
-        !read_at_least(stream, SAMPLE_BYTES, error)) {
+        !read_first_line(stream, &first_line, error) ||
+        !check_is_text(text_prefix(waiting(stream), SAMPLE_BYTES), error)) {
         return false;
     }
-    Str sample = text_prefix(waiting(stream), SAMPLE_BYTES);
-    stream->layout = detect_layout(sample);
+    stream->layout = detect_layout(waiting(stream), first_line.length);
     stream->array_is_open = stream->layout == LAYOUT_ARRAY;
     stream->taken += stream->array_is_open;
-    return refuse_other_encodings(sample, error);
+    return true;
 }
 
 static bool find_object_end(Str text, Search *search) {
@@ -172,8 +188,10 @@ static bool find_item(JsonStream *stream, Str *text, Error *error) {
         Str rest = waiting(stream);
         bool found = by_braces ? find_object_end(rest, &search) : find_line_end(rest, &search);
         if (search.length > JSON_STREAM_MAX_ITEM_BYTES) {
-            return error_set(error, "a record is longer than the limit of %d MiB",
-                             JSON_STREAM_MAX_ITEM_BYTES >> 20);
+            return error_set(
+                error,
+                "a record is longer than the limit of %d MiB; if it wraps a list of records, unwrap them with: jq -c '.[] | arrays[]'",
+                JSON_STREAM_MAX_ITEM_BYTES >> 20);
         }
         if (found || stream->ended) {
             *text = (Str){rest.data, search.length};

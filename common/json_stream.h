@@ -25,7 +25,7 @@ typedef struct {
     uint64_t items;
     uint64_t text_bytes;
     uint64_t digest; // of the items, as lines: see common/digest.h
-    bool is_zstd;
+    bool is_plain_zstd;
 } JsonStreamTotals;
 
 typedef struct JsonStream JsonStream;

@@ -3,6 +3,8 @@
 
 #include "common/buffer.h"
 
+#define TEXT_BYTE_ORDER_MARK STR("\xef\xbb\xbf")
+
 // Takes the next line off `rest`, without its newline. False when nothing is left.
 static inline bool text_next_line(Str *rest, Str *line) {
     if (rest->length == 0) {

@@ -35,6 +35,7 @@ void export_spec_encode(const ExportSpec *spec, Buffer *message) {
     message_put_number(message, spec->devices);
     message_put_number(message, spec->clean);
     message_put_number(message, spec->unique_shapes);
+    message_put_number(message, spec->keep_unchecked);
     message_put_number(message, spec->max_length);
     message_put_bytes(message, spec->categories);
 }
@@ -45,6 +46,7 @@ ExportSpec export_spec_decode(MessageReader *reader) {
     spec.devices = (Devices)message_take_at_most(reader, DEVICES_BOTH);
     spec.clean = message_take_at_most(reader, 1);
     spec.unique_shapes = message_take_at_most(reader, 1);
+    spec.keep_unchecked = message_take_at_most(reader, 1);
     spec.max_length = message_take_number(reader);
     spec.categories = message_take_bytes(reader);
     return spec;

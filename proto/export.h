@@ -26,6 +26,7 @@ typedef struct {
     Devices devices; // with DEVICES_BOTH, CUDA is preferred where only one fits
     bool clean;
     bool unique_shapes;
+    bool keep_unchecked; // records whose code farm cannot compare
     uint64_t max_length; // in characters; 0 for any
     Str categories;      // parted by commas; empty for all
 } ExportSpec;

@@ -11,6 +11,7 @@ const char *const PROBLEM_NAMES[PROBLEM_COUNT] = {
     [PROBLEM_PATTERN] = "pattern",
     [PROBLEM_SOURCE] = "source",
     [PROBLEM_CODE] = "code",
+    [PROBLEM_UNCHECKED] = "unchecked",
     [PROBLEM_DUPLICATE] = "duplicate",
     [PROBLEM_LEAK] = "leak",
 };
@@ -73,7 +74,7 @@ void scan_ending_encode(const ScanEnding *ending, Buffer *message) {
     message_put_number(message, ending->totals.items);
     message_put_number(message, ending->totals.text_bytes);
     message_put_number(message, ending->totals.digest);
-    message_put_number(message, ending->totals.is_zstd);
+    message_put_number(message, ending->totals.is_plain_zstd);
     message_put_number(message, ending->failed);
     message_put_number(message, ending->failed_line);
     message_put_bytes(message, str_from(ending->error.message));
@@ -83,7 +84,7 @@ void scan_ending_decode(MessageReader *reader, ScanEnding *ending) {
     ending->totals.items = message_take_number(reader);
     ending->totals.text_bytes = message_take_number(reader);
     ending->totals.digest = message_take_number(reader);
-    ending->totals.is_zstd = message_take_at_most(reader, 1);
+    ending->totals.is_plain_zstd = message_take_at_most(reader, 1);
     ending->failed = message_take_at_most(reader, 1);
     ending->failed_line = message_take_number(reader);
     message_take_cstring(reader, ending->error.message, sizeof ending->error.message);

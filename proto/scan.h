@@ -22,8 +22,9 @@ typedef enum {
     PROBLEM_JSON,
     PROBLEM_FIELD,
     PROBLEM_PATTERN,
-    PROBLEM_SOURCE, // the compiler refuses the Python
-    PROBLEM_CODE,   // the code is not what the compiler gives
+    PROBLEM_SOURCE,    // the compiler refuses the Python
+    PROBLEM_CODE,      // the code is not what the compiler gives
+    PROBLEM_UNCHECKED, // farm cannot tell what the code should be
     PROBLEM_DUPLICATE,
     PROBLEM_LEAK,
     PROBLEM_COUNT,

@@ -1,30 +1,19 @@
 #include "coordinator/cli/lenient_json.h"
 
-#include "common/buffer.h"
+#include "common/text.h"
 
 #include <ctype.h>
 #include <iconv.h>
 
 enum { QUOTED_BYTES = 24 };
 
-// JSON starts with an ASCII character, so its first two bytes tell even without a mark.
-static const char *utf16_encoding(Str bytes) {
-    if (bytes.length < 2) {
-        return NULL;
-    }
-    if (str_starts_with(bytes, STR("\xfe\xff")) || bytes.data[0] == '\0') {
-        return "UTF-16BE";
-    }
-    return str_starts_with(bytes, STR("\xff\xfe")) || bytes.data[1] == '\0' ? "UTF-16LE" : NULL;
-}
-
+// JSON has a zero byte only as UTF-16, whose byte order iconv takes from the mark.
 static bool append_as_utf8(Str bytes, Buffer *out) {
-    const char *encoding = utf16_encoding(bytes);
-    if (!encoding) {
+    if (!str_has(bytes, '\0')) {
         buffer_append(out, bytes);
         return true;
     }
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1) {
         return false;
     }
@@ -54,7 +43,8 @@ static char *end_of_comment(char *cursor) {
     return close ? close + 2 : NULL;
 }
 
-// Comments and trailing commas turn into spaces, which keeps the place of every error.
+// Comments and trailing commas turn into spaces, which keeps the place of every error. cJSON_Minify
+// would not do: it also drops a lone slash, and so reads 98/1/1 as 9811.
 static void blank_extensions(char *cursor) {
     char *last_comma = NULL;
     while (*cursor) {
@@ -111,7 +101,7 @@ static void refuse_at(const char *name, const char *text, const char *place, Err
 }
 
 static cJSON *parse_utf8(const char *name, char *text, Error *error) {
-    text += str_starts_with(str_from(text), STR("\xef\xbb\xbf")) ? 3 : 0;
+    text += str_starts_with(str_from(text), TEXT_BYTE_ORDER_MARK) ? TEXT_BYTE_ORDER_MARK.length : 0;
     blank_extensions(text);
     if (text[strspn(text, " \t\r\n")] == '\0') {
         error_set(error, "%s is empty", name);

@@ -28,12 +28,13 @@ static int publish(const Analysis *analysis, bool as_json, FileSink *page_file) 
     analysis_append_json(analysis, &json);
     analysis_append_table(analysis, &table);
     analysis_append_html(analysis, &page);
-    int status = command_print(buffer_text(as_json ? &json : &table));
+    // Saved first, since a reader that has had enough ends the process.
     Error error;
-    bool saved = report_save(analysis->input, ANALYSIS_FILE, buffer_text(&json), &error) &&
-                 report_save(analysis->input, HTML_REPORT_FILE, buffer_text(&page), &error) &&
-                 (!page_file || (file_sink_write(page_file, buffer_text(&page), &error) &&
-                                 file_sink_commit(page_file, &error)));
+    bool saved = (!page_file || (file_sink_write(page_file, buffer_text(&page), &error) &&
+                                 file_sink_commit(page_file, &error))) &&
+                 report_save(analysis->input, REPORT_ANALYSIS, buffer_text(&json), &error) &&
+                 report_save(analysis->input, REPORT_PAGE, buffer_text(&page), &error);
+    int status = command_print(buffer_text(as_json ? &json : &table));
     buffer_free(&json);
     buffer_free(&table);
     buffer_free(&page);

@@ -87,6 +87,10 @@ static const Option OPTIONS[] = {
      .help = "keep only the first record of each shape",
      .parse = values_parse_flag,
      .offset = offsetof(ExportOptions, spec.unique_shapes)},
+    {.name = "keep-unchecked",
+     .help = "also take records whose code farm cannot compare",
+     .parse = values_parse_flag,
+     .offset = offsetof(ExportOptions, spec.keep_unchecked)},
     {.include = INPUT_OPTIONS, .offset = offsetof(ExportOptions, warp_version)},
     {.include = POOL_OPTIONS, .offset = offsetof(ExportOptions, pool)},
     {0},
@@ -153,7 +157,7 @@ static void summarize(const ExportCounts *counts, const char *output) {
     console_say("Exported %s of %s %s (%s of text) to %s", human_count(counts->written).text,
                 human_count(counts->read).text, human_plural(counts->read, "record", "records"),
                 human_bytes(counts->bytes).text,
-                strcmp(output, "-") == 0 ? "standard output" : output);
+                strcmp(output, "-") == 0 ? "standard output" : path_shown(output).text);
     if (counts->splits[SPLIT_TRAIN] > 0 && counts->splits[SPLIT_TRAIN] < counts->written) {
         console_say(
             "It mixes training records with others. To keep them apart, add --split train.");
@@ -174,6 +178,9 @@ static int export_input(Input *input, const ExportOptions *options) {
     }
     dealer_fail(status, &error);
     input_advise_repair(input);
+    if (input->findings.by_problem[PROBLEM_UNCHECKED] > 0) {
+        console_say("To export such records as they are, add --keep-unchecked.");
+    }
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/run_options.h"
+#include "coordinator/run/foresee.h"
 #include "coordinator/run/run.h"
 
 static int run(int count, char **words) {
@@ -13,6 +14,10 @@ static int run(int count, char **words) {
         error_set(&error, "--part needs --count: with --target-size, no part can know where the "
                           "dataset ends");
         return command_fail(STATUS_USAGE, &error);
+    }
+    int status = foresee_target_size(&options.plan, options.pool, &error);
+    if (status != STATUS_DONE) {
+        return status == STATUS_FAILED ? command_fail(status, &error) : status;
     }
     return run_execute(&(RunRequest){.directory = options.output.text,
                                      .plan = options.plan,

@@ -13,14 +13,16 @@ static void append_problems(const Dataset *dataset, const Inventory *inventory, 
                       path_join(directory, DATASET_PLAN_FILE).text);
     }
     Error problem;
+    if (!dataset_check_no_strays(dataset, &dataset->plan, &problem)) {
+        buffer_printf(out, "  %s\n", path_shown(problem.message).text);
+    }
     if (dataset->plan.target_bytes > 0) {
         buffer_printf(out, "  the text has %s of its target of %s\n",
                       human_bytes(tally_total(&inventory->intact.tally).text_bytes).text,
                       human_bytes(dataset->plan.target_bytes).text);
-    } else if (!dataset_check_no_strays(dataset, &dataset->plan, &problem) ||
-               (inventory_lack_count(inventory) == 0 &&
-                !stats_check_published(directory, &inventory->intact, &problem))) {
-        buffer_printf(out, "  %s\n", problem.message);
+    } else if (inventory_lack_count(inventory) == 0 &&
+               !stats_check_published(directory, &inventory->intact, &problem)) {
+        buffer_printf(out, "  %s\n", path_shown(problem.message).text);
     }
 }
 

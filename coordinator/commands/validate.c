@@ -19,11 +19,11 @@ static int publish(const Quality *quality, bool as_json) {
     Buffer table = {0};
     quality_append_json(quality, &json);
     quality_append_table(quality, &table);
-    int status = command_print(buffer_text(as_json ? &json : &table));
+    // Saved first, since a reader that has had enough ends the process.
     Error error;
-    if (!report_save(quality->input, QUALITY_REPORT_FILE, buffer_text(&json), &error)) {
-        status = command_fail(STATUS_FAILED, &error);
-    }
+    bool saved = report_save(quality->input, REPORT_QUALITY, buffer_text(&json), &error);
+    int status = command_print(buffer_text(as_json ? &json : &table));
+    status = saved ? status : command_fail(STATUS_FAILED, &error);
     buffer_free(&json);
     buffer_free(&table);
     return report_conclude(quality->input, status);
@@ -32,6 +32,7 @@ static int publish(const Quality *quality, bool as_json) {
 static int validate(Input *input, ReportOptions options) {
     Quality quality;
     Error error;
+    input_check_for_loaders(input);
     int status = quality_assess(input, options.pool, &quality, &error);
     status = status == STATUS_DONE ? publish(&quality, options.json) : dealer_fail(status, &error);
     quality_free(&quality);

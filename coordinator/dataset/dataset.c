@@ -2,14 +2,17 @@
 
 #include "coordinator/dataset/manifest.h"
 #include "coordinator/dataset/plan_file.h"
+#include "coordinator/dataset/recover.h"
 
-// The manifest of the highest batch that has one. With a `plan`, it must be of that plan.
+#include <glob.h>
+
+// The manifest of the highest batch that is of the plan.
 static bool find_last_manifest(const Dataset *dataset, const Plan *plan, Manifest *manifest) {
     const BatchNumbers *batches = &dataset->listing.batches;
     Error ignored;
     for (size_t i = batches->count; i-- > 0;) {
         if (manifest_read(dataset->directory, batches->items[i], manifest, &ignored) &&
-            (!plan || plan_matches(&manifest->plan, plan, &ignored))) {
+            plan_matches(&manifest->plan, plan, &ignored)) {
             return true;
         }
     }
@@ -25,16 +28,16 @@ bool dataset_inspect(const char *directory, Dataset *dataset, Error *error) {
     if (state == PLAN_FILE_UNUSABLE) {
         return false;
     }
-    bool has_plan = state == PLAN_FILE_SOUND;
     Manifest last;
-    if (find_last_manifest(dataset, has_plan ? &dataset->plan : NULL, &last)) {
-        if (!has_plan) {
-            dataset->plan = last.plan;
-            dataset->plan_is_lost = has_plan = true;
+    if (state == PLAN_FILE_LOST) {
+        if (!recover_plan(directory, &dataset->listing.batches, &dataset->plan,
+                          &dataset->plan_is_lost, error)) {
+            return false;
         }
+    } else if (find_last_manifest(dataset, &dataset->plan, &last)) {
         plan_cover(&dataset->plan, &(Plan){.count = last.first + last.count});
     }
-    if (has_plan) {
+    if (state == PLAN_FILE_SOUND || dataset->plan_is_lost) {
         dataset->kind = DATASET_FOUND;
     } else if (dataset->listing.stranger[0] || dataset->listing.batches.count > 0) {
         dataset->kind = DATASET_FOREIGN;
@@ -84,13 +87,53 @@ uint32_t dataset_division(const Dataset *dataset) {
     return listing->part_count > 0 ? listing->parts[listing->part_count - 1].of : 1;
 }
 
+static bool is_split_file(const char *path) {
+    const char *name = path_base_name(path);
+    for (Split split = 0; split < SPLIT_COUNT; split++) {
+        if (strcmp(name, path_base_name(layout_split_file("", split).text)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether a file that the loaders' pattern matches is one that a manifest speaks for.
+static bool is_accounted_for(const char *path) {
+    Path folder = path_format("%.*s", (int)(path_base_name(path) - path - 1), path);
+    uint32_t unused;
+    return layout_is_batch(path_base_name(folder.text), &unused) && is_split_file(path);
+}
+
+bool dataset_check_names(const char *directory, Error *error) {
+    Buffer pattern = {0};
+    for (const char *next = directory; *next; next++) {
+        buffer_printf(&pattern, strchr("\\*?[", *next) ? "\\%c" : "%c", *next);
+    }
+    BUFFER_LITERAL(&pattern, "/" DATASET_LOADERS_PATTERN);
+    glob_t found = {0};
+    glob(buffer_cstring(&pattern), GLOB_PERIOD, NULL, &found);
+    bool ok = true;
+    for (size_t i = 0; ok && i < found.gl_pathc; i++) {
+        ok = is_accounted_for(found.gl_pathv[i]) ||
+             error_set(error,
+                       "%s does not belong to the dataset, but " DATASET_LOADERS_PATTERN
+                       " takes it in; move it away to carry on",
+                       found.gl_pathv[i]);
+    }
+    globfree(&found);
+    buffer_free(&pattern);
+    return ok;
+}
+
 bool dataset_check_no_strays(const Dataset *dataset, const Plan *plan, Error *error) {
     const BatchNumbers *batches = &dataset->listing.batches;
-    if (batches->count == 0 || batches->items[batches->count - 1] < plan_batch_count(plan)) {
-        return true;
+    uint32_t last = batches->count > 0 ? batches->items[batches->count - 1] : 0;
+    // Where a run that grows to a size will end is not known yet.
+    if (batches->count > 0 && plan->target_bytes == 0 && last >= plan_batch_count(plan)) {
+        return error_set(error, "%s does not belong to the dataset; move it away to carry on",
+                         layout_batch(dataset->directory, last).text);
     }
-    return error_set(error, "%s does not belong to the dataset; move it away to carry on",
-                     layout_batch(dataset->directory, batches->items[batches->count - 1]).text);
+    return dataset_check_names(dataset->directory, error);
 }
 
 void dataset_close(Dataset *dataset) {

@@ -33,7 +33,10 @@ uint64_t dataset_records_begun(const Dataset *dataset);
 // The number of parts into which the run was divided here, or 1.
 uint32_t dataset_division(const Dataset *dataset);
 
-// Fails if a folder is named like a batch beyond the plan's end, since readers would take it in.
+// Fails if loaders would take in a file that is no batch's own, such as one in a copy of a batch.
+bool dataset_check_names(const char *directory, Error *error);
+
+// Also fails if a batch lies beyond the plan's end.
 bool dataset_check_no_strays(const Dataset *dataset, const Plan *plan, Error *error);
 
 void dataset_close(Dataset *dataset);

@@ -2,6 +2,7 @@
 
 #include "common/file.h"
 #include "common/memory.h"
+#include "coordinator/console.h"
 #include "coordinator/dataset/fault.h"
 
 #include <dirent.h>
@@ -12,13 +13,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define TEMPORARY_SUFFIX ".partial"
+
 // Some file systems cannot sync, and say so with EINVAL. Nothing more can be done there.
 static bool sync_descriptor(int descriptor) {
     return fsync(descriptor) == 0 || errno == EINVAL;
 }
 
 bool durable_open(DurableFile *file, const char *path, Error *error) {
-    Path temporary = path_format("%s.%ld" DURABLE_TEMPORARY_SUFFIX, path, (long)getpid());
+    Path temporary = durable_temporary(path);
     int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC;
     int descriptor = fault_strikes("create", path) ? -1 : open(temporary.text, flags, 0666);
     if (descriptor < 0) {
@@ -44,7 +47,9 @@ static void release_cached_pages(int descriptor) {
     posix_fadvise(descriptor, KEPT_BYTES, 0, POSIX_FADV_DONTNEED);
 }
 
-bool durable_commit(DurableFile *file, const char *path, Error *error) {
+typedef bool Rename(const char *from, const char *to, Error *error);
+
+static bool commit(DurableFile *file, const char *path, Rename *give_name, Error *error) {
     bool ok = !fault_strikes("sync", path) && sync_descriptor(file->descriptor);
     if (!ok) {
         error_from_errno(error, "cannot write %s", path);
@@ -53,13 +58,21 @@ bool durable_commit(DurableFile *file, const char *path, Error *error) {
     if (close(file->descriptor) != 0 && ok) {
         ok = error_from_errno(error, "cannot write %s", path);
     }
-    ok = ok && durable_rename(file->temporary_path, path, error);
+    ok = ok && give_name(file->temporary_path, path, error);
     if (!ok) {
         unlink(file->temporary_path);
     }
     free(file->temporary_path);
     *file = (DurableFile){0};
     return ok;
+}
+
+bool durable_commit(DurableFile *file, const char *path, Error *error) {
+    return commit(file, path, durable_rename, error);
+}
+
+bool durable_commit_new(DurableFile *file, const char *path, Error *error) {
+    return commit(file, path, durable_rename_new, error);
 }
 
 void durable_discard(DurableFile *file) {
@@ -113,7 +126,8 @@ bool durable_make_directory(const char *path, Error *error) {
         }
         made = make_one_directory(path);
     }
-    return made || error_from_errno(error, "cannot create the directory %s", path);
+    return made || (file_check_link(path, error) &&
+                    error_from_errno(error, "cannot create the directory %s", path));
 }
 
 bool durable_sync_directory(const char *path, Error *error) {
@@ -142,6 +156,52 @@ bool durable_rename(const char *from, const char *to, Error *error) {
     return true;
 }
 
+static bool is_taken(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+// NFS cannot rename on a condition, but refuses to link to a name that is taken. Where there are
+// no links either, and for a folder, a look just before is the best that can be done.
+static bool rename_if_free(const char *from, const char *to) {
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) {
+        return true;
+    }
+    if (errno != EINVAL && errno != ENOSYS) {
+        return false;
+    }
+    if (link(from, to) == 0) {
+        return unlink(from) == 0;
+    }
+    errno = EEXIST;
+    return !is_taken(to) && rename(from, to) == 0;
+}
+
+bool durable_rename_new(const char *from, const char *to, Error *error) {
+    if (!fault_strikes("rename", to) && rename_if_free(from, to)) {
+        return true;
+    }
+    return errno == EEXIST
+               ? error_set(error, "%s has appeared in the meantime, and is left as it is", to)
+               : error_from_errno(error, "cannot rename %s to %s", from, to);
+}
+
+bool durable_set_aside(const char *path, Error *error) {
+    if (!is_taken(path)) {
+        return true;
+    }
+    Path aside = path_format("%s.old", path);
+    for (unsigned number = 2; is_taken(aside.text); number++) {
+        aside = path_format("%s.old%u", path, number);
+    }
+    if (!durable_rename_new(path, aside.text, error)) {
+        return false;
+    }
+    console_say("farm: warning: %s was not as farm writes it, so it is kept as %s",
+                path_shown(path).text, path_base_name(aside.text));
+    return true;
+}
+
 static void remove_files_in(const char *path) {
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *directory = descriptor < 0 ? NULL : fdopendir(descriptor);
@@ -155,13 +215,14 @@ static void remove_files_in(const char *path) {
     }
 }
 
-bool durable_remove(const char *path, Error *error) {
-    struct stat status;
-    if (lstat(path, &status) != 0 && errno == ENOENT) {
+static bool remove_entry(const char *path, bool with_files, Error *error) {
+    if (!is_taken(path) && errno == ENOENT) {
         return true;
     }
     if (!fault_strikes("remove", path)) {
-        remove_files_in(path);
+        if (with_files) {
+            remove_files_in(path);
+        }
         if (remove(path) == 0 || errno == ENOENT) {
             return true;
         }
@@ -169,11 +230,26 @@ bool durable_remove(const char *path, Error *error) {
     return error_from_errno(error, "cannot remove %s", path);
 }
 
+bool durable_remove(const char *path, Error *error) {
+    return remove_entry(path, false, error);
+}
+
+bool durable_remove_folder(const char *path, Error *error) {
+    return remove_entry(path, true, error);
+}
+
+Path durable_temporary(const char *path) {
+    return path_format("%s.%ld" TEMPORARY_SUFFIX, path, (long)getpid());
+}
+
 bool durable_is_temporary(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot && strcmp(dot, DURABLE_TEMPORARY_SUFFIX) == 0;
+    const char *suffix = strrchr(name, '.');
+    const char *dot = suffix ? memrchr(name, '.', (size_t)(suffix - name)) : NULL;
+    size_t digits = dot ? strspn(dot + 1, "0123456789") : 0;
+    return digits > 0 && strcmp(dot + 1 + digits, TEMPORARY_SUFFIX) == 0;
 }
 
 bool durable_is_damage(int cause) {
-    return cause == ENOENT || cause == ENOTDIR || cause == EISDIR || cause == EFBIG || cause == EIO;
+    return cause == ENOENT || cause == ENOTDIR || cause == EISDIR || cause == ESPIPE ||
+           cause == EFBIG || cause == EIO;
 }

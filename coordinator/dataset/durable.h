@@ -5,9 +5,8 @@
 #pragma once
 
 #include "common/error.h"
+#include "common/path.h"
 #include "common/str.h"
-
-#define DURABLE_TEMPORARY_SUFFIX ".partial"
 
 // A zeroed DurableFile is closed.
 typedef struct {
@@ -23,6 +22,9 @@ bool durable_append(DurableFile *file, Str bytes, Error *error);
 // The name survives a power cut once its directory has been synced.
 bool durable_commit(DurableFile *file, const char *path, Error *error);
 
+// The same, but it fails if the name is taken.
+bool durable_commit_new(DurableFile *file, const char *path, Error *error);
+
 // Closes and deletes the file, if it is open.
 void durable_discard(DurableFile *file);
 
@@ -34,10 +36,18 @@ bool durable_make_directory(const char *path, Error *error);
 bool durable_sync_directory(const char *path, Error *error);
 bool durable_rename(const char *from, const char *to, Error *error);
 
-// Removes a file, or a directory of files. It is no error if there is none.
-bool durable_remove(const char *path, Error *error);
+// Fails if the name is taken.
+bool durable_rename_new(const char *from, const char *to, Error *error);
 
-// Whether durable_open could have made this name.
+// Frees the name for a file of farm's. Whatever has it gets another, and the user is told which.
+bool durable_set_aside(const char *path, Error *error);
+
+// It is no error if there is none. Only a folder of farm's own may go with its files.
+bool durable_remove(const char *path, Error *error);
+bool durable_remove_folder(const char *path, Error *error);
+
+// What `path` is called while this process is writing it, and whether a name is of that form.
+Path durable_temporary(const char *path);
 bool durable_is_temporary(const char *name);
 
 // Whether this errno from reading a file says that the file is lost, rather than out of reach.

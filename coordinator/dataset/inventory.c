@@ -8,7 +8,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 // Lists in messages stop here, and say how much more there is.
 enum { MOST_LISTED = 20 };
@@ -21,7 +21,8 @@ static Condition condition_of(int cause) {
 }
 
 static bool is_absent(const char *path) {
-    return access(path, F_OK) != 0 && errno == ENOENT;
+    struct stat status;
+    return lstat(path, &status) != 0 && errno == ENOENT;
 }
 
 static bool take_piece(void *fingerprint, Str piece, Error *error) {
@@ -48,12 +49,25 @@ static Condition check_file(const char *path, const Manifest *manifest, Split sp
     return condition;
 }
 
+// A link may lead to a disk that is not mounted now, and a file is someone's own.
+static bool check_folder(const char *path, Error *error) {
+    struct stat status;
+    if (!file_check_link(path, error)) {
+        return error_set(error, "%s; restore that, or remove the link", error->message);
+    }
+    return stat(path, &status) != 0 || S_ISDIR(status.st_mode) ||
+           error_set(error, "%s is not a folder; move it away to carry on", path);
+}
+
 static Condition check_batch(const char *directory, const Plan *plan, uint32_t batch,
                              Manifest *manifest, Error *error) {
+    Path folder = layout_batch(directory, batch);
+    if (!check_folder(folder.text, error)) {
+        return FOUND_UNUSABLE;
+    }
     if (!manifest_read(directory, batch, manifest, error)) {
         return condition_of(errno);
     }
-    Path folder = layout_batch(directory, batch);
     if (!plan_matches(&manifest->plan, plan, error)) {
         error_set(error, "%s is from another run (%s); move it away to carry on", folder.text,
                   error->message);
@@ -78,7 +92,7 @@ static bool inventory_batch(const char *directory, uint32_t batch, Inventory *in
     if (condition != FOUND_SOUND) {
         inventory->states[batch] = BATCH_DAMAGED;
         if (inventory->in_state[BATCH_DAMAGED] < MOST_LISTED) {
-            buffer_printf(&inventory->damage, "  %s\n", error->message);
+            buffer_printf(&inventory->damage, "  %s\n", path_shown(error->message).text);
         }
     } else if (manifest.count < plan_batch_records(plan, batch)) {
         inventory->states[batch] = BATCH_SHORT;

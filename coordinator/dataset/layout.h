@@ -12,6 +12,9 @@ enum { DATASET_FORMAT_VERSION = 1 };
 #define DATASET_LOCK_FILE ".farm-lock"
 #define DATASET_MANIFEST_FILE "manifest.json"
 
+// What loaders are told to read.
+#define DATASET_LOADERS_PATTERN "batch_*/*.jsonl.zst"
+
 typedef struct {
     char text[32];
 } BatchName;

@@ -83,7 +83,8 @@ bool listing_read(const char *directory, Listing *listing, Error *error) {
     *listing = (Listing){0};
     DIR *entries = opendir(directory);
     if (!entries) {
-        return errno == ENOENT || error_from_errno(error, "cannot read %s", directory);
+        return errno == ENOENT ? file_check_link(directory, error)
+                               : file_cannot_read(directory, error);
     }
     listing->exists = true;
     for (const char *name; (name = next_name(entries));) {

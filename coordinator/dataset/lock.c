@@ -53,7 +53,8 @@ bool lock_acquire(Lock *lock, const char *directory, Part part, Error *error) {
     Path path = path_join(directory, DATASET_LOCK_FILE);
     *lock = (Lock){.descriptor = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666)};
     if (lock->descriptor < 0) {
-        return error_from_errno(error, "cannot write %s", path.text);
+        return file_check_link(path.text, error) &&
+               error_from_errno(error, "cannot write %s", path.text);
     }
     Part holder = part;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -85,8 +86,8 @@ void lock_end_turn(const Lock *lock) {
 }
 
 bool lock_is_held(const char *directory) {
-    Lock lock = {.descriptor =
-                     open(path_join(directory, DATASET_LOCK_FILE).text, O_RDONLY | O_CLOEXEC)};
+    Lock lock = {.descriptor = open(path_join(directory, DATASET_LOCK_FILE).text,
+                                    O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
     Part holder;
     bool held =
         lock.descriptor >= 0 && find_holder(lock.descriptor, FIRST_PART_BYTE, END_BYTE, &holder);

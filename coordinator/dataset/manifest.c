@@ -77,9 +77,9 @@ bool manifest_parse(Str text, Manifest *manifest, Error *error) {
 bool manifest_read(const char *directory, uint32_t batch, Manifest *manifest, Error *error) {
     Path path = path_join(layout_batch(directory, batch).text, DATASET_MANIFEST_FILE);
     Buffer text = {0};
-    bool ok = file_read(path.text, DOCUMENT_MAX_BYTES, &text, error);
+    bool ok = file_read_regular(path.text, DOCUMENT_MAX_BYTES, &text, error);
     int cause = ok ? 0 : errno;
-    if (cause == ENOENT) {
+    if (cause == ENOENT && file_check_link(path.text, error)) {
         error_set(error, "%s is missing", path.text);
     } else if (ok && !manifest_parse(buffer_text(&text), manifest, error)) {
         ok = error_set(error, "%s is garbled: %s", path.text, error->message);

@@ -122,7 +122,7 @@ PlanFileState plan_file_read(const char *directory, Plan *plan, Error *error) {
     Path path = path_join(directory, DATASET_PLAN_FILE);
     Buffer text = {0};
     PlanFileState state = PLAN_FILE_UNUSABLE;
-    if (file_read(path.text, DOCUMENT_MAX_BYTES, &text, error)) {
+    if (file_read_regular(path.text, DOCUMENT_MAX_BYTES, &text, error)) {
         state = plan_file_parse(buffer_text(&text), plan, error);
         if (state != PLAN_FILE_SOUND) {
             error_set(error, "cannot use %s: %s", path.text, error->message);
@@ -139,7 +139,7 @@ bool plan_file_write(const char *directory, const Plan *plan, Error *error) {
     Buffer text = {0};
     plan_file_render(plan, &text);
     Path path = path_join(directory, DATASET_PLAN_FILE);
-    bool is_current = file_read(path.text, DOCUMENT_MAX_BYTES, &old, error) &&
+    bool is_current = file_read_regular(path.text, DOCUMENT_MAX_BYTES, &old, error) &&
                       str_equal(buffer_text(&old), buffer_text(&text));
     bool ok =
         is_current || durable_write_file(directory, DATASET_PLAN_FILE, buffer_text(&text), error);

@@ -37,7 +37,7 @@ static bool fill(const char *folder, Staging *staging, const Manifest *manifest,
         Path path = layout_split_file(folder, split);
         bool ok = manifest->tally.splits[split].records > 0
                       ? durable_commit(&staging->files[split], path.text, error)
-                      : durable_remove(path.text, error);
+                      : durable_set_aside(path.text, error);
         if (!ok) {
             return false;
         }
@@ -61,7 +61,8 @@ bool staging_commit(Staging *staging, const Manifest *manifest, Error *error) {
     Path place = layout_batch(staging->directory, staging->batch);
     // An older batch is replaced file by file, so that its records are at no moment gone.
     if (access(place.text, F_OK) == 0) {
-        return fill(place.text, staging, manifest, error) && durable_remove(folder.text, error);
+        return fill(place.text, staging, manifest, error) &&
+               durable_remove_folder(folder.text, error);
     }
     return fill(folder.text, staging, manifest, error) &&
            durable_rename(folder.text, place.text, error) &&
@@ -76,7 +77,7 @@ void staging_clear(Staging *staging) {
     if (staging->has_folder) {
         // What cannot be removed now, the next run sweeps up.
         Error ignored;
-        durable_remove(layout_staging(staging->directory, staging->batch).text, &ignored);
+        durable_remove_folder(layout_staging(staging->directory, staging->batch).text, &ignored);
         staging->has_folder = false;
     }
 }

@@ -1,15 +1,14 @@
 #include "coordinator/dataset/stats.h"
 
-#include "coordinator/dataset/card.h"
+#include "coordinator/dataset/card_file.h"
 #include "coordinator/dataset/document.h"
 #include "coordinator/dataset/durable.h"
 #include "coordinator/dataset/layout.h"
+#include "coordinator/dataset/report_file.h"
 
 #include <errno.h>
 #include <math.h>
 #include <unistd.h>
-
-enum { CARD_MAX_BYTES = 16 << 20 };
 
 void stats_add(Stats *stats, const Manifest *manifest) {
     tally_add(&stats->tally, &manifest->tally);
@@ -82,65 +81,58 @@ static bool agrees(const cJSON *document, const Stats *stats, Error *error) {
     return ok;
 }
 
-static bool read_published(const char *path, size_t limit, Buffer *text, Error *error) {
-    return file_read(path, limit, text, error) ||
-           (errno == ENOENT && error_set(error, "%s is missing", path));
-}
-
-static bool check_stats_file(const char *directory, const Stats *stats, Error *error) {
-    Path path = path_join(directory, DATASET_STATS_FILE);
+// NULL with an error.
+static cJSON *read_stats_file(const char *path, Error *error) {
     Buffer text = {0};
-    bool ok = read_published(path.text, DOCUMENT_MAX_BYTES, &text, error);
-    if (ok) {
-        cJSON *document = document_parse(buffer_text(&text), error);
-        ok = (document && agrees(document, stats, error)) ||
-             error_set(error, "%s does not describe the batches: %s", path.text, error->message);
-        cJSON_Delete(document);
+    cJSON *document = NULL;
+    if (file_read_regular(path, DOCUMENT_MAX_BYTES, &text, error)) {
+        document = document_parse(buffer_text(&text), error);
+        if (!document) {
+            error_set(error, "%s is garbled: %s", path, error->message);
+        }
+    } else if (errno == ENOENT && file_check_link(path, error)) {
+        error_set(error, "%s is missing", path);
     }
     buffer_free(&text);
+    return document;
+}
+
+bool stats_check_file(const char *directory, const Stats *stats, Error *error) {
+    Path path = path_join(directory, DATASET_STATS_FILE);
+    cJSON *document = read_stats_file(path.text, error);
+    bool ok = document &&
+              (agrees(document, stats, error) ||
+               error_set(error, "%s does not describe the batches: %s", path.text, error->message));
+    cJSON_Delete(document);
     return ok;
 }
 
-// People add to a card before they share it, so any will do that names this data and is not cut.
-static bool card_describes(Str card, const Stats *stats) {
-    Buffer digest = {0};
-    Buffer fresh = {0};
-    buffer_append_hex(&digest, tally_total(&stats->tally).digest, 16);
-    card_render(stats, &fresh);
-    bool is_cut = card.length < fresh.length && str_starts_with(buffer_text(&fresh), card);
-    bool describes = !is_cut && str_contains(card, buffer_text(&digest));
-    buffer_free(&digest);
-    buffer_free(&fresh);
-    return describes;
-}
-
-static bool check_card(const char *directory, const Stats *stats, Error *error) {
-    Path path = path_join(directory, DATASET_CARD_FILE);
-    Buffer text = {0};
-    bool ok = read_published(path.text, CARD_MAX_BYTES, &text, error) &&
-              (card_describes(buffer_text(&text), stats) ||
-               error_set(error, "%s does not describe the batches", path.text));
-    buffer_free(&text);
-    return ok;
+uint64_t stats_stated_count(const char *directory) {
+    Error unused;
+    cJSON *document = read_stats_file(path_join(directory, DATASET_STATS_FILE).text, &unused);
+    Fields fields = {0};
+    uint64_t count = fields_number(&fields, document, "total_pairs", 1, PLAN_MAX_COUNT);
+    cJSON_Delete(document);
+    return fields_are_sound(&fields, &unused) ? count : 0;
 }
 
 bool stats_check_published(const char *directory, const Stats *stats, Error *error) {
-    return check_stats_file(directory, stats, error) && check_card(directory, stats, error);
+    return stats_check_file(directory, stats, error) && card_file_check(directory, stats, error);
 }
 
 bool stats_publish(const char *directory, const Stats *stats, Error *error) {
+    bool has_card = card_file_check(directory, stats, error);
+    bool has_stats = stats_check_file(directory, stats, error);
+    if (has_card && has_stats) {
+        return true;
+    }
     Buffer text = {0};
-    bool ok = true;
-    if (!check_card(directory, stats, error)) {
-        card_render(stats, &text);
-        ok = durable_write_file(directory, DATASET_CARD_FILE, buffer_text(&text), error);
-    }
+    document_render(stats_to_json(stats), &text);
     // The stats come last, because they show that the dataset is finished.
-    if (ok && !check_stats_file(directory, stats, error)) {
-        buffer_clear(&text);
-        document_render(stats_to_json(stats), &text);
-        ok = durable_write_file(directory, DATASET_STATS_FILE, buffer_text(&text), error);
-    }
+    bool ok =
+        report_file_withdraw_all(directory, error) &&
+        (has_card || card_file_write(directory, stats, error)) &&
+        (has_stats || durable_write_file(directory, DATASET_STATS_FILE, buffer_text(&text), error));
     buffer_free(&text);
     return ok;
 }

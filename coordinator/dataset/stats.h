@@ -21,6 +21,10 @@ bool stats_publish(const char *directory, const Stats *stats, Error *error);
 
 // Fails, saying why, unless those files are there and the stats agree with `stats`.
 bool stats_check_published(const char *directory, const Stats *stats, Error *error);
+bool stats_check_file(const char *directory, const Stats *stats, Error *error);
+
+// The number of records according to generation_stats.json, or 0.
+uint64_t stats_stated_count(const char *directory);
 
 // generation_stats.json is there only if the dataset was finished, and is withdrawn when it grows.
 bool stats_exist(const char *directory);

@@ -52,13 +52,15 @@ bool file_sink_open(FileSink *sink, const char *path, Error *error) {
         return false;
     }
     struct stat status = {0};
-    // A link that leads nowhere exists too, and the rename would replace it.
-    bool exists = stat(path, &status) == 0 || lstat(path, &status) == 0;
+    bool exists = stat(path, &status) == 0;
     if (names_standard_output(path) || S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)) {
         return open_direct(sink, error);
     }
     if (S_ISDIR(status.st_mode) || text_ends_with(str_from(path), STR("/"))) {
         return error_set(error, "%s is a folder, but this output is one file", path);
+    }
+    if (!file_check_link(path, error)) {
+        return false;
     }
     if (exists) {
         return error_set(error, "%s already exists; remove it, or choose another name", path);
@@ -106,7 +108,7 @@ bool file_sink_write(FileSink *sink, Str bytes, Error *error) {
 
 bool file_sink_commit(FileSink *sink, Error *error) {
     return (!sink->zstd || compress(sink, STR(""), ZSTD_e_end, error)) && flush(sink, error) &&
-           (sink->is_direct || durable_commit(&sink->file, sink->path, error));
+           (sink->is_direct || durable_commit_new(&sink->file, sink->path, error));
 }
 
 void file_sink_close(FileSink *sink) {

@@ -6,66 +6,68 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { FILES_PER_FOLDER = 100 };
 
-static Path batch_folder(const FolderSink *sink, uint64_t number) {
-    return path_format("%s/batch_%03" PRIu64, sink->filling.text, number / FILES_PER_FOLDER);
+// What holds a record at the top of the output: its file, or its batch's folder.
+static Path entry_in(const char *folder, const FolderSink *sink, uint64_t number) {
+    return sink->format == FORMAT_FLAT
+               ? path_format("%s/pair_%06" PRIu64 ".json", folder, number)
+               : path_format("%s/batch_%03" PRIu64, folder, number / FILES_PER_FOLDER);
+}
+
+static uint64_t records_per_entry(const FolderSink *sink) {
+    return sink->format == FORMAT_FLAT ? 1 : FILES_PER_FOLDER;
 }
 
 static Path record_file(const FolderSink *sink, uint64_t number) {
-    if (sink->format == FORMAT_FLAT) {
-        return path_format("%s/pair_%06" PRIu64 ".json", sink->filling.text, number);
-    }
-    return path_format("%s/cuda_synth_%04" PRIu64 ".json", batch_folder(sink, number).text, number);
+    Path entry = entry_in(sink->filling.text, sink, number);
+    return sink->format == FORMAT_FLAT
+               ? entry
+               : path_format("%s/cuda_synth_%04" PRIu64 ".json", entry.text, number);
 }
 
 static bool starts_batch(const FolderSink *sink, uint64_t number) {
     return sink->format == FORMAT_JSON && number % FILES_PER_FOLDER == 0;
 }
 
-static bool is_staged(const FolderSink *sink) {
-    return strcmp(sink->filling.text, sink->path.text) != 0;
-}
-
-static bool is_empty(DIR *folder) {
+static bool check_empty(DIR *folder, const char *path, Error *error) {
     for (const struct dirent *entry; (entry = readdir(folder));) {
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
-            return false;
+            return error_set(error, "%s is not empty: it holds %s; choose another folder", path,
+                             entry->d_name);
         }
     }
     return true;
 }
 
 bool folder_sink_open(FolderSink *sink, const char *path, ExportFormat format, Error *error) {
-    int length = (int)strlen(path);
-    while (length > 1 && path[length - 1] == '/') {
-        length--;
-    }
-    *sink = (FolderSink){.format = format, .path = path_format("%.*s", length, path)};
+    *sink = (FolderSink){.format = format, .path = path_without_last_slashes(path)};
     DIR *folder = opendir(path);
     if (!folder && errno != ENOENT) {
         return error_from_errno(error, "cannot use %s as a folder", path);
     }
-    if (!folder) {
-        sink->filling = path_format("%s.%d" DURABLE_TEMPORARY_SUFFIX, sink->path.text, getpid());
-        return durable_make_directory(sink->filling.text, error);
+    sink->fills_inside = folder != NULL;
+    bool usable = folder ? check_empty(folder, path, error) : file_check_link(path, error);
+    if (folder) {
+        closedir(folder);
     }
-    bool usable = is_empty(folder);
-    closedir(folder);
     if (!usable) {
-        return error_set(error, "%s is not empty; remove it, or choose another folder", path);
+        return false;
     }
-    sink->filling = sink->path;
-    return true;
+    sink->filling = durable_temporary(sink->fills_inside ? path_join(path, "unfinished").text
+                                                         : sink->path.text);
+    return durable_make_directory(sink->filling.text, error);
 }
 
 // Flushing each of so many small files would take minutes, so the commit flushes them all at once.
 bool folder_sink_write(FolderSink *sink, Str record, Error *error) {
     Path path = record_file(sink, sink->count);
-    if (starts_batch(sink, sink->count) && mkdir(batch_folder(sink, sink->count).text, 0777) != 0) {
+    if (starts_batch(sink, sink->count) &&
+        mkdir(entry_in(sink->filling.text, sink, sink->count).text, 0777) != 0) {
         return error_from_errno(error, "cannot make the folder of %s", path.text);
     }
     int descriptor = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -88,13 +90,34 @@ static bool flush_file_system(const char *path, Error *error) {
     return flushed;
 }
 
-bool folder_sink_commit(FolderSink *sink, Error *error) {
-    if (!flush_file_system(sink->filling.text, error) ||
-        (is_staged(sink) && !durable_rename(sink->filling.text, sink->path.text, error))) {
-        return false;
+// All or none. Until the end, the emptying folder shows that the export is unfinished.
+static bool move_entries_up(const FolderSink *sink, Error *error) {
+    const char *inside = sink->filling.text;
+    const char *top = sink->path.text;
+    uint64_t step = records_per_entry(sink);
+    uint64_t moved = 0;
+    while (moved < sink->count && durable_rename_new(entry_in(inside, sink, moved).text,
+                                                     entry_in(top, sink, moved).text, error)) {
+        moved += step;
     }
-    sink->filling.text[0] = '\0';
-    return true;
+    if (moved >= sink->count && durable_sync_directory(top, error) &&
+        durable_remove(inside, error)) {
+        return true;
+    }
+    for (uint64_t number = 0; number < moved; number += step) {
+        rename(entry_in(top, sink, number).text, entry_in(inside, sink, number).text);
+    }
+    return false;
+}
+
+bool folder_sink_commit(FolderSink *sink, Error *error) {
+    bool ok = flush_file_system(sink->filling.text, error) &&
+              (sink->fills_inside ? move_entries_up(sink, error)
+                                  : durable_rename_new(sink->filling.text, sink->path.text, error));
+    if (ok) {
+        sink->filling.text[0] = '\0';
+    }
+    return ok;
 }
 
 void folder_sink_close(FolderSink *sink) {
@@ -106,11 +129,9 @@ void folder_sink_close(FolderSink *sink) {
     }
     for (uint64_t number = 0; number <= sink->count; number++) {
         if (starts_batch(sink, number)) {
-            rmdir(batch_folder(sink, number).text);
+            rmdir(entry_in(sink->filling.text, sink, number).text);
         }
     }
-    if (is_staged(sink)) {
-        rmdir(sink->filling.text);
-    }
+    rmdir(sink->filling.text);
     sink->filling.text[0] = '\0';
 }

@@ -1,7 +1,7 @@
 // A folder with a numbered JSON file for each record, in the layout of FORMAT_JSON or FORMAT_FLAT.
 //
-// A new folder is filled under another name and then renamed. An empty one that exists, which may
-// be a mount point or someone's working directory, is filled in place.
+// It is filled under a name that marks it as unfinished. A new folder is then renamed. An empty one
+// that exists may be a mount point or someone's working directory, so the files are moved into it.
 #pragma once
 
 #include "common/file.h"
@@ -12,6 +12,7 @@ typedef struct {
     ExportFormat format;
     Path path;
     Path filling; // where the files go; "" once there is nothing to undo
+    bool fills_inside;
     uint64_t count;
 } FolderSink;
 

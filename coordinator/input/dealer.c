@@ -126,8 +126,9 @@ static void compare_with_manifest(Findings *findings, const InputFile *file,
     } else if (found.digest != expected.digest || found.text_bytes != expected.text_bytes) {
         findings_add_file(findings, PROBLEM_CHECKSUM, file->path,
                           "the text does not have the digest that its manifest gives");
-    } else if (!found.is_zstd) {
-        findings_add_file(findings, PROBLEM_CHECKSUM, file->path, "the file is not zstd data");
+    } else if (!found.is_plain_zstd) {
+        findings_add_file(findings, PROBLEM_CHECKSUM, file->path,
+                          "the file is not zstd data of the plain kind that loaders read");
     }
 }
 

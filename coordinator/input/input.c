@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/console.h"
+#include "coordinator/dataset/durable.h"
 #include "coordinator/run/advice.h"
 
 #include <stdio.h>
@@ -41,17 +42,9 @@ static bool list_directory(Input *input, Error *error) {
     return listed;
 }
 
-static const char *without_last_slashes(Input *input, const char *path) {
-    Str text = str_from(path);
-    while (text.length > 1 && text.data[text.length - 1] == '/') {
-        text.length--;
-    }
-    return arena_copy(&input->memory, text).data;
-}
-
 bool input_open(const char *path, const char *warp_version, Input *input, Error *error) {
     *input = (Input){.plan.settings = shared_options_default_settings()};
-    input->path = without_last_slashes(input, path);
+    input->path = arena_copy(&input->memory, str_from(path_without_last_slashes(path).text)).data;
     if (warp_version[0]) {
         snprintf(input->plan.settings.warp_version, SETTINGS_NAME_BYTES, "%s", warp_version);
     }
@@ -62,12 +55,15 @@ bool input_open(const char *path, const char *warp_version, Input *input, Error 
                              "standard input is a terminal; pipe records in, or give a path");
         }
     } else if (stat(path, &status) != 0) {
-        return error_from_errno(error, "cannot read %s", path);
+        return file_cannot_read(path, error);
+    }
+    if (durable_is_temporary(path_base_name(input->path))) {
+        return error_set(error, "%s is output that farm has not finished", path);
     }
     if (S_ISDIR(status.st_mode)) {
         return list_directory(input, error);
     }
-    input_add_file(input, path, input_split_of_name(path), NULL);
+    input_add_file(input, path, split_name_find(str_from(path_base_name(path))), NULL);
     return true;
 }
 

@@ -3,14 +3,9 @@
 
 #include "coordinator/cli/options.h"
 #include "coordinator/dataset/dataset.h"
-#include "coordinator/dataset/manifest.h"
+#include "coordinator/dataset/stats.h"
 #include "coordinator/input/findings.h"
-
-#define QUALITY_REPORT_FILE "quality_report.json"
-#define ANALYSIS_FILE "analysis.json"
-#define HTML_REPORT_FILE "report.html"
-
-#define SPLIT_UNKNOWN SPLIT_COUNT
+#include "coordinator/input/split_name.h"
 
 // What a manifest says of one file.
 typedef struct {
@@ -22,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    Split split;              // outside a dataset, what the file's name suggests
+    Split split;              // outside a dataset, what its name or its folder's suggests
     const Expected *expected; // NULL outside a dataset
 } InputFile;
 
@@ -34,6 +29,8 @@ typedef struct {
     size_t file_count;
     size_t file_capacity;
     uint64_t expected_records; // 0 if unknown
+    uint64_t left_out;         // entries of a folder that are not read, and have been named
+    Stats stats;               // of a dataset's manifests
     Findings findings;
     Arena memory;
 } Input;
@@ -46,6 +43,9 @@ extern const Option INPUT_OPTIONS[];
 bool input_open(const char *path, const char *warp_version, Input *input, Error *error);
 void input_close(Input *input);
 
+// Adds to the findings what would mislead other loaders of a dataset, though farm reads it rightly.
+void input_check_for_loaders(Input *input);
+
 // Forgets the files of other splits. Fails if the input is sound and has no such split.
 bool input_keep_split(Input *input, Split split, Error *error);
 
@@ -56,6 +56,3 @@ void input_advise_repair(const Input *input);
 void input_add_file(Input *input, const char *path, Split split, const Expected *expected);
 bool input_list_folder(Input *input, Error *error);
 void input_list_dataset(Input *input, const Dataset *dataset);
-
-// The split that a name such as train.jsonl or test-00001.jsonl.zst suggests.
-Split input_split_of_name(const char *path);

@@ -2,23 +2,26 @@
 #include "coordinator/input/input.h"
 
 #include "common/human.h"
-#include "coordinator/dataset/stats.h"
+#include "coordinator/dataset/card_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 static void add_files(Input *input, const char *folder, const Manifest *manifest) {
     Expected *last = NULL;
     for (Split split = 0; split < SPLIT_COUNT; split++) {
         Path path = layout_split_file(folder, split);
         SplitTally tally = manifest->tally.splits[split];
-        bool is_missing = access(path.text, F_OK) != 0 && errno == ENOENT;
+        Error cause;
+        bool is_file = file_check_regular(path.text, &cause);
+        bool is_missing = !is_file && errno == ENOENT && file_check_link(path.text, &cause);
         if (tally.records == 0 && !is_missing) {
             findings_add_file(&input->findings, PROBLEM_MANIFEST, path.text,
                               "the batch's manifest does not list this file");
         } else if (tally.records > 0 && is_missing) {
             findings_add_file(&input->findings, PROBLEM_GAP, path.text, "the file is missing");
+        } else if (tally.records > 0 && !is_file) {
+            findings_add_file(&input->findings, PROBLEM_UNREADABLE, path.text, "%s", cause.message);
         } else if (tally.records > 0) {
             last = ARENA_NEW(&input->memory, Expected);
             *last = (Expected){manifest->first, manifest->count, tally, false};
@@ -31,11 +34,12 @@ static void add_files(Input *input, const char *folder, const Manifest *manifest
     }
 }
 
-static void add_batch(Input *input, uint32_t batch, Stats *stats) {
+static void add_batch(Input *input, uint32_t batch) {
     Path folder = layout_batch(input->path, batch);
     Manifest manifest;
     Error cause;
-    if (!manifest_read(input->path, batch, &manifest, &cause)) {
+    if (!file_check_link(folder.text, &cause) ||
+        !manifest_read(input->path, batch, &manifest, &cause)) {
         findings_add_file(&input->findings, PROBLEM_MANIFEST, folder.text, "%s", cause.message);
         return;
     }
@@ -52,7 +56,7 @@ static void add_batch(Input *input, uint32_t batch, Stats *stats) {
                           manifest.count, planned);
     }
     add_files(input, folder.text, &manifest);
-    stats_add(stats, &manifest);
+    stats_add(&input->stats, &manifest);
 }
 
 static void report_missing(Input *input, uint32_t from, uint32_t to) {
@@ -73,13 +77,13 @@ void input_list_dataset(Input *input, const Dataset *dataset) {
                           path_join(input->path, DATASET_PLAN_FILE).text,
                           "the file is missing or garbled");
     }
-    Stats stats = {.plan = input->plan};
+    input->stats.plan = input->plan;
     uint32_t planned = plan_batch_count(&input->plan);
     uint32_t next = 0;
     for (size_t i = 0; i < dataset->listing.batches.count; i++) {
         uint32_t batch = dataset->listing.batches.items[i];
         report_missing(input, next, batch < planned ? batch : planned);
-        add_batch(input, batch, &stats);
+        add_batch(input, batch);
         next = batch + 1;
     }
     report_missing(input, next, planned);
@@ -89,7 +93,20 @@ void input_list_dataset(Input *input, const Dataset *dataset) {
                           human_bytes(input->plan.target_bytes).text);
     }
     Error cause;
-    if (findings->total == 0 && !stats_check_published(input->path, &stats, &cause)) {
+    if (findings->total == 0 && !stats_check_file(input->path, &input->stats, &cause)) {
         findings_add_file(findings, PROBLEM_MANIFEST, input->path, "%s", cause.message);
+    }
+}
+
+void input_check_for_loaders(Input *input) {
+    if (!input->is_dataset) {
+        return;
+    }
+    Error cause;
+    if (input->findings.total == 0 && !card_file_check(input->path, &input->stats, &cause)) {
+        findings_add_file(&input->findings, PROBLEM_MANIFEST, input->path, "%s", cause.message);
+    }
+    if (!dataset_check_names(input->path, &cause)) {
+        findings_add_file(&input->findings, PROBLEM_MANIFEST, input->path, "%s", cause.message);
     }
 }

@@ -99,6 +99,7 @@ void quality_append_json(const Quality *quality, Buffer *out) {
     for (CodeMatch match = 0; match < MATCH_COUNT; match++) {
         report_add_count(code, MATCH_NAMES[match], quality->matches[match]);
     }
+    report_add_count(json, "files_left_out", input->left_out);
     add_findings(json, input);
     report_finish_json(json, out);
 }
@@ -137,7 +138,12 @@ void quality_append_table(const Quality *quality, Buffer *out) {
                       human_count(quality->with_shape - quality->shapes.count).text);
     report_append_row(out, "Exact duplicates", "%s",
                       human_count(findings->by_problem[PROBLEM_DUPLICATE]).text);
-    report_append_row(out, "Split leaks", "%s",
-                      human_count(findings->by_problem[PROBLEM_LEAK]).text);
+    bool knows_splits = quality->input->is_dataset || quality->splits[SPLIT_UNKNOWN] == 0;
+    report_append_row(out, "Split leaks", "%s%s",
+                      human_count(findings->by_problem[PROBLEM_LEAK]).text,
+                      knows_splits ? "" : " (not checked for records whose path names no split)");
+    if (quality->input->left_out > 0) {
+        report_append_row(out, "Files left out", "%s", human_count(quality->input->left_out).text);
+    }
     append_verdict(quality->input, out);
 }

@@ -3,7 +3,7 @@
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/console.h"
-#include "coordinator/dataset/durable.h"
+#include "coordinator/dataset/lock.h"
 #include "coordinator/status.h"
 
 #include <float.h>
@@ -74,18 +74,31 @@ void report_append_row(Buffer *out, const char *label, const char *format, ...) 
     buffer_printf(out, "%-18s %s\n", label, value);
 }
 
-bool report_save(const Input *input, const char *name, Str text, Error *error) {
+static bool may_be_outdated(const Input *input) {
+    Dataset now;
+    Error unused;
+    bool is_same = dataset_open(input->path, &now, &unused) && now.plan.count == input->plan.count;
+    dataset_close(&now);
+    return !is_same || lock_is_held(input->path);
+}
+
+bool report_save(const Input *input, ReportFile report, Str text, Error *error) {
     if (!input->is_dataset) {
         return true;
     }
-    if (access(input->path, W_OK) != 0) {
-        console_say("%s is read-only, so %s was not written.", input->path, name);
+    const char *name = report_file_name(report);
+    const char *obstacle = access(input->path, W_OK) != 0 ? "read-only"
+                           : may_be_outdated(input)       ? "being changed"
+                                                          : NULL;
+    if (obstacle) {
+        console_say("%s is %s, so %s was not written.", path_shown(input->path).text, obstacle,
+                    name);
         return true;
     }
-    if (!durable_write_file(input->path, name, text, error)) {
+    if (!report_file_write(input->path, report, text, error)) {
         return false;
     }
-    console_say("Wrote %s", path_join(input->path, name).text);
+    console_say("Wrote %s", path_shown(path_join(input->path, name).text).text);
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/counter.h"
 #include "coordinator/cli/options.h"
+#include "coordinator/dataset/report_file.h"
 #include "coordinator/input/input.h"
 #include "coordinator/pool/pool.h"
 
@@ -32,8 +33,9 @@ void report_finish_json(cJSON *json, Buffer *out);
 void report_append_row(Buffer *out, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// Writes a file into the input if that is a dataset. A read-only one is left alone, with a note.
-bool report_save(const Input *input, const char *name, Str text, Error *error);
+// Writes a report into the input if that is a dataset. One that is read-only, or that a run has
+// been changing meanwhile, is left alone, with a note.
+bool report_save(const Input *input, ReportFile report, Str text, Error *error);
 
 // The exit status of a command that has published its report with `status`: problems make it fail.
 int report_conclude(const Input *input, int status);

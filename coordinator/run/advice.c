@@ -4,14 +4,14 @@
 
 #include <inttypes.h>
 
-// In the $'...' of bash, zsh and POSIX 2024, since no other quoting has escapes.
-static void append_escaped(const char *path, Buffer *out) {
-    BUFFER_LITERAL(out, "$'");
-    for (const unsigned char *next = (const unsigned char *)path; *next; next++) {
-        bool is_plain = *next >= ' ' && *next <= '~' && *next != '\'' && *next != '\\';
+// No quoting that every shell has knows escapes. The slash keeps a last newline from being dropped.
+static void append_escaped(const char *directory, Buffer *out) {
+    BUFFER_LITERAL(out, "\"$(printf '");
+    for (const unsigned char *next = (const unsigned char *)directory; *next; next++) {
+        bool is_plain = *next >= ' ' && *next <= '~' && !strchr("'\\%!-", *next);
         buffer_printf(out, is_plain ? "%c" : "\\%03o", *next);
     }
-    buffer_append_char(out, '\'');
+    BUFFER_LITERAL(out, "/')\"");
 }
 
 static void append_quoted(const char *path, Buffer *out) {

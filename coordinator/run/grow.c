@@ -7,9 +7,6 @@
 
 #include <stdlib.h>
 
-// After this many records their mean size is known well enough to see a limit coming.
-enum { RECORDS_TO_FORESEE = 1000 };
-
 typedef struct {
     Producer *producer;
     Plan *plan;
@@ -84,9 +81,7 @@ static void judge_frontier(Growth *growth, Pool *pool, Shard *shard) {
 }
 
 static bool check_reach(const Growth *growth, Error *error) {
-    bool is_far_off = records_before(growth) >= RECORDS_TO_FORESEE &&
-                      batches_expected(growth) > 1.25 * PLAN_MAX_BATCHES;
-    if (growth->plan->target_bytes == 0 || (growth->frontier < PLAN_MAX_BATCHES && !is_far_off)) {
+    if (growth->plan->target_bytes == 0 || growth->frontier < PLAN_MAX_BATCHES) {
         return true;
     }
     return error_set(error,

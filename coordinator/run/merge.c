@@ -1,11 +1,14 @@
 #include "coordinator/run/merge.h"
 
 #include "common/human.h"
+#include "common/memory.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/console.h"
 #include "coordinator/dataset/staging.h"
 #include "coordinator/run/advice.h"
 #include "coordinator/run/session.h"
+
+#include <stdlib.h>
 
 typedef struct {
     char *const *directories;
@@ -13,6 +16,7 @@ typedef struct {
     const char *model; // the first directory with a dataset, whose settings all must have
     Plan plan;
     Session session;
+    Inventory *offers; // by directory; the first is unused
     uint32_t batches_copied;
 } Merge;
 
@@ -75,22 +79,32 @@ static bool copy_batch(const char *from, const char *to, uint32_t batch, Error *
     return ok;
 }
 
-static bool copy_lacking_batches(Merge *merge, const char *from, Error *error) {
-    Session *session = &merge->session;
-    Inventory offer;
-    bool ok = inventory_take(from, &session->plan, SHARE_WHOLE, &offer, error);
-    if (ok && offer.damage.length > 0) {
-        console_say("farm: warning: passing over damaged batches:\n%.*s",
-                    (int)offer.damage.length - 1, offer.damage.data);
+// Before anything is changed, since a directory may yet be refused.
+static bool weigh_offers(Merge *merge, Error *error) {
+    for (size_t i = 1; i < merge->directory_count; i++) {
+        Inventory *offer = &merge->offers[i];
+        if (!inventory_take(merge->directories[i], &merge->plan, SHARE_WHOLE, offer, error)) {
+            return false;
+        }
+        if (offer->damage.length > 0) {
+            console_say("farm: warning: passing over damaged batches:\n%.*s",
+                        (int)offer->damage.length - 1, offer->damage.data);
+        }
     }
-    for (uint32_t batch = 0; ok && batch < offer.batch_count; batch++) {
-        if (inventory_lacks(&session->inventory, batch) && offer.states[batch] == BATCH_INTACT) {
+    return true;
+}
+
+static bool copy_lacking_batches(Merge *merge, const char *from, const Inventory *offer,
+                                 Error *error) {
+    Session *session = &merge->session;
+    bool ok = true;
+    for (uint32_t batch = 0; ok && batch < offer->batch_count; batch++) {
+        if (inventory_lacks(&session->inventory, batch) && offer->states[batch] == BATCH_INTACT) {
             ok = copy_batch(from, session->directory, batch, error);
             session->inventory.states[batch] = BATCH_INTACT;
             merge->batches_copied++;
         }
     }
-    inventory_free(&offer);
     return ok;
 }
 
@@ -121,7 +135,7 @@ static bool gather(Merge *merge, Error *error) {
     }
     for (size_t i = 1; i < merge->directory_count; i++) {
         if (!copy_markers(session, merge->directories[i], error) ||
-            !copy_lacking_batches(merge, merge->directories[i], error)) {
+            !copy_lacking_batches(merge, merge->directories[i], &merge->offers[i], error)) {
             return false;
         }
     }
@@ -165,12 +179,18 @@ static int conclude(Merge *merge) {
 }
 
 int merge_execute(char *const *directories, size_t count) {
-    Merge merge = {.directories = directories, .directory_count = count};
+    Merge merge = {.directories = directories,
+                   .directory_count = count,
+                   .session.lock = LOCK_NONE,
+                   .offers = memory_allocate(count, sizeof(Inventory))};
     Error error;
-    if (!agree_on_plan(&merge, &error)) {
-        return command_fail(STATUS_FAILED, &error);
-    }
-    int status = conclude(&merge);
+    int status = agree_on_plan(&merge, &error) && weigh_offers(&merge, &error)
+                     ? conclude(&merge)
+                     : command_fail(STATUS_FAILED, &error);
     session_close(&merge.session);
+    for (size_t i = 0; i < count; i++) {
+        inventory_free(&merge.offers[i]);
+    }
+    free(merge.offers);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "coordinator/console.h"
 #include "coordinator/dataset/durable.h"
 #include "coordinator/dataset/plan_file.h"
+#include "coordinator/dataset/report_file.h"
 #include "coordinator/run/advice.h"
 #include "coordinator/status.h"
 
@@ -96,16 +97,28 @@ static bool sweep(const Session *session, Error *error) {
     const BatchNumbers *staged = &session->dataset.listing.staged;
     for (size_t i = 0; i < staged->count; i++) {
         if (part_has(session->part, staged->items[i]) &&
-            !durable_remove(layout_staging(session->directory, staged->items[i]).text, error)) {
+            !durable_remove_folder(layout_staging(session->directory, staged->items[i]).text,
+                                   error)) {
             return false;
         }
     }
     return session->part.of > 1 || listing_remove_temporaries(session->directory, error);
 }
 
+static bool will_change_data(const Session *session) {
+    return inventory_lack_count(&session->inventory) > 0 || session->plan.target_bytes > 0 ||
+           session->dataset.plan_is_lost;
+}
+
 bool session_begin(Session *session, Error *error) {
+    // Parts leave this look at every batch to their merge.
+    if (session->part.of <= 1 &&
+        !dataset_check_no_strays(&session->dataset, &session->plan, error)) {
+        return false;
+    }
     // Sweeping first makes room on a disk that has filled up.
-    if (!sweep(session, error)) {
+    if (!sweep(session, error) ||
+        (will_change_data(session) && !report_file_withdraw_all(session->directory, error))) {
         return false;
     }
     lock_begin_turn(&session->lock);

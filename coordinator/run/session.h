@@ -23,7 +23,8 @@ bool session_open(Session *session, const char *directory, const Plan *wanted, P
 // Answers Ctrl-C while no pool runs. Opening a session calls it; call it again after a pool.
 void session_watch_signals(void);
 
-// Writes the plan down, and sweeps up after runs that were killed.
+// The first change, which comes after the inventory and after every refusal. Writes the plan down,
+// withdraws reports that will be outdated, and sweeps up after runs that were killed.
 bool session_begin(Session *session, Error *error);
 
 // Leaves a note that this part is made here, for resume, status and merge.

@@ -107,7 +107,7 @@ def test_blocked_and_ignored_signals_are_not_inherited(farm, tmp_path):
     assert finish(farm.start("-n", 3, "-o", tmp_path, preexec_fn=deafen))[0] == 0
 
 
-@pytest.mark.parametrize("name", ["a\r\x1b[0m", "it's\n\\n\t", "\x9b2J", "caf\udce9"])
+@pytest.mark.parametrize("name", ["a\r\x1b[0m", "it's\t\\n%s\n", "\x9b2J", "caf\udce9"])
 def test_a_paths_control_characters_are_not_printed_and_advice_still_works(farm, tmp_path, name):
     folder = tmp_path / name
     results = [farm("-n", 4, "-b", 2, "-o", folder)]
@@ -119,5 +119,5 @@ def test_a_paths_control_characters_are_not_printed_and_advice_still_works(farm,
         text = result.stdout + result.stderr
         assert name not in text and text.replace("\n", "").isprintable(), text
     advice = results[-1].stdout.splitlines()[-1].partition("farm ")[2]
-    subprocess.run(["bash", "-c", f'"$0" {advice}', farm], check=True)
+    subprocess.run(["sh", "-c", f'"$0" {advice}', farm], check=True)
     farm("status", folder)

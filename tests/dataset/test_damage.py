@@ -1,6 +1,7 @@
 """Status names what is damaged, and resume rebuilds just that."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -25,6 +26,16 @@ def take_neighbours(path):
     shutil.copy(next((path.parents[1] / "batch_00000").glob("*" + path.suffix)), path)
 
 
+def make_pipe(path):
+    path.unlink()
+    os.mkfifo(path)
+
+
+def make_dead_link(path):
+    path.unlink()
+    path.symlink_to("gone")
+
+
 def forged(**values):
     return lambda path: forge(path, lambda document: document.update(values))
 
@@ -40,6 +51,12 @@ DAMAGE = {
     "data lengthened": (DATA, append_junk, "is too long"),
     "data deleted": (DATA, Path.unlink, "is missing"),
     "data of another batch": (DATA, take_neighbours, "should have"),
+    "data a pipe": (DATA, make_pipe, "is a named pipe"),
+    "data a dead link": (DATA, make_dead_link, "is a link to gone"),
+    "manifest a pipe": (MANIFEST, make_pipe, "is a named pipe"),
+    "manifest a dead link": (MANIFEST, make_dead_link, "is a link to gone"),
+    "stats a pipe": (STATS, make_pipe, "is a named pipe"),
+    "plan a pipe": ("run.json", make_pipe, "missing or garbled"),
     "batch deleted": ("batch_00002", shutil.rmtree, "batches to make"),
     "last batch deleted": ("batch_00004", shutil.rmtree, "batches to make"),
     "manifest deleted": (MANIFEST, Path.unlink, "is missing"),
@@ -71,6 +88,7 @@ def test_damage_is_named_and_mended(farm, model, copy, kind):
     damage(min(copy.glob(pattern)))
     report = farm("status", copy, status=1).stdout
     assert any(victim in line and complaint in line for line in report.splitlines()), report
+    assert victim in farm("validate", copy, status=1).stderr
     farm("resume", copy)
     model.assert_same(copy)
     assert others.items() <= snapshot(copy).items()
@@ -81,8 +99,8 @@ def test_a_file_that_the_manifest_does_not_list_is_damage(farm, out):
     farm("-n", 4, "-b", 2, "-o", out)
     stray = shutil.copy(out / "batch_00000/train.jsonl.zst", out / "batch_00001/test.jsonl.zst")
     assert f"{stray} is not in its batch's manifest" in farm("status", out, status=1).stdout
-    farm("resume", out)
-    assert not stray.exists()
+    assert "kept as test.jsonl.zst.old" in farm("resume", out).stderr
+    assert not stray.exists() and (out / "batch_00001/test.jsonl.zst.old").exists()
 
 
 def test_the_plan_is_recovered_from_a_single_manifest(farm, model, copy):
@@ -91,6 +109,25 @@ def test_the_plan_is_recovered_from_a_single_manifest(farm, model, copy):
             path.unlink()
     assert "Rebuilding 4 damaged batches" in farm("resume", copy).stderr
     model.assert_same(copy)
+
+
+def test_a_lost_plan_has_the_largest_size_of_any_manifest(farm, model, out):
+    farm(*model.settings, "-n", 30, "-o", out)
+    farm(*model.command, "-o", out)
+    shutil.rmtree(out / "batch_00000")
+    farm("resume", out)
+    for name in ("batch_00003", "batch_00004"):
+        shutil.rmtree(out / name)
+    (out / "run.json").unlink()
+    farm("resume", out)
+    model.assert_same(out)
+
+
+def test_a_lost_plan_does_not_undo_an_early_end(farm, model, out):
+    farm(*model.command, "--part", "0/5", "-o", out)
+    farm("resume", out, "--part", "0/1", "-n", 20)
+    (out / "run.json").unlink()
+    assert "is complete: 20 pairs" in farm("resume", out).stdout
 
 
 def test_a_long_list_of_damage_is_cut_short(farm, model, out):

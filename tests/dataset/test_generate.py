@@ -156,7 +156,7 @@ def test_too_many_batches_are_refused(farm, out):
     assert "--batch-size of 10 or more" in farm("-n", "1M", "-b", 1, "-o", out, status=2).stderr
     assert not out.exists()
     result = farm("--target-size", "900GB", "--size", "small", "-b", 500, "-o", out, status=1)
-    assert "with a larger --batch-size" in result.stderr
+    assert "need a --batch-size of" in result.stderr and not out.exists()
 
 
 def test_the_advice_can_be_pasted_into_a_shell(farm, model, tmp_path):

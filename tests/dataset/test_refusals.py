@@ -68,7 +68,10 @@ def test_data_whose_settings_are_lost_is_not_overwritten(farm, model, copy):
     assert "are unknown" in refusal(farm, copy, *model.command, "-o", copy)
 
 
-def test_a_batch_from_another_run_is_not_overwritten(farm, model, copy, tmp_path):
+@pytest.mark.parametrize("has_plan", [True, False])
+def test_a_batch_from_another_run_is_not_overwritten(farm, model, copy, tmp_path, has_plan):
+    if not has_plan:
+        (copy / "run.json").unlink()
     farm(*model.command, "-s", 7, "-o", tmp_path / "other")
     shutil.rmtree(copy / "batch_00004")
     shutil.move(tmp_path / "other/batch_00004", copy)
@@ -81,6 +84,57 @@ def test_a_stray_batch_beyond_the_end_is_pointed_out(farm, copy):
     shutil.copytree(copy / "batch_00000", copy / "batch_00009")
     assert "batch_00009 does not belong" in farm("status", copy, status=1).stdout
     assert "batch_00009 does not belong" in refusal(farm, copy, "resume", copy)
+
+
+def test_batches_that_disagree_evenly_give_no_plan(farm, model, copy, tmp_path):
+    farm(*model.settings, "-n", 20, "-s", 7, "-o", tmp_path / "other")
+    for name in ("batch_00000", "batch_00001", "batch_00004"):
+        shutil.rmtree(copy / name)
+    for path in (tmp_path / "other").glob("batch_*"):
+        shutil.move(path, copy)
+    (copy / "run.json").unlink()
+    assert "its batches disagree" in refusal(farm, copy, "resume", copy)
+
+
+@pytest.mark.parametrize(
+    "stray",
+    ["batch_00001.bak/train.jsonl.zst", "batch_7/a.jsonl.zst", "batch_00001/train 2.jsonl.zst"],
+)
+def test_a_file_that_loaders_would_read_too_is_pointed_out(farm, model, tmp_path, stray):
+    copy = shutil.copytree(model.path, tmp_path / "pairs[1]")
+    (copy / "batch_notes.txt").touch()
+    farm("status", copy)
+    (copy / stray).parent.mkdir(exist_ok=True)
+    shutil.copy(copy / "batch_00001/train.jsonl.zst", copy / stray)
+    assert stray in farm("status", copy, status=1).stdout
+    assert stray in farm("validate", copy, status=1).stderr
+    assert stray in refusal(farm, copy, "resume", copy, "-n", 90)
+    assert farm("export", copy, "-f", "chat", "-o", "-").stdout.count("\n") == model.count
+
+
+def test_a_target_size_beyond_the_limits_changes_nothing(farm, model, copy):
+    message = refusal(farm, copy, *model.settings, "--target-size", "20GB", "-o", copy)
+    assert "need a --batch-size of" in message
+
+
+def test_a_merge_that_is_refused_changes_nothing(farm, model, copy, tmp_path):
+    farm(*model.settings, "-n", 60, "-o", tmp_path / "longer")
+    forge(
+        tmp_path / "longer/batch_00002/manifest.json",
+        lambda document: document["settings"].update(seed=7),
+    )
+    assert "from another run" in refusal(farm, copy, "merge", copy, tmp_path / "longer")
+
+
+def test_a_link_to_nowhere_is_called_one(farm, copy, tmp_path):
+    link = tmp_path / "link"
+    link.symlink_to("unmounted")
+    for command in [("-o", link), ("-o", link / "below"), ("status", link), ("validate", link)]:
+        assert f"{link} is a link to unmounted" in refusal(farm, tmp_path, *command)
+    shutil.rmtree(copy / "batch_00001")
+    link.rename(copy / "batch_00001")
+    for command in ("resume", "status"):
+        assert "batch_00001 is a link to unmounted" in refusal(farm, copy, command, copy)
 
 
 def test_a_later_format_is_refused(farm, model, copy):

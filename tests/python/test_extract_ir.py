@@ -59,6 +59,16 @@ def test_one_of_several_kernels_must_be_chosen(package, tmp_path):
     result = package.extract_ir(path, kernel_name="second")
     assert result["forward_code"].startswith('extern "C" __global__ void second_')
     assert result["support_code"].startswith("// -two kernels.py:5\n")
+    first = TWO_KERNELS[TWO_KERNELS.index("@wp.kernel") : TWO_KERNELS.rindex("@wp.kernel")]
+    assert result["python_source"] == TWO_KERNELS.replace(first, "")
+    from_text = package.extract_ir(TWO_KERNELS, kernel_name="first")["python_source"]
+    assert "def first(" in from_text and "def second(" not in from_text
+
+
+def test_a_file_is_read_in_the_encoding_that_it_declares(package, tmp_path):
+    source = "# coding: latin-1\n# café\n" + TWO_KERNELS[: TWO_KERNELS.rindex("@wp.kernel")]
+    (tmp_path / "k.py").write_text(source, encoding="latin-1")
+    assert package.extract_ir(tmp_path / "k.py")["python_source"] == source
 
 
 def test_a_refusal_has_the_place_and_the_cause(package):

@@ -1,6 +1,8 @@
 """The Python package gives the records that the command line does."""
 
+import os
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -40,6 +42,16 @@ def test_a_batch_is_the_run_with_the_same_settings(package, farm, tmp_path):
     ]
 
 
+def test_a_mapping_gives_weights(package):
+    pairs = package.synthesize_batch(20, {"math": 0.75, "vector": 0.25, "random": 0}, seed=1)
+    assert Counter(pair["metadata"]["category"] for pair in pairs) == {"math": 15, "vector": 5}
+
+
+def test_a_flag_must_be_a_truth_value(package):
+    with pytest.raises(TypeError, match="backward must be True or False"):
+        package.synthesize_batch(1, backward="false")
+
+
 def test_both_devices_keep_their_own_code(package):
     (pair,) = package.synthesize_batch(1, seed=1, device="both", backward=True)
     assert "_cuda_kernel_backward(" in pair["cuda_backward"]
@@ -55,9 +67,10 @@ def test_both_devices_keep_their_own_code(package):
         ({"seed": -1}, "seed"),
     ],
 )
-def test_a_wrong_argument_is_a_value_error(package, arguments, message):
+@pytest.mark.parametrize("count", [0, 1])
+def test_a_wrong_argument_is_a_value_error(package, arguments, message, count):
     with pytest.raises(ValueError, match=message):
-        package.synthesize_batch(1, **arguments)
+        package.synthesize_batch(count, **arguments)
 
 
 def test_a_missing_executable_is_named(package, monkeypatch):
@@ -91,6 +104,17 @@ def cut(path):
             "train.jsonl.zst.*checksum",
         ),
         ("batch_00001/test.jsonl.zst", lambda path: path.unlink(), "test.jsonl.zst"),
+        (
+            "batch_00001/test.jsonl.zst",
+            lambda path: shutil.copy(path.with_name("train.jsonl.zst"), path),
+            "not the file that its manifest describes",
+        ),
+        (
+            "batch_00001",
+            lambda path: shutil.copytree(path.with_name("batch_00000"), path, dirs_exist_ok=True),
+            "manifest of another batch",
+        ),
+        ("batch_00001/test.jsonl.zst", lambda path: path.unlink() or os.mkfifo(path), "not a file"),
         ("batch_00001/manifest.json", cut, "manifest.json"),
         ("batch_00002", shutil.rmtree, "200 records instead of 300"),
         ("generation_stats.json", lambda path: path.unlink(), "generation_stats.json"),

@@ -1,18 +1,33 @@
 """The files that validate, analyze and export read, as people save them."""
 
+import bz2
 import gzip
 import json
 import lzma
+import os
 import random
+import shutil
 
 import pytest
 import zstandard
 
-from support.pairs import as_lines, bare_pair, write_lines
+from support.pairs import as_lines, bare_pair, unchecked_pair, write_lines
 
-PAIRS = [bare_pair(f"x = {number}  # é\n", "a\n\tb", category="c") for number in range(3)]
+PAIRS = [unchecked_pair(f"x = {number}  # é\n", "a\n\tb", seed=7) for number in range(3)]
 LINES = as_lines(PAIRS)
 BOM = b"\xef\xbb\xbf"
+
+
+def with_long_window(text):
+    settings = zstandard.ZstdCompressionParameters(window_log=31)
+    stream = zstandard.ZstdCompressor(compression_params=settings).compressobj()
+    return stream.compress(text) + stream.flush()
+
+
+def flattened(pair, prefix):
+    metadata = {prefix + key: value for key, value in pair["metadata"].items()}
+    return {key: pair[key] for key in pair if key != "metadata"} | metadata
+
 
 FORMS = {
     "plain": LINES,
@@ -20,6 +35,16 @@ FORMS = {
     "zstd frames": zstandard.compress(LINES[:50]) + zstandard.compress(LINES[50:]),
     "gzip": gzip.compress(LINES),
     "gzip members": gzip.compress(LINES[:50]) + gzip.compress(LINES[50:]),
+    "gzip padded": gzip.compress(LINES) + bytes(512),
+    "zstd with a long window": with_long_window(LINES),
+    "zstd after a skippable frame": b"\x50\x2a\x4d\x18" + bytes(4) + zstandard.compress(LINES),
+    "key beside the brace": "".join(json.dumps(pair, indent=0) for pair in PAIRS)
+    .replace("{\n", "{")
+    .encode(),
+    "metadata in a string": as_lines(p | {"metadata": json.dumps(p["metadata"])} for p in PAIRS),
+    "metadata flattened": as_lines(flattened(pair, "") for pair in PAIRS),
+    "metadata normalised": as_lines(flattened(pair, "metadata.") for pair in PAIRS),
+    "version in both places": as_lines(pair | {"warp_version": "0.9.0"} for pair in PAIRS),
     "windows": BOM + LINES.replace(b"\n", b"\r\n"),
     "old mac": LINES.replace(b"\n", b"\r"),
     "joined with marks": b"".join(BOM + as_lines([pair]) for pair in PAIRS),
@@ -37,7 +62,7 @@ FORMS = {
 
 
 def read_back(farm, path, **options):
-    exported = farm("export", path, "--format", "jsonl", "-o", "-", **options).stdout
+    exported = farm("export", path, "-f", "jsonl", "--keep-unchecked", "-o", "-", **options).stdout
     return [json.loads(line) for line in exported.split("\n")[:-1]]
 
 
@@ -59,11 +84,45 @@ def test_a_folder_is_read_in_natural_order_without_its_litter(farm, tmp_path):
     assert read_back(farm, tmp_path) == PAIRS
 
 
+def test_what_a_folder_holds_beside_records_is_named(farm, records, tmp_path):
+    write_lines(tmp_path / "a.jsonl", records[:2])
+    for name in ("b.txt", ".c.jsonl", "d.jsonl.bak"):
+        write_lines(tmp_path / name, records[2:4])
+    result = farm("validate", tmp_path, "--json")
+    assert all(f"{name} is left out" in result.stderr for name in ("b.txt", "c.jsonl", "l.bak"))
+    assert json.loads(result.stdout)["files_left_out"] == 3
+
+
+OBSTACLES = {
+    "b.jsonl": (os.mkfifo, "named pipe"),
+    "b.jsonl.xz": (lambda path: path.write_bytes(lzma.compress(LINES)), "xz"),
+    "b.parquet": (lambda path: path.write_bytes(b"PAR1" + bytes(8)), "Parquet"),
+    "more": (lambda path: path.symlink_to("gone"), "a link to gone"),
+    "b.jsonl.123.partial": (lambda path: path.touch(), "not finished"),
+}
+
+
+@pytest.mark.parametrize("name", OBSTACLES)
+def test_records_that_cannot_be_read_fail_their_folder(farm, records, tmp_path, name):
+    make, cause = OBSTACLES[name]
+    write_lines(tmp_path / "a.jsonl", records[:2])
+    make(tmp_path / name)
+    for command in (["validate"], ["analyze"], ["export", "-f", "chat", "-o", "-"]):
+        errors = farm(*command, tmp_path, status=1, timeout=60).stderr
+        assert name in errors and cause in errors
+
+
+def test_a_dataset_inside_a_folder_must_be_whole(farm, dataset):
+    farm("validate", dataset.parent)
+    shutil.rmtree(dataset / "batch_00001")
+    assert f"{dataset}: gap: " in farm("validate", dataset.parent, status=1).stderr
+
+
 def test_any_text_survives_in_order_across_many_jobs(farm, tmp_path):
     chance = random.Random(1)
     alphabet = 'abc def\n\n"\\/\b\f\r\t\0\x1f\x7f\x80é\u2028\uffff😀\U0010ffff'
     texts = ["".join(chance.choices(alphabet, k=chance.randrange(40))) for _ in range(5000)]
-    pairs = [bare_pair(text, text[::-1], extra=[{"k": text}, -1.5e-7, None]) for text in texts]
+    pairs = [unchecked_pair(text, text[::-1], extra=[{"k": text}, -1.5e-7, None]) for text in texts]
     lines = [json.dumps(pair, ensure_ascii=chance.random() < 0.5) for pair in pairs]
     (tmp_path / "pairs.jsonl").write_bytes("\n".join(lines).encode())
     assert read_back(farm, tmp_path / "pairs.jsonl") == pairs
@@ -83,6 +142,12 @@ BAD_LINES = {
     b'{"a": 1} {"a": 2}': "more text after the value",
     b'{"a": 1, "a": 2}': 'the key "a" appears twice',
     b'{"a": ' + b"[" * 100_000: "nested more than 64 deep",
+    b'{"data": [{"python_source": "a"}]}': 'wrapped in "data"',
+    b'{"python_source": {"0": "a"}}': "by rows, not by columns",
+    b'{"metadata": [1]}': "metadata is not an object",
+    b'{"metadata": "{\'a\': 1}"}': "metadata is a string, and holds no JSON object",
+    b'{"metadata": {"warp_version": 1.2}}': "warp_version is not a string",
+    b'{"warp_version": "1", "metadata": {"warp_version": "2"}}': "in the metadata and beside it",
     b"[1]": "expected '{'",
     b'{"python_source": "a"}': "cuda_forward or cpp_forward is missing",
 }
@@ -108,6 +173,10 @@ UNREADABLE = {
     "holds no records": b"",
     "UTF-16": LINES.decode().encode("utf-16"),
     "compressed with xz": lzma.compress(LINES),
+    "bzip2": bz2.compress(random.Random(1).randbytes(2000)),
+    "incorrect data check": gzip.compress(LINES)[:-8] + bytes(8),
+    "damaged gzip data": gzip.compress(LINES) + LINES,
+    "wrapped": json.dumps({"data": PAIRS}, indent=1).replace('{\n "data"', '{"data"').encode(),
     "cut short": zstandard.compress(LINES)[:-3],
     "binary data": bytes(range(1, 256)) + b"\0",
     "closing ']'": json.dumps(PAIRS).encode()[:-1],

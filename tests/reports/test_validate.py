@@ -207,7 +207,49 @@ def test_older_folders_pass_when_only_the_place_differs(farm, records, tmp_path)
     assert places(validate(farm, tmp_path, status=1), "code") == [("pair_000007.json", 1)]
 
 
-def test_code_of_an_unknown_warp_is_reported_as_not_compared(farm, records, tmp_path):
+def test_code_that_was_not_compared_does_not_pass(farm, records, tmp_path):
     records[0]["metadata"]["warp_version"] = "0.9.0"
-    report = validate(farm, write_lines(tmp_path / "pairs.jsonl", records[:2]), status=0)
-    assert (report["code"]["identical"], report["code"]["unchecked"]) == (1, 1)
+    records[1]["python_source"] = "from shapes import bend\n" + re.sub(
+        r"wp\.tid\(\)", "bend(wp.tid())", records[1]["python_source"]
+    )
+    report = validate(farm, write_lines(tmp_path / "pairs.jsonl", records[:3]), status=1)
+    assert (report["valid"], report["code"]["unchecked"]) == (1, 2)
+    assert report["error_types"] == {"unchecked": 2}
+
+
+def test_code_without_its_forward_kernel_does_not_pass(farm, records, tmp_path):
+    del records[0]["cpp_forward"]
+    path = write_lines(tmp_path / "pairs.jsonl", records[:1])
+    assert "cpp_forward is missing beside" in farm("validate", path, status=1).stderr
+
+
+def test_records_may_lose_their_metadata_or_their_backward_kernels(farm, records, tmp_path):
+    assert any("adj_ret" in record["cuda_support"] for record in records)
+    keys = ("python_source", "cuda_forward", "cuda_support")
+    path = write_lines(tmp_path / "pairs.jsonl", [{key: r[key] for key in keys} for r in records])
+    assert validate(farm, path, status=0)["code"]["identical"] == 90
+    assert "--warp 1.20.1 was assumed" in farm("validate", path, "--warp=1.20.1", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "leaks"),
+    [
+        ("train/data.jsonl", "test/data.jsonl", True),
+        ("pairs_train.jsonl", "pairs-Test-001.jsonl", True),
+        ("myTrainSet.json", "split=eval/0.json", True),
+        ("train/b/train.jsonl", "test/b/train.jsonl", True),
+        ("dev/train.jsonl", "dev/test.jsonl", True),
+        ("train.jsonl", "training/more.jsonl", False),
+        ("train.jsonl", "latest.jsonl", False),
+    ],
+)
+def test_a_path_tells_the_split(farm, tmp_path, first, second, leaks):
+    write_lines(tmp_path / first, [scaling_pair(farm, "twice", 2.0)])
+    write_lines(tmp_path / second, [scaling_pair(farm, "halve", 0.5)])
+    assert validate(farm, tmp_path, status=int(leaks))["error_types"].get("leak", 0) == leaks
+
+
+def test_a_file_that_only_farm_could_unpack_fails_a_dataset(farm, dataset):
+    skippable_frame = b"\x50\x2a\x4d\x18" + bytes(4)
+    (dataset / TRAIN).write_bytes(skippable_frame + (dataset / TRAIN).read_bytes())
+    assert validate(farm, dataset, status=1)["error_types"] == {"checksum": 1}

@@ -28,3 +28,8 @@ def read_lines(path):
 def bare_pair(source="x = 1\n", code="", **metadata):
     """The least that counts as a record. Its code need not belong to its source."""
     return {"python_source": source, "cuda_forward": code, "metadata": metadata}
+
+
+def unchecked_pair(source="x = 1\n", code="", **metadata):
+    """One that `export --keep-unchecked` takes, since it is of a Warp that farm does not know."""
+    return bare_pair(source, code, warp_version="0.9.0", **metadata)

@@ -10,8 +10,8 @@ import time
 import pytest
 import xxhash
 
-from support.pairs import as_lines, bare_pair, read_lines, write_lines
-from support.records import data_files
+from support.pairs import as_lines, read_lines, unchecked_pair, write_lines
+from support.records import data_files, read_records
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +36,21 @@ def export(farm, dataset):
     return lines
 
 
+@pytest.fixture(scope="module")
+def twins(make_dataset):
+    """The same records without --backward, by index."""
+    return read_records(make_dataset("-n", 120, "-d", "both"))
+
+
 def kernel(record, prefix):
-    return "\n\n".join(filter(None, [record[f"{prefix}_support"], record[f"{prefix}_forward"]]))
+    """With the struct of the CPU's arguments, as the kernel unpacks them."""
+    forward = record[f"{prefix}_forward"]
+    arguments = ""
+    if prefix == "cpp":
+        fields = re.findall(r"^    (.*) var_(\w+) = _wp_args->\2;", forward, re.MULTILINE)
+        members = "".join(f"    {kind} {name};\n" for kind, name in fields)
+        arguments = "struct " + re.search(r"wp_args_\w+", forward)[0] + " {\n" + members + "};"
+    return "\n\n".join(filter(None, [record[f"{prefix}_support"], arguments, forward]))
 
 
 def test_json_is_a_hundred_files_to_a_folder(farm, dataset, records, tmp_path):
@@ -81,8 +94,10 @@ TASKS = {
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_a_task_pairs_its_two_texts_with_their_support_code(export, records, task):
+def test_a_task_pairs_its_two_texts_with_their_support_code(export, records, twins, task):
     assert any(record["cuda_support"] for record in records)
+    if task != "forward-to-backward":
+        records = [twins[record["metadata"]["index"]] for record in records]
     expected = [TASKS[task](record) for record in records]
     assert [
         (row["prompt"], row["completion"]) for row in export("jsonl", "--task", task)
@@ -99,6 +114,41 @@ def test_an_id_follows_from_the_source_and_its_warp(export, records, options):
     seed = xxhash.xxh3_64_intdigest(b"1.10.1")
     ids = ["r" + xxhash.xxh3_128_hexdigest(r["python_source"].encode(), seed) for r in records]
     assert [row["id"] for row in export("jsonl", "--task", *options.split())] == ids
+
+
+@pytest.mark.parametrize("task", ["python-to-cuda", "python-to-cpu"])
+def test_a_task_is_whole_however_its_records_were_kept(export, records, tmp_path, task):
+    def without(*parts):
+        return [{k: v for k, v in r.items() if not k.endswith(parts)} for r in records]
+
+    whole, clean = export("chat", "--task", task), export("chat", "--task", task, "--clean")
+    assert not re.search(r"_[0-9a-f]{8}\b", "".join(c["messages"][1]["content"] for c in clean))
+    for number, (kept, expected) in enumerate(
+        [
+            (without("_backward"), whole),
+            (without("_support"), whole),
+            (export("jsonl", "--clean"), clean),
+        ]
+    ):
+        path = write_lines(tmp_path / f"{number}.jsonl", kept)
+        assert export("chat", "--task", task, source=path) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "kind"),
+    [
+        ("cpp_backward", "void f() {}", "code"),
+        ("python_source", "def (", "source"),
+        ("metadata", {"kernel_name": "other", "category": "math"}, "field"),
+        ("metadata", {"warp_version": "0.9.0"}, "unchecked"),
+    ],
+)
+def test_a_record_that_validate_rejects_is_refused(farm, records, tmp_path, key, value, kind):
+    path = write_lines(tmp_path / "in.jsonl", [records[0], records[1] | {key: value}])
+    arguments = ("export", path, "-f", "chat", "-o", tmp_path / "out")
+    assert f"in.jsonl:2: {kind}: " in farm(*arguments, status=1).stderr
+    assert list(tmp_path.iterdir()) == [path]
+    farm(*arguments, "--keep-unchecked", status=0 if kind == "unchecked" else 1)
 
 
 def test_a_chat_is_from_python_to_the_devices_code_unless_told(export):
@@ -125,8 +175,8 @@ def test_clean_drops_hashes_and_echoes_and_nothing_else(farm, export, tmp_path, 
 
 def test_clean_spares_names_that_only_look_hashed(export, tmp_path):
     code = "void k_0123abcd_cuda_kernel_forward(int var_x_deadbeef, int var_kk_0123abcd)"
-    path = write_lines(tmp_path / "one.jsonl", [bare_pair(code=code)])
-    (pair,) = export("jsonl", "--clean", source=path)
+    path = write_lines(tmp_path / "one.jsonl", [unchecked_pair(code=code)])
+    (pair,) = export("jsonl", "--clean", "--keep-unchecked", source=path)
     assert pair["cuda_forward"] == code.replace(" k_0123abcd", " k")
 
 
@@ -147,8 +197,8 @@ def test_filters(export, dataset, records):
 
 def test_unique_shapes_keeps_the_first_that_passes_the_other_filters(export, tmp_path):
     sources = ["a_long_name = 1\n", "a = 2\n", "b = 3\n", "c = d\n", "(\n", "[\n", "(\n"]
-    path = write_lines(tmp_path / "pairs.jsonl", map(bare_pair, sources))
-    kept = export("jsonl", "--unique-shapes", "--max-length", 9, source=path)
+    path = write_lines(tmp_path / "pairs.jsonl", map(unchecked_pair, sources))
+    kept = export("jsonl", "--unique-shapes", "--max-length", 9, "--keep-unchecked", source=path)
     assert [pair["python_source"] for pair in kept] == ["a = 2\n", "c = d\n", "(\n", "[\n"]
 
 
@@ -186,7 +236,8 @@ def test_nothing_is_overwritten(farm, dataset, tmp_path):
 def test_a_link_that_leads_nowhere_is_not_replaced(farm, dataset, tmp_path):
     link = tmp_path / "link.jsonl"
     link.symlink_to("unmounted/pairs.jsonl")
-    assert "exists" in farm("export", dataset, "-f", "chat", "-o", link, status=1).stderr
+    for form in ("chat", "flat"):
+        assert "a link to" in farm("export", dataset, "-f", form, "-o", link, status=1).stderr
     assert link.is_symlink()
 
 
@@ -201,16 +252,47 @@ def test_a_damaged_dataset_leaves_no_output(farm, dataset, tmp_path, form):
 
 
 def test_a_stopped_export_leaves_no_output(farm, tmp_path):
-    options = ["-f", "flat", "-w", 1, "-o", tmp_path / "out"]
+    options = ["-f", "flat", "--keep-unchecked", "-w", 1, "-o", tmp_path / "out"]
     process = farm.start("export", "-", *options, stdin=subprocess.PIPE)
     while not list(tmp_path.glob("*/pair_*.json")):
-        process.stdin.write(as_lines([bare_pair(code="x" * 100_000)] * 3).decode())
+        process.stdin.write(as_lines([unchecked_pair(code="x" * 100_000)] * 3).decode())
         process.stdin.flush()
         time.sleep(0.01)
     process.send_signal(signal.SIGINT)
     process.communicate(timeout=20)
     assert process.returncode == 128 + signal.SIGINT
     assert list(tmp_path.iterdir()) == []
+
+
+def begin_export(farm, form, output):
+    """One that waits for the end of its input, and has written some records."""
+    options = ["-f", form, "--keep-unchecked", "-w", 1, "-o", output]
+    process = farm.start("export", "-", *options, stdin=subprocess.PIPE)
+    process.stdin.write(as_lines([unchecked_pair(code="x" * 100_000)] * 40).decode())
+    process.stdin.flush()
+    return process
+
+
+@pytest.mark.parametrize(
+    ("form", "output", "mine"),
+    [("jsonl", "out", "out"), ("flat", "out", "out"), ("flat", ".", "pair_000007.json")],
+)
+def test_a_file_that_appears_meanwhile_is_not_overwritten(farm, tmp_path, form, output, mine):
+    process = begin_export(farm, form, tmp_path / output)
+    (tmp_path / mine).write_text("precious")
+    assert f"{mine} has appeared" in process.communicate(timeout=60)[1]
+    assert process.returncode == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+@pytest.mark.parametrize("form", ["json", "flat"])
+def test_a_killed_export_does_not_look_finished(farm, tmp_path, form):
+    with begin_export(farm, form, tmp_path) as process:
+        process.kill()
+    (left,) = tmp_path.iterdir()
+    assert left.match("unfinished.*.partial") and list(left.rglob("*.json"))
+    for path in (tmp_path, left):
+        assert "has not finished" in farm("analyze", path, status=1).stderr
 
 
 def test_a_reader_that_has_had_enough_ends_the_export_quietly(farm, dataset):

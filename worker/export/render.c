@@ -114,7 +114,7 @@ size_t render_record(const Selection *selection, ExportFormat format, Buffer *ou
         }
     }
     for (size_t i = 0; i < record->members.count; i++) {
-        if (!is_farm_key(record->members.items[i].key)) {
+        if (!is_farm_key(record->members.items[i].key) && !record->members.items[i].is_metadata) {
             put_member(&writer, &record->members.items[i]);
         }
     }
@@ -126,10 +126,14 @@ size_t render_record(const Selection *selection, ExportFormat format, Buffer *ou
 
 // Tasks
 
+static void append_paragraph(Str text, Buffer *out) {
+    buffer_append(out, text);
+    buffer_append(out, text.length > 0 ? STR("\n\n") : STR(""));
+}
+
 static void append_kernel(const Selection *selection, Device device, Buffer *out) {
-    Str support = selection->code[device][CODE_SUPPORT];
-    buffer_append(out, support);
-    buffer_append(out, support.length > 0 ? STR("\n\n") : STR(""));
+    append_paragraph(selection->code[device][CODE_SUPPORT], out);
+    append_paragraph(device == DEVICE_CPU ? selection->cpu_arguments : STR(""), out);
     buffer_append(out, selection->code[device][CODE_FORWARD]);
 }
 

@@ -5,12 +5,15 @@
 #include "proto/validate.h"
 #include "worker/records/visit.h"
 
+// All that follow, up to the first problem. `spare` is working space.
+CodeMatch check_record(Visit *visit, Buffer *spare);
+
 bool check_fields(Visit *visit);
 
 // What every kernel of the device has, whatever its source.
 bool check_patterns(Visit *visit);
 
-// Compiles the source, puts its shape in the row, and compares the code. `spare` is working space.
+// Compiles the source, puts its shape in the row, and compares the code.
 CodeMatch check_code(Visit *visit, Buffer *spare);
 
 // That the metadata's name and shape are those of the source. It needs the row's shape.

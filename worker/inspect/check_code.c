@@ -105,29 +105,22 @@ static CodeMatch compare_device(Visit *visit, Compiler *compiler, Device device,
 
 static CodeMatch judge_refusal(Visit *visit, const Diagnostic *diagnostic) {
     visit_parse(visit);
-    if (diagnostic->kind == DIAGNOSTIC_UNSUPPORTED && !visit->request->is_dataset) {
-        return MATCH_UNCHECKED;
-    }
+    bool may_be_sound = diagnostic->kind == DIAGNOSTIC_UNSUPPORTED && !visit->request->is_dataset;
     size_t prelude = text_count_newlines(STR(COMPILER_RECORD_PRELUDE));
-    error_set(&visit->reason, "line %zu of python_source does not compile: %s",
-              diagnostic->line > prelude ? diagnostic->line - prelude : 1, diagnostic->message);
-    visit_fail(visit, PROBLEM_SOURCE);
+    error_set(&visit->reason, "%sline %zu of python_source %s: %s",
+              may_be_sound ? "the code was not compared, since " : "",
+              diagnostic->line > prelude ? diagnostic->line - prelude : 1,
+              may_be_sound ? "is beyond farm's compiler" : "does not compile", diagnostic->message);
+    visit_fail(visit, may_be_sound ? PROBLEM_UNCHECKED : PROBLEM_SOURCE);
     return MATCH_UNCHECKED;
 }
 
-CodeMatch check_code(Visit *visit, Buffer *spare) {
-    const Record *record = visit->record;
-    Compiler *compiler = visit_compiler(visit);
-    if (!compiler) {
-        visit_parse(visit);
-        return MATCH_UNCHECKED;
-    }
-    bool backward = record_has(record, DEVICE_CUDA, CODE_BACKWARD) ||
-                    record_has(record, DEVICE_CPU, CODE_BACKWARD);
+static CodeMatch build_and_compare(Visit *visit, Compiler *compiler, bool backward, Buffer *spare) {
     Diagnostic diagnostic;
     if (!compiler_build(compiler, visit_module(visit), backward, &diagnostic)) {
         return judge_refusal(visit, &diagnostic);
     }
+    visit->has_adjoints = backward;
     visit->row.has_shape = true;
     visit->row.shape = compiler_shape(compiler, SHAPE_VERSION);
     if (compiler_kernel_count(compiler) != 1) {
@@ -138,10 +131,46 @@ CodeMatch check_code(Visit *visit, Buffer *spare) {
     }
     CodeMatch worst = MATCH_IDENTICAL;
     for (Device device = 0; device <= DEVICE_CPU && worst != MATCH_DIFFERENT; device++) {
-        if (record_has(record, device, CODE_FORWARD)) {
+        if (record_has(visit->record, device, CODE_FORWARD)) {
             CodeMatch match = compare_device(visit, compiler, device, spare);
             worst = match > worst ? match : worst;
         }
     }
     return worst;
+}
+
+// Whoever drops the backward kernels of a table leaves the adjoints of its functions.
+static CodeMatch compare_as_with_adjoints(Visit *visit, Compiler *compiler, Buffer *spare) {
+    Visit again = *visit;
+    again.row.problem = PROBLEM_NONE;
+    CodeMatch match = build_and_compare(&again, compiler, true, spare);
+    if (again.row.problem != PROBLEM_NONE) {
+        return MATCH_DIFFERENT;
+    }
+    *visit = again;
+    return match;
+}
+
+CodeMatch check_code(Visit *visit, Buffer *spare) {
+    const Record *record = visit->record;
+    Compiler *compiler = visit_compiler(visit);
+    if (!compiler) {
+        visit_parse(visit);
+        error_set(&visit->reason, "the code was not compared, since farm does not know Warp %.*s",
+                  STR_ARGS(visit_label(visit, visit_warp_version(visit))));
+        visit_fail(visit, PROBLEM_UNCHECKED);
+        return MATCH_UNCHECKED;
+    }
+    bool backward = record_has(record, DEVICE_CUDA, CODE_BACKWARD) ||
+                    record_has(record, DEVICE_CPU, CODE_BACKWARD);
+    CodeMatch match = build_and_compare(visit, compiler, backward, spare);
+    if (match == MATCH_DIFFERENT && !backward && !visit->request->is_dataset) {
+        match = compare_as_with_adjoints(visit, compiler, spare);
+    }
+    if (match == MATCH_DIFFERENT && record_metadata_text(record, "warp_version").length == 0) {
+        error_set(&visit->reason,
+                  "%s; the record names no Warp version, so --warp %.*s was assumed",
+                  visit->reason.message, STR_ARGS(visit_warp_version(visit)));
+    }
+    return match;
 }

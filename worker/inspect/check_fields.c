@@ -95,6 +95,30 @@ static bool require_usable_launch(Visit *visit) {
            launch_of_record(&visit->tools->labels, NULL, STR(""), stated, &visit->reason);
 }
 
+// A record may go without them, but one alone is a sign that the other was lost.
+static bool require_labels(const Record *record, Error *error) {
+    bool has_any = false;
+    for (size_t i = 0; i < COUNT_OF(FOREIGN_TEXTS); i++) {
+        const RecordMember *label = record_find(&record->metadata, FOREIGN_TEXTS[i]);
+        has_any = has_any || (label && !str_is(label->json, "null"));
+    }
+    return !has_any || require_texts(record, FOREIGN_TEXTS, COUNT_OF(FOREIGN_TEXTS), error);
+}
+
+static bool require_forward_kernels(const Record *record, Error *error) {
+    for (Device device = 0; device <= DEVICE_CPU; device++) {
+        for (CodePart part = 0; part <= CODE_BACKWARD; part++) {
+            if (record->code[device][part].length > 0 &&
+                !record_has(record, device, CODE_FORWARD)) {
+                return error_set(error, "%s is missing beside %s",
+                                 RECORD_CODE_KEYS[device][CODE_FORWARD],
+                                 RECORD_CODE_KEYS[device][part]);
+            }
+        }
+    }
+    return true;
+}
+
 bool check_fields(Visit *visit) {
     const Record *record = visit->record;
     const Settings *settings = &visit->request->settings;
@@ -102,7 +126,7 @@ bool check_fields(Visit *visit) {
     bool sound = visit->request->is_dataset
                      ? require_dataset_metadata(record, settings, reason) &&
                            require_code_keys(record, settings, reason)
-                     : require_texts(record, FOREIGN_TEXTS, COUNT_OF(FOREIGN_TEXTS), reason) &&
+                     : require_labels(record, reason) && require_forward_kernels(record, reason) &&
                            require_stated_device(record, reason);
     return (sound && require_usable_launch(visit)) || visit_fail(visit, PROBLEM_FIELD);
 }
@@ -137,7 +161,8 @@ bool check_stored_shape(Visit *visit, uint64_t *shape) {
 
 bool check_labels(Visit *visit) {
     const Record *record = visit->record;
-    if (!defines(record->source, record_metadata_text(record, "kernel_name"))) {
+    Str name = record_metadata_text(record, "kernel_name");
+    if (name.length > 0 && !defines(record->source, name)) {
         error_set(&visit->reason, "python_source does not define metadata.kernel_name");
         return visit_fail(visit, PROBLEM_FIELD);
     }

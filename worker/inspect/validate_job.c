@@ -18,17 +18,9 @@ static void validate_record(void *spare, Visit *visit) {
     Verdict verdict = {
         .kernel_name = visit_label(visit, record_metadata_text(visit->record, "kernel_name")),
         .fingerprint = fingerprint(visit),
-        .match = MATCH_UNCHECKED,
     };
     verdict.has_index = record_metadata_number(visit->record, "index", &verdict.index);
-    if (check_fields(visit) && check_patterns(visit)) {
-        verdict.match = check_code(visit, spare);
-    } else {
-        visit_parse(visit);
-    }
-    if (visit->row.problem == PROBLEM_NONE) {
-        check_labels(visit);
-    }
+    verdict.match = check_record(visit, spare);
     verdict.has_stored_shape = check_stored_shape(visit, &verdict.stored_shape);
     verdict_encode(&verdict, visit->fields);
 }

@@ -1,6 +1,7 @@
 #include "worker/records/record.h"
 
 #include "common/json_cursor.h"
+#include "common/memory.h"
 #include "common/text.h"
 
 enum { MAX_NUMBER_DIGITS = 18, MAX_QUOTED_KEY_BYTES = 60 };
@@ -84,7 +85,88 @@ static bool take_text(const Record *record, const char *key, Str *text, Error *e
     const RecordMember *member = record_find(&record->members, key);
     *text = member ? member->text : (Str){0};
     return !member || text->data || str_is(member->json, "null") ||
-           error_set(error, "%s is not a string", key);
+           error_set(error, "%s is not a string%s", key,
+                     strchr("[{", member->json.data[0]) ? "; save a table by rows, not by columns"
+                                                        : "");
+}
+
+// Metadata as tables keep it
+
+static bool is_null(const RecordMember *member) {
+    return str_is(member->json, "null");
+}
+
+static bool read_metadata_string(Record *record, Str text, Error *error) {
+    JsonCursor cursor = json_cursor_start(text, &record->metadata_strings);
+    return read_object(&cursor, &record->metadata, NULL, error) &&
+           (json_cursor_finish(&cursor) ||
+            error_set(error, "metadata is a string, and holds no JSON object: %s", cursor.problem));
+}
+
+// The key in the metadata that a top-level key stands for, or nothing. Beside metadata, a key such
+// as `index` is the user's own, but a Warp version is never ignored.
+static Str flattened_key(Str key, bool has_metadata) {
+    static const Str PREFIXES[] = {STR_INIT("metadata."), STR_INIT("metadata_")};
+    static const char *const KEYS[] = {"kernel_name", "category", "description", "device",
+                                       "seed",        "index",    "shape",       "launch"};
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
+        if (str_starts_with(key, PREFIXES[i]) && !has_metadata) {
+            return (Str){key.data + PREFIXES[i].length, key.length - PREFIXES[i].length};
+        }
+    }
+    bool is_known = str_is(key, "warp_version");
+    for (size_t i = 0; i < COUNT_OF(KEYS) && !has_metadata; i++) {
+        is_known = is_known || str_is(key, KEYS[i]);
+    }
+    return is_known ? key : (Str){0};
+}
+
+static bool take_flattened(Record *record, bool has_metadata, Error *error) {
+    for (size_t i = 0; i < record->members.count; i++) {
+        RecordMember *member = &record->members.items[i];
+        RecordMember moved = *member;
+        moved.key = flattened_key(member->key, has_metadata);
+        member->is_metadata = moved.key.length > 0 && !is_null(member);
+        bool is_repeat = str_is(moved.key, "warp_version") && member->text.data &&
+                         str_equal(member->text, record_metadata_text(record, "warp_version"));
+        if (member->is_metadata && !is_repeat && !add_member(&record->metadata, moved, error)) {
+            return error_set(error, "%s, in the metadata and beside it", error->message);
+        }
+    }
+    return true;
+}
+
+static bool take_metadata(Record *record, Error *error) {
+    const RecordMember *metadata = record_find(&record->members, "metadata");
+    if (metadata && metadata->text.length > 0) {
+        if (!read_metadata_string(record, metadata->text, error)) {
+            return false;
+        }
+    } else if (metadata && !metadata->text.data && !is_null(metadata) &&
+               !str_starts_with(metadata->json, STR("{"))) {
+        return error_set(error, "metadata is not an object");
+    }
+    if (!take_flattened(record, record->metadata.count > 0, error)) {
+        return false;
+    }
+    const RecordMember *version = record_find(&record->metadata, "warp_version");
+    return !version || version->text.data || is_null(version) ||
+           error_set(error, "metadata.warp_version is not a string");
+}
+
+// The source and the code
+
+static bool explain_missing_source(const Record *record, Error *error) {
+    for (size_t i = 0; i < record->members.count; i++) {
+        const RecordMember *member = &record->members.items[i];
+        if (!member->text.data && str_contains(member->json, STR("\"python_source\""))) {
+            return error_set(error,
+                             "the records are wrapped in \"%.*s\"; unwrap them with: jq -c '.. | "
+                             "objects | select(has(\"python_source\"))'",
+                             STR_ARGS(text_prefix(member->key, MAX_QUOTED_KEY_BYTES)));
+        }
+    }
+    return error_set(error, "python_source is missing");
 }
 
 static void move_misplaced_cuda(Record *record) {
@@ -107,7 +189,7 @@ static bool take_fields(Record *record, Error *error) {
         return false;
     }
     if (!record->source.data) {
-        return error_set(error, "python_source is missing");
+        return explain_missing_source(record, error);
     }
     for (int device = 0; device < RECORD_DEVICES; device++) {
         for (int part = 0; part < RECORD_PARTS; part++) {
@@ -141,9 +223,11 @@ RecordStatus record_read(Record *record, Str json, size_t *lines_before, Error *
     if (!json_cursor_finish(&cursor)) {
         return report_syntax(&cursor, lines_before, error);
     }
-    return take_fields(record, error) ? RECORD_READ : RECORD_BAD_FIELDS;
+    return take_metadata(record, error) && take_fields(record, error) ? RECORD_READ
+                                                                      : RECORD_BAD_FIELDS;
 }
 
 void record_free(Record *record) {
     buffer_free(&record->strings);
+    buffer_free(&record->metadata_strings);
 }

@@ -11,8 +11,9 @@ extern const char *const RECORD_CODE_KEYS[RECORD_DEVICES][RECORD_PARTS];
 
 typedef struct {
     Str key;
-    Str json; // the value as it is written
-    Str text; // decoded, if it is a string; otherwise `data` is NULL
+    Str json;         // the value as it is written
+    Str text;         // decoded, if it is a string; otherwise `data` is NULL
+    bool is_metadata; // it stands at the top level, where a table has put it
 } RecordMember;
 
 typedef struct {
@@ -27,12 +28,14 @@ typedef struct {
     RecordMembers members;
     RecordMembers metadata;
     Buffer strings;
+    Buffer metadata_strings; // where the metadata is JSON in a string
 } Record;
 
 typedef enum { RECORD_READ, RECORD_BAD_JSON, RECORD_BAD_FIELDS } RecordStatus;
 
 // A record needs a source and a forward kernel. CUDA code under `cpp_forward`, where older data has
-// it, is taken for what it is. On bad JSON, `*lines_before` is where the fault lies.
+// it, is taken for what it is, and so is metadata that is flattened or in a string. On bad JSON,
+// `*lines_before` is where the fault lies.
 RecordStatus record_read(Record *record, Str json, size_t *lines_before, Error *error);
 void record_free(Record *record);
 

@@ -18,10 +18,11 @@ typedef struct {
 typedef struct {
     const ScanRequest *request;
     const Record *record;
-    ScanRow row;     // the visitor may add the shape and a problem
-    Buffer *fields;  // for what follows the row
-    Buffer *scratch; // empty at first
-    Error reason;    // of the row's problem
+    ScanRow row;       // the visitor may add the shape and a problem
+    Buffer *fields;    // for what follows the row
+    Buffer *scratch;   // empty at first
+    Error reason;      // of the row's problem
+    bool has_adjoints; // the record was built with them, once its code has been checked
     VisitTools *tools;
 } Visit;
 

@@ -22,6 +22,13 @@ def find() -> str:
     return path
 
 
+def flag(name: str, value: object) -> bool:
+    """A text such as "false" would count as true."""
+    if value not in (True, False):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def run(*arguments: str, cwd: str | None = None) -> str:
     """Its standard output. A wrong option raises ValueError."""
     executable = find()

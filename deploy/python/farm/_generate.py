@@ -3,7 +3,7 @@
 import json
 import random
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -22,7 +22,7 @@ class KernelSpec:
 
 def synthesize_batch(
     n: int,
-    categories: Iterable[str] | str | None = None,
+    categories: Mapping[str, float] | Iterable[str] | str | None = None,
     seed: int | None = None,
     device: str = "cuda",
     *,
@@ -32,18 +32,17 @@ def synthesize_batch(
 ) -> list[Record]:
     """The `n` records that the command line gives for these settings.
 
+    `categories` are names, or a mapping from names to weights.
     With one device, its code also stands under `cpp_forward`, `cpp_support` and `cpp_backward`.
     Without a seed one is drawn, and each record's metadata holds it.
     """
-    if categories is not None and not isinstance(categories, str):
-        categories = ",".join(categories)
-        if not categories:
-            raise ValueError("categories is empty; None stands for all")
+    options = _options(seed, categories=_spell_mix(categories), device=device, size=size, warp=warp)
+    options += ["--backward"] * _executable.flag("backward", backward)
     if n == 0:
+        _executable.run("sample", *options)  # which still refuses a wrong argument
         return []
-    options = _options(seed, count=n, categories=categories, device=device, size=size, warp=warp)
     with tempfile.TemporaryDirectory(prefix="farm-") as folder:
-        _executable.run(*options, *["--backward"] * backward, f"--output={folder}")
+        _executable.run(*options, f"--count={n}", f"--output={folder}")
         records = list(load(folder))
     for record in records:
         for name in [name for name in record if name.startswith("cuda_")]:
@@ -61,6 +60,8 @@ def generate_kernel(
     """One kernel of a category. Without a category, the seed chooses one."""
     if category is None:
         category = random.Random(seed).choice(list(generators()))
+    elif not isinstance(category, str):
+        raise TypeError(f"category must be one name, not {type(category).__name__}")
     options = _options(seed, categories=category, size=size, warp=warp)
     record = json.loads(_executable.run("sample", "--json", *options))
     facts = record["metadata"]
@@ -77,6 +78,16 @@ def generate_kernel(
 def generators() -> dict[str, Callable[..., KernelSpec]]:
     names = [line.split()[0] for line in _executable.run("categories").splitlines()]
     return {name: partial(generate_kernel, name) for name in names}
+
+
+def _spell_mix(categories: Mapping[str, float] | Iterable[str] | str | None) -> str | None:
+    if categories is None or isinstance(categories, str):
+        return categories
+    if isinstance(categories, Mapping):
+        categories = [f"{name}:{weight}" for name, weight in categories.items()]
+    if not (mix := ",".join(categories)):
+        raise ValueError("categories is empty; None stands for all")
+    return mix
 
 
 def _options(seed: int | None, **settings: object) -> list[str]:
