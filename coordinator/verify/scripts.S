@@ -6,7 +6,7 @@
 VERIFY_SCRIPTS:
         .irp path, VERIFY_SCRIPT_PATHS
         .asciz "\path"
-        .incbin "coordinator/verify/\path"
+        .incbin "verifier/\path"
         .byte 0
         .endr
         .byte 0

@@ -38,7 +38,7 @@ SOURCE_FOLDERS := $(filter-out $(BUILD)/ data/ examples/ tests/,$(sort $(dir $(w
 SOURCES := $(sort $(shell find $(SOURCE_FOLDERS) -name '*.[cS]'))
 MAIN := coordinator/main.c
 EMBEDDER := coordinator/verify/scripts.S
-VERIFY_SCRIPTS := $(sort $(wildcard coordinator/verify/*.py coordinator/verify/*/*.py))
+VERIFY_SCRIPTS := $(sort $(wildcard verifier/*.py verifier/*/*.py))
 LIBRARY_EMBEDDER := generator/library.S
 GRAMMARS := $(sort $(wildcard generator/library/*/*.grammar))
 # $(call objects,VARIANT,SOURCES)
@@ -63,9 +63,9 @@ $(OUT_$1)/objects/%.o: %.c $(OUT_$1)/flags
 	$(Q)$$(COMPILE_$1) $$(FARM_CPPFLAGS) -MMD -MP -c -o $$@ $$<
 
 $(call objects,$1,$(EMBEDDER)): $(EMBEDDER) $(VERIFY_SCRIPTS) $(OUT_$1)/flags
-	$$(call say,EMBED,$$(<D)/*.py$(if $(filter release,$1),, [$1]))
+	$$(call say,EMBED,verifier$(if $(filter release,$1),, [$1]))
 	@mkdir -p $$(@D)
-	$(Q)$(CC) -DVERIFY_SCRIPT_PATHS='$(VERIFY_SCRIPTS:coordinator/verify/%="%")' -c -o $$@ $$<
+	$(Q)$(CC) -DVERIFY_SCRIPT_PATHS='$(VERIFY_SCRIPTS:verifier/%="%")' -c -o $$@ $$<
 
 $(call objects,$1,$(LIBRARY_EMBEDDER)): $(LIBRARY_EMBEDDER) $(GRAMMARS) $(OUT_$1)/flags
 	$$(call say,EMBED,$$(<D)/library$(if $(filter release,$1),, [$1]))

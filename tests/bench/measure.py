@@ -78,7 +78,7 @@ def warp_rate(python: Path, sources: list[str], backward: bool) -> float:
         [python, ROOT / "tests/bench/time_warp.py"],
         input=json.dumps([sources, backward]).encode(),
         stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": str(ROOT / "coordinator/verify")},
+        env=os.environ | {"PYTHONPATH": str(ROOT / "verifier")},
         check=True,
     )
     return float(result.stdout.splitlines()[-1])

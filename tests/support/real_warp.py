@@ -13,10 +13,10 @@ WARP_VERSIONS = sorted(
     path.stem.removeprefix("warp-") for path in ROOT.glob("deploy/setup/requirements/warp-*.txt")
 )
 # For a script that imports the Python half of `farm verify`.
-WARP_CHECK_ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "coordinator/verify")}
+WARP_CHECK_ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "verifier")}
 
 ANSWERS = ROOT / "build/cache/warp"
-ASKING = (ROOT / "coordinator/verify/warp_check/reference.py").read_text()
+ASKING = (ROOT / "verifier/warp_check/reference.py").read_text()
 
 
 class Rejected(Exception):
