@@ -93,8 +93,9 @@ bool byte_stream_open(ByteStream *stream, const char *path, Error *error) {
     stream->taken = stream->filled = 0;
     stream->file_ended = stream->inside_frame = false;
     ZSTD_DCtx_reset(stream->zstd, ZSTD_reset_session_only);
+    // A named pipe is waited for while reading, where a signal can end the wait.
     stream->descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                : open(path, O_RDONLY | O_CLOEXEC);
+                                                : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (stream->descriptor < 0) {
         return error_from_errno(error, "cannot be opened");
     }

@@ -25,5 +25,7 @@ bool error_from_errno(Error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(subject.message, sizeof subject.message, format, arguments);
     va_end(arguments);
-    return error_set(error, "%s: %s", path_shown(subject.message).text, cause);
+    // A long path must not crowd out the cause.
+    int room = (int)(sizeof subject.message - strlen(cause) - sizeof ": ");
+    return error_set(error, "%.*s: %s", room, path_shown(subject.message).text, cause);
 }

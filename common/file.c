@@ -56,12 +56,13 @@ static bool must_try_again(void) {
 }
 
 ssize_t file_read_some(int descriptor, char *space, size_t size) {
-    while (await(descriptor, POLLIN)) {
+    while (await(descriptor, POLLIN) && !interrupt_signal()) {
         ssize_t got = read(descriptor, space, size);
         if (got >= 0 || !must_try_again()) {
             return got;
         }
     }
+    errno = EINTR;
     return -1;
 }
 

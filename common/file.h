@@ -1,6 +1,7 @@
 // Reading and writing files, pipes and terminals.
 //
-// On failure errno holds the cause. A wait for a pipe ends, with EINTR, once farm is asked to stop.
+// On failure errno holds the cause. Once farm is asked to stop, reading fails with EINTR, and so
+// does a write that would wait.
 #pragma once
 
 #include "common/buffer.h"

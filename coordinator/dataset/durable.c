@@ -2,6 +2,7 @@
 
 #include "common/file.h"
 #include "common/memory.h"
+#include "common/text.h"
 #include "coordinator/console.h"
 #include "coordinator/dataset/fault.h"
 
@@ -239,7 +240,10 @@ bool durable_remove_folder(const char *path, Error *error) {
 }
 
 Path durable_temporary(const char *path) {
-    return path_format("%s.%ld" TEMPORARY_SUFFIX, path, (long)getpid());
+    enum { ROOM = NAME_MAX - sizeof ".4194304" TEMPORARY_SUFFIX };
+    Str name = text_prefix(str_from(path_base_name(path)), ROOM);
+    return path_format("%.*s.%ld" TEMPORARY_SUFFIX, (int)(name.data + name.length - path), path,
+                       (long)getpid());
 }
 
 bool durable_is_temporary(const char *name) {

@@ -2,6 +2,7 @@
 
 #include "common/counter.h"
 #include "common/human.h"
+#include "common/interrupt.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/export/file_sink.h"
 #include "coordinator/export/folder_sink.h"
@@ -90,10 +91,15 @@ int export_run(Input *input, const ExportSpec *spec, const char *output, PoolOpt
     bool opened = export_makes_folder(spec->format)
                       ? folder_sink_open(&job.folder, output, spec->format, error)
                       : file_sink_open(&job.file, output, error);
+    // A signal that comes after the workers have finished must not leave half an output either.
+    InterruptActions earlier = interrupt_catch();
     int status = opened ? fill_and_commit(&job, options, error) : STATUS_FAILED;
+    status =
+        status == STATUS_FAILED && interrupt_signal() ? STATUS_SIGNAL + interrupt_signal() : status;
     status = job.file.reader_left ? STATUS_SIGNAL + SIGPIPE : status;
     folder_sink_close(&job.folder);
     file_sink_close(&job.file);
+    interrupt_restore(&earlier);
     number_map_free(&job.shapes);
     counter_free(&job.categories);
     return status;

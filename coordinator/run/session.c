@@ -111,9 +111,11 @@ static bool will_change_data(const Session *session) {
 }
 
 bool session_begin(Session *session, Error *error) {
+    // What lies beyond the old end is not farm's, so growing must not take it for a damaged batch.
+    const Dataset *dataset = &session->dataset;
+    const Plan *known = dataset->plan_is_lost ? &session->plan : &dataset->plan;
     // Parts leave this look at every batch to their merge.
-    if (session->part.of <= 1 &&
-        !dataset_check_no_strays(&session->dataset, &session->plan, error)) {
+    if (session->part.of <= 1 && !dataset_check_no_strays(dataset, known, error)) {
         return false;
     }
     // Sweeping first makes room on a disk that has filled up.

@@ -9,8 +9,8 @@ read -r _ version _ < <("$1" --version)
 architecture=$(dpkg --print-architecture)
 package=$2/farm_${version}_$architecture.deb
 
-# Whoever builds the package maintains it. The address is found as Debian's own tools find it.
-address=${DEBEMAIL:-${EMAIL:-$(id -un)@$(cat /etc/mailname 2>/dev/null || uname -n)}}
+# Whoever builds the package maintains it. Debian requires an address, even one that leads nowhere.
+address=${DEBEMAIL:-${EMAIL:-farm@maintainer.invalid}}
 maintainer=$address
 [[ $address == *'<'* ]] || maintainer="${DEBFULLNAME:-the farm authors} <$address>"
 

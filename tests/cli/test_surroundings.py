@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import termios
+from pathlib import Path
 
 import pytest
 
@@ -86,6 +87,21 @@ def test_a_signal_stops_a_command_whose_reader_has_stalled(farm, dataset, tmp_pa
         finally:
             process.kill()
             closing(reading, writing)()
+
+
+def test_a_signal_ends_the_wait_for_a_named_pipe(farm, tmp_path):
+    os.mkfifo(tmp_path / "in")
+    process = farm.start("export", tmp_path / "in", "-f", "flat", "-o", tmp_path / "out")
+    descriptors = Path(f"/proc/{process.pid}/fd")
+    wait_until(lambda: any(os.path.realpath(fd).endswith("/in") for fd in descriptors.iterdir()))
+    process.terminate()
+    assert finish(process)[0] == 128 + signal.SIGTERM
+    assert list(tmp_path.iterdir()) == [tmp_path / "in"]
+
+
+def test_long_names_work_or_get_their_cause(farm, dataset, tmp_path):
+    farm("export", dataset, "-f", "chat", "-o", tmp_path / ("é" * 127))
+    assert "No such file" in farm("validate", "folder/" * 300, status=1).stderr
 
 
 def test_descriptors_that_do_not_block_lose_nothing(farm, dataset):

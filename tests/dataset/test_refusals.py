@@ -84,6 +84,7 @@ def test_a_stray_batch_beyond_the_end_is_pointed_out(farm, copy):
     shutil.copytree(copy / "batch_00000", copy / "batch_00009")
     assert "batch_00009 does not belong" in farm("status", copy, status=1).stdout
     assert "batch_00009 does not belong" in refusal(farm, copy, "resume", copy)
+    assert "batch_00009 does not belong" in refusal(farm, copy, "resume", copy, "-n", 200)
 
 
 def test_batches_that_disagree_evenly_give_no_plan(farm, model, copy, tmp_path):

@@ -90,6 +90,11 @@ def test_load_yields_each_record_once_and_in_its_split(package, dataset):
     assert sorted(train + validation + test) == list(range(300))
 
 
+def test_load_refuses_a_split_that_is_not_there(package, make_dataset):
+    with pytest.raises(ValueError, match="no test split"):
+        package.load(make_dataset("-n", 1), "test")
+
+
 def cut(path):
     path.write_bytes(path.read_bytes()[:-2])
 

@@ -195,6 +195,12 @@ def test_filters(export, dataset, records):
     assert export("chat", "--clean", "--max-length", limit) == short
 
 
+def test_spaces_around_a_category_do_not_hide_it(export, records, tmp_path):
+    padded = records[0] | {"metadata": records[0]["metadata"] | {"category": " ours "}}
+    path = write_lines(tmp_path / "pairs.jsonl", [padded, records[1]])
+    assert export("jsonl", "-c", "ours", source=path) == [padded]
+
+
 def test_unique_shapes_keeps_the_first_that_passes_the_other_filters(export, tmp_path):
     sources = ["a_long_name = 1\n", "a = 2\n", "b = 3\n", "c = d\n", "(\n", "[\n", "(\n"]
     path = write_lines(tmp_path / "pairs.jsonl", map(unchecked_pair, sources))

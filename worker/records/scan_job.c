@@ -2,6 +2,7 @@
 
 #include "common/file.h"
 #include "common/memory.h"
+#include "common/text.h"
 #include "worker/jobs/mischief.h"
 
 #include <stdlib.h>
@@ -54,7 +55,7 @@ static void inspect(const Walk *walk, Visit *visit, Str json) {
         visit_fail(visit, status == RECORD_BAD_JSON ? PROBLEM_JSON : PROBLEM_FIELD);
         return;
     }
-    Str category = record_metadata_text(visit->record, "category");
+    Str category = text_trim(record_metadata_text(visit->record, "category"));
     visit->row.is_record = true;
     visit->row.category = category.length > 0 ? visit_label(visit, category) : STR("unknown");
     walk->visitor(walk->context, visit);

@@ -34,6 +34,8 @@ def load(dir: str | os.PathLike[str], split: str | None = None) -> Iterator[Reco
     if split not in (None, *SPLITS):
         raise ValueError(f"unknown split {split!r}: choose from {', '.join(SPLITS)}")
     files = [file for file in _files(Path(dir).expanduser()) if split in (None, file.split)]
+    if not files:
+        raise ValueError(f"{dir} has no {split} split")
     return (record for file in files for record in _records(file))
 
 

@@ -140,10 +140,10 @@ def _subject_of(kernel: object) -> _Subject:
     return _Subject(
         inspect.getsource(function),
         path.name,
-        text if path.is_file() else _with_import(text),
+        _with_import(text),
         function.__name__,
         getattr(sys.modules.get("warp"), "__version__", None),
-        path if path.is_file() else None,
+        path if path.is_file() and IMPORTS_WARP.search(text) else None,
     )
 
 
