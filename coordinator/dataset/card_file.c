@@ -19,7 +19,7 @@ enum { CARD_MAX_BYTES = 16 << 20, SEAL_DIGITS = 16 };
 
 // A card without the marks is all `page`.
 typedef struct {
-    Str header; // `data` is NULL if there is none
+    Str header; // empty if there is none
     Str above;
     Str page;
     Str seal; // a hash of farm's parts as it wrote them
@@ -34,7 +34,7 @@ static Str take_header(Str *text) {
     while (text_next_line(&rest, &line) && text_trim(line).length == 0) {
     }
     if (line.length == 0 || !str_is(text_trim(line), FENCE)) {
-        return (Str){0};
+        return STR("");
     }
     for (const char *start = rest.data; text_next_line(&rest, &line);) {
         if (str_is(line, FENCE) || str_is(line, FENCE "\r")) {
@@ -42,7 +42,7 @@ static Str take_header(Str *text) {
             return str_between(start, line.data);
         }
     }
-    return (Str){0};
+    return STR("");
 }
 
 // Moves `rest` past the mark.
@@ -113,7 +113,7 @@ static bool is_as_farm_left_it(const Card *card) {
 static void compose(const Card *fresh, const Card *old, Buffer *out) {
     buffer_clear(out);
     BUFFER_LITERAL(out, FENCE "\n");
-    append_entries(old->header.data ? old->header : fresh->header, false, out);
+    append_entries(old->header.length > 0 ? old->header : fresh->header, false, out);
     append_entries(fresh->header, true, out);
     BUFFER_LITERAL(out, FENCE "\n");
     buffer_append(out, old->above);
@@ -164,8 +164,9 @@ static bool judge(const Cards *cards, Error *error) {
     if (str_starts_with(buffer_text(&cards->found), TEXT_BYTE_ORDER_MARK)) {
         return error_set(error, "a byte order mark hides its header from loaders");
     }
-    return cards->old.header.data ? card_header_fits(cards->old.header, cards->fresh.header, error)
-                                  : error_set(error, "it has no header for loaders");
+    return cards->old.header.length > 0
+               ? card_header_fits(cards->old.header, cards->fresh.header, error)
+               : error_set(error, "it has no header for loaders");
 }
 
 bool card_file_check(const char *directory, const Stats *stats, Error *error) {
@@ -186,9 +187,9 @@ static bool renew(Cards *cards, Buffer *out) {
     compose(&cards->fresh, &cards->old, out);
     Error unused;
     if (card_header_fits(take_apart(buffer_text(out)).header, cards->fresh.header, &unused)) {
-        return is_cut(cards) || (cards->old.header.data && is_as_farm_left_it(&cards->old));
+        return is_cut(cards) || is_as_farm_left_it(&cards->old);
     }
-    cards->old.header = (Str){0};
+    cards->old.header = STR("");
     compose(&cards->fresh, &cards->old, out);
     return false;
 }
