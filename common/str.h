@@ -56,6 +56,17 @@ static inline bool str_contains(Str text, Str part) {
 }
 
 // For tables of short names: quick, and not at all proof against collisions.
+// Whether the word is among those of a list, in which spaces separate and surround them.
+static inline bool str_is_listed(Str word, const char *list) {
+    for (const char *cursor = list; (cursor = strchr(cursor + 1, word.data[0])) != NULL;) {
+        if (cursor[-1] == ' ' && strncmp(cursor, word.data, word.length) == 0 &&
+            cursor[word.length] == ' ') {
+            return true;
+        }
+    }
+    return false;
+}
+
 static inline uint32_t str_hash(Str text) {
     uint32_t hash = 0;
     for (size_t i = 0; i < text.length; i++) {

@@ -19,6 +19,7 @@ struct Compiler {
     const Target *target;
     Compiler *other; // for the next other target, once a refusal has needed a second opinion
     Builtins *builtins;
+    unsigned block_dim;
     Arena arena;
     Spellings spellings;
     KnownCalls known_calls;
@@ -38,7 +39,12 @@ Compiler *compiler_create(const Target *target) {
     Compiler *compiler = memory_allocate_aligned(_Alignof(Compiler), sizeof *compiler);
     compiler->target = target;
     compiler->builtins = builtins_create(target);
+    compiler->block_dim = COMPILER_DEFAULT_BLOCK_DIM;
     return compiler;
+}
+
+void compiler_set_block_dim(Compiler *compiler, unsigned block_dim) {
+    compiler->block_dim = block_dim;
 }
 
 void compiler_destroy(Compiler *compiler) {
@@ -84,6 +90,7 @@ static void build(Compiler *compiler, bool backward) {
         .tuples = &compiler->tuples,
         .functions = &compiler->functions,
         .backward = backward,
+        .block_dim = compiler->block_dim,
         .max_unroll = DEFAULT_MAX_UNROLL,
     };
     load_module(&compiler->module, compiler->tree);
@@ -120,6 +127,7 @@ static void suggest_target(Compiler *compiler, SourceFile file, Stages stages,
             continue;
         }
         *other = *other ? *other : compiler_create(target);
+        (*other)->block_dim = compiler->block_dim;
         if (run(*other, file, stages, &(Diagnostic){0})) {
             size_t length = strlen(message);
             snprintf(message + length, sizeof diagnostic->message - length,

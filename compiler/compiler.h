@@ -14,7 +14,7 @@
 #define COMPILER_RECORD_PRELUDE "import warp as wp\n\n"
 #define COMPILER_RECORD_FILE "kernel.py"
 
-enum { COMPILER_MAX_SOURCE_BYTES = 4 << 20 };
+enum { COMPILER_MAX_SOURCE_BYTES = 4 << 20, COMPILER_DEFAULT_BLOCK_DIM = 256 };
 
 typedef enum { DEVICE_CUDA, DEVICE_CPU } Device;
 typedef enum { CODE_SUPPORT, CODE_FORWARD, CODE_BACKWARD } CodePart;
@@ -29,6 +29,9 @@ struct Module;
 
 Compiler *compiler_create(const Target *target);
 void compiler_destroy(Compiler *compiler);
+
+// The threads in a CUDA block, for the builds that follow. `wp.tile` makes a tile of that size.
+void compiler_set_block_dim(Compiler *compiler, unsigned block_dim);
 
 // Checks syntax only. That is enough for compiler_shape.
 bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic);

@@ -15,6 +15,11 @@ typedef struct {
     size_t count;
 } Values;
 
+// The elements that a constant slice picks along an axis of a tile.
+typedef struct {
+    int64_t start, step, length;
+} Span;
+
 // What an expression gives. Mostly that is a variable, which has a label. Without one it is a
 // constant that has no variable yet, an `object`, the `parts` that a call returns, or nothing.
 struct Value {
@@ -29,6 +34,7 @@ struct Value {
     Value *array;              // that holds the element to which this refers
     const struct Place *place; // how it is reached from a variable
     const struct Slot *slot;   // the part of an array's element that is about to be written
+    const Span *span;
     uint8_t slice_length;
     char digits[STR_WORD]; // the label of a numbered variable, as a word
 };
@@ -36,8 +42,9 @@ struct Value {
 // The C++ function that is called. Its texts are words (see str.h).
 typedef struct {
     Str name;
-    unsigned flags; // CALL_*
-    Str instance;   // its template arguments, in their brackets
+    unsigned flags;     // CALL_*
+    Str instance;       // its template arguments, in their brackets
+    const Str *leading; // or NULL: what precedes the arguments, and what precedes their adjoints
 } Callee;
 
 typedef struct {
@@ -112,6 +119,7 @@ typedef enum {
     OP_ADD_FIELD_ADJOINT,  // struct, field, variable
     OP_SET_FIELD_ADJOINT,  // struct, field, variable
     OP_TAKE_FIELD_ADJOINT, // struct, field, variable
+    OP_SET_DATA_ADJOINT,   // array, the type of its pointer, variable
     OP_STORE_SLOT,         // array, indices, access, variable, the array's adjoint
     OP_UPDATE_SLOT,        // the same, operation
 } Op;
@@ -123,7 +131,7 @@ struct Instruction {
     Instruction *next;
     union {
         Comment comment;
-        const Call *call;
+        Call *call;
         const Loop *loop;
         const Str *words;
     };
@@ -145,6 +153,8 @@ struct Body {
     bool is_complete;
     bool uses_single_index;      // `i = wp.tid()`
     bool has_long_loop;          // of a constant count, too long to unroll
+    bool borrows_shared_memory;  // without having a tile there
+    Option shared_memory;        // whether it needs any, through calls too, once that is known
     const Node *without_adjoint; // a statement that Warp cannot differentiate
 };
 

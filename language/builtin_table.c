@@ -1,34 +1,20 @@
 #include "language/builtin_table.h"
 
 #include "common/memory.h"
-#include "language/target.h"
-#include "language/type.h"
-
-#define BIT(scalar) (1U << SCALAR_##scalar)
-#define WITH(behaviour) .with = offsetof(Target, behaviour)
-#define WITHOUT(behaviour) .without = offsetof(Target, behaviour)
-
-enum {
-    ANY = 0,
-    WORDS = BIT(INT32) | BIT(UINT32) | BIT(INT64) | BIT(UINT64),
-    INTEGERS = WORDS | BIT(INT8) | BIT(UINT8) | BIT(INT16) | BIT(UINT16),
-    FLOATS = BIT(FLOAT16) | BIT(FLOAT32) | BIT(FLOAT64),
-    NUMBERS = INTEGERS | FLOATS,
-    SCALARS = NUMBERS | BIT(BOOL),
-    ATOMIC = WORDS | BIT(FLOAT32) | BIT(FLOAT64),
-
-    NO_ADJOINT = CALL_NO_ADJOINT,
-    TAKES_RESULT = CALL_ADJOINT_TAKES_RESULT,
-    MACRO = CALL_NO_NAMESPACE | CALL_NO_ADJOINT,
-};
+#include "language/builtin_rows.h"
 
 // clang-format off
-
-#define ROW(text, ...) {.signature = text, .scalars = __VA_ARGS__}
 
 #define ON_MATRICES(name, ...) ROW(name "(a: matNM<T>, b: matNM<T>) -> matNM<T>", __VA_ARGS__)
 #define ON_VECTORS(name, ...) ROW(name "(a: vecN<T>, b: vecN<T>) -> vecN<T>", __VA_ARGS__)
 #define ON_SCALARS(name, ...) ROW(name "(a: T, b: T) -> T", __VA_ARGS__)
+
+#define ON_TILES(name, cpp, ...) \
+    ROW(name "(a: tile, b: tile) -> tile", ANY, __VA_ARGS__, .spelling = (cpp), BY(TILE_OPERATOR))
+#define SCALING_TILES(name, cpp) \
+    ON_TILES(name, cpp "_elementwise", WITH(more_tiles)), \
+    ROW(name "(a: tile, b: _) -> tile", ANY, .spelling = (cpp), BY(TILE_SCALED), WITH(more_tiles)), \
+    ROW(name "(a: _, b: tile) -> tile", ANY, .spelling = (cpp), BY(TILE_SCALED), WITH(more_tiles))
 
 #define CAST(name, result, how) ROW(name "(a: T) -> " result, SCALARS, .flags = (how), .form = FORM_CAST)
 
@@ -82,7 +68,9 @@ enum {
 static const BuiltinRow ROWS[] = {
     // Operators
     ADDITIVE("add"),
+    ON_TILES("add", "tile_add", 0),
     ADDITIVE("sub"),
+    ON_TILES("sub", "tile_sub", 0),
     ON_SCALARS("mul", NUMBERS),
     SCALING("mul", "vecN<T>", NUMBERS),
     ROW("mul(a: matNM<T>, b: vecM<T>) -> vecN<T>", NUMBERS),
@@ -93,10 +81,14 @@ static const BuiltinRow ROWS[] = {
     SCALING("mul", "quat<T>", FLOATS),
     ROW("mul(a: transform<T>, b: transform<T>) -> transform<T>", FLOATS),
     SCALING("mul", "transform<T>", FLOATS),
+    SCALING_TILES("mul", "tile_mul"),
+    ROW("mul(x: tile, y: T) -> tile", NUMBERS, .spelling = "tile_mul", BY(TILE_SCALED), WITHOUT(more_tiles)),
+    ROW("mul(x: T, y: tile) -> tile", NUMBERS, .spelling = "tile_mul", BY(TILE_SCALED), WITHOUT(more_tiles)),
     ON_SCALARS("div", NUMBERS, TAKES_RESULT),
     SCALING("div", "vecN<T>", NUMBERS),
     SCALING("div", "matNM<T>", NUMBERS),
     SCALING("div", "quat<T>", FLOATS),
+    SCALING_TILES("div", "tile_div"),
     APPROXIMATE("div_approx(a: T, b: T) -> T", "approx_div", TAKES_RESULT),
     APPROXIMATE_SCALING("vecN<T>"),
     APPROXIMATE_SCALING("matNM<T>"),
@@ -107,9 +99,13 @@ static const BuiltinRow ROWS[] = {
     ROW("pow(x: T, y: T) -> T", FLOATS, TAKES_RESULT),
     SIGNED("pos"),
     SIGNED("neg"),
+    ROW("neg(x: tile) -> tile", ANY, .spelling = "tile_neg", BY(TILE_OPERATOR)),
     BITWISE("bit_and"),
+    ON_TILES("bit_and", "tile_bit_and", NO_ADJOINT),
     BITWISE("bit_or"),
+    ON_TILES("bit_or", "tile_bit_or", NO_ADJOINT),
     BITWISE("bit_xor"),
+    ON_TILES("bit_xor", "tile_bit_xor", NO_ADJOINT),
     BITWISE("lshift"),
     BITWISE("rshift"),
     ROW("invert(a: T) -> T", INTEGERS, NO_ADJOINT),
@@ -338,12 +334,30 @@ static const BuiltinRow ROWS[] = {
     ROW("range(start: int32, end: int32) -> range", ANY, CALL_INTEGER_WORK),
     ROW("range(start: int32, end: int32, step: int32) -> range", ANY, CALL_INTEGER_WORK),
     ROW("reversed(range: range) -> range", ANY, NO_ADJOINT, .spelling = "iter_reverse"),
-    ROW("where(cond: bool, value_if_true: A, value_if_false: A) -> A", ANY),
-    ROW("where(cond: I, value_if_true: A, value_if_false: A) -> A", ANY),
-    ROW("where(arr: _[], value_if_true: A, value_if_false: A) -> A", ANY),
+    ROW("where(cond: bool, value_if_true: A, value_if_false: A) -> A", ANY, BY(CHOICE)),
+    ROW("where(cond: I, value_if_true: A, value_if_false: A) -> A", ANY, BY(CHOICE)),
+    ROW("where(arr: _[], value_if_true: A, value_if_false: A) -> A", ANY, BY(CHOICE)),
     ROW("len(a: _[]) -> int32", ANY, NO_ADJOINT, FORM_LENGTH),
+    ROW("len(a: tile) -> int32", ANY, NO_ADJOINT, FORM_LENGTH, BY(TILE_LENGTH)),
     ROW("lower_bound(arr: T[], value: T) -> int32", NUMBERS, NO_ADJOINT),
     ROW("lower_bound(arr: T[], arr_begin: int32, arr_end: int32, value: T) -> int32", NUMBERS, NO_ADJOINT),
+
+    // Arrays that a kernel makes
+    ROW("array(ptr: uint64, shape: ints, dtype: type) -> _[]", ANY, NO_ADJOINT, .spelling = "array_t", BY(ARRAY_AT)),
+    ROW("zeros(shape: ints, dtype: type) -> _[]", ANY, NO_ADJOINT, .spelling = "fixedarray_t", BY(FIXED_ARRAY), WITHOUT(fixed_array_factories)),
+    ROW("zeros(shape: ints, dtype: type) -> _[]", ANY, NO_ADJOINT, .spelling = "fixedarray_zeros", BY(FIXED_ARRAY), WITH(fixed_array_factories)),
+    ROW("empty(shape: ints, dtype: type) -> _[]", ANY, NO_ADJOINT, .spelling = "fixedarray_empty", BY(FIXED_ARRAY), WITH(fixed_array_factories)),
+
+    // Dense matrices in flat arrays
+    ROW("dense_gemm(m: int32, n: int32, p: int32, t1: int32, t2: int32, A: float32[], B: float32[], C: float32[])", ANY),
+    ROW("dense_gemm_batched(m: int32[], n: int32[], p: int32[], t1: int32, t2: int32, A_start: int32[], B_start: int32[], "
+        "C_start: int32[], A: float32[], B: float32[], C: float32[])", ANY, CALL_INTEGER_WORK),
+    ROW("dense_chol(n: int32, A: float32[], regularization: float32, L: float32[])", ANY, NO_ADJOINT),
+    ROW("dense_chol_batched(A_start: int32[], A_dim: int32[], A: float32[], regularization: float32, L: float32[])", ANY, NO_ADJOINT),
+    ROW("dense_subs(n: int32, L: float32[], b: float32[], x: float32[])", ANY, NO_ADJOINT),
+    ROW("dense_solve(n: int32, A: float32[], L: float32[], b: float32[], x: float32[])", ANY),
+    ROW("dense_solve_batched(b_start: int32[], A_start: int32[], A_dim: int32[], A: float32[], L: float32[], b: float32[], "
+        "x: float32[])", ANY, CALL_INTEGER_WORK),
 
     // Debugging
     ROW("print(value: _)", ANY),
@@ -359,7 +373,8 @@ static const BuiltinRow ROWS[] = {
 
 // clang-format on
 
-const BuiltinRow *builtin_table(size_t *count) {
-    *count = COUNT_OF(ROWS);
-    return ROWS;
+BuiltinRows builtin_table(size_t part) {
+    const BuiltinRows parts[BUILTIN_TABLE_PARTS] = {
+        {ROWS, COUNT_OF(ROWS)}, builtin_geometry_rows(), builtin_tile_rows()};
+    return parts[part];
 }

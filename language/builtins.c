@@ -33,15 +33,6 @@ static size_t find_slot(const Builtins *builtins, Str name) {
     return slot;
 }
 
-static bool has_behaviour(const Target *target, size_t offset) {
-    return *(const bool *)((const char *)target + offset);
-}
-
-static bool row_applies(const BuiltinRow *row, const Target *target) {
-    return (!row->with || has_behaviour(target, row->with)) &&
-           (!row->without || !has_behaviour(target, row->without));
-}
-
 static BuiltinOverload read_row(const BuiltinRow *row, const Target *target,
                                 SignatureParameter *parameters) {
     Signature signature = signature_parse(row->signature, row->scalars, parameters);
@@ -52,14 +43,19 @@ static BuiltinOverload read_row(const BuiltinRow *row, const Target *target,
         .spelling = row->spelling ? str_from(row->spelling) : signature.name,
         .flags = row->flags | (pruned ? CALL_NO_ADJOINT : 0),
         .form = row->form,
+        .rule = row->rule,
     };
 }
 
-static void add_overload(Builtins *builtins, const BuiltinOverload *overload) {
+static void add_overload(Builtins *builtins, const Target *target,
+                         const BuiltinOverload *overload) {
     uint16_t *slot = &builtins->slots[find_slot(builtins, overload->signature.name)];
     if (!*slot) {
+        Str name = overload->signature.name;
         builtins->functions[builtins->function_count] =
-            (Builtin){.name = overload->signature.name, .overloads = overload};
+            (Builtin){.name = name,
+                      .overloads = overload,
+                      .hashed = target->hashes_builtins ? builtin_hashed_description(name) : NULL};
         *slot = ++builtins->function_count;
     }
     assert(*slot == builtins->function_count && "the rows of one name stand together");
@@ -68,7 +64,9 @@ static void add_overload(Builtins *builtins, const BuiltinOverload *overload) {
 
 Builtins *builtins_create(const Target *target) {
     size_t row_count = 0;
-    const BuiltinRow *rows = builtin_table(&row_count);
+    for (size_t part = 0; part < BUILTIN_TABLE_PARTS; part++) {
+        row_count += builtin_table(part).count;
+    }
     Builtins *builtins = memory_allocate(1, sizeof *builtins);
     builtins->functions = memory_allocate(row_count, sizeof(Builtin));
     builtins->overloads = memory_allocate(row_count, sizeof(BuiltinOverload));
@@ -76,12 +74,15 @@ Builtins *builtins_create(const Target *target) {
         memory_allocate(row_count * BUILTIN_MAX_PARAMETERS, sizeof(SignatureParameter));
     BuiltinOverload *overload = builtins->overloads;
     SignatureParameter *parameters = builtins->parameters;
-    for (size_t i = 0; i < row_count; i++) {
-        if (row_applies(&rows[i], target)) {
-            *overload = read_row(&rows[i], target, parameters);
-            overload->spelling = arena_copy(&builtins->spellings, overload->spelling);
-            parameters += overload->signature.parameter_count;
-            add_overload(builtins, overload++);
+    for (size_t part = 0; part < BUILTIN_TABLE_PARTS; part++) {
+        BuiltinRows table = builtin_table(part);
+        for (const BuiltinRow *row = table.rows; row < table.rows + table.count; row++) {
+            if (target_offers(target, row->availability)) {
+                *overload = read_row(row, target, parameters);
+                overload->spelling = arena_copy(&builtins->spellings, overload->spelling);
+                parameters += overload->signature.parameter_count;
+                add_overload(builtins, target, overload++);
+            }
         }
     }
     return builtins;

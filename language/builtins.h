@@ -12,12 +12,14 @@ typedef struct {
     Str spelling;   // in C++; it lies in an arena
     unsigned flags; // CALL_*
     BuiltinForm form;
+    BuiltinRule rule;
 } BuiltinOverload;
 
 typedef struct {
     Str name;
     const BuiltinOverload *overloads;
     size_t overload_count;
+    const char *hashed; // see builtin_hashed_description
 } Builtin;
 
 typedef struct Builtins Builtins;

@@ -1,7 +1,11 @@
 #include "language/signature.h"
 
+#include "common/memory.h"
+#include "language/native.h"
+
 #include <assert.h>
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define FREE_SCALAR SCALAR_COUNT
@@ -43,18 +47,29 @@ static Type generic_type(Str word) {
 }
 
 static Pattern word_pattern(Str word) {
+    static const struct {
+        const char *word;
+        Pattern pattern;
+    } WORDS[] = {
+        {"T", {PATTERN_SHAPED, {.kind = TYPE_SCALAR, .scalar = FREE_SCALAR}}},
+        {"A", {.kind = PATTERN_SAME}},
+        {"I", {.kind = PATTERN_INTEGER}},
+        {"_", {.kind = PATTERN_ANYTHING}},
+        {"range", {PATTERN_SHAPED, {.kind = TYPE_RANGE}}},
+        {"str", {PATTERN_SHAPED, {.kind = TYPE_STRING}}},
+        {"tile", {PATTERN_KIND, {.kind = TYPE_TILE}}},
+        {"stack", {PATTERN_KIND, {.kind = TYPE_STACK}}},
+        {"ints", {.kind = PATTERN_INTS}},
+        {"type", {.kind = PATTERN_NAMED}},
+        {"function", {.kind = PATTERN_NAMED}},
+    };
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++) {
+        if (str_is(word, WORDS[i].word)) {
+            return WORDS[i].pattern;
+        }
+    }
     Pattern pattern = {.kind = PATTERN_SHAPED};
-    if (str_is(word, "T")) {
-        pattern.type = type_scalar(FREE_SCALAR);
-    } else if (str_is(word, "A")) {
-        pattern.kind = PATTERN_SAME;
-    } else if (str_is(word, "I")) {
-        pattern.kind = PATTERN_INTEGER;
-    } else if (str_is(word, "_")) {
-        pattern.kind = PATTERN_ANYTHING;
-    } else if (str_is(word, "range")) {
-        pattern.type.kind = TYPE_RANGE;
-    } else if (!type_from_name(word, &pattern.type)) {
+    if (!type_from_name(word, &pattern.type) && !native_from_name(word, &pattern.type)) {
         assert(!"a signature names an unknown type");
     }
     return pattern;
@@ -73,6 +88,14 @@ static Pattern read_pattern(const char **cursor) {
     return pattern;
 }
 
+static double read_default(const char **cursor) {
+    Str text = {*cursor, strcspn(*cursor, ",)")};
+    char *end = NULL;
+    double number = strtod(text.data, &end);
+    *cursor += text.length;
+    return end == *cursor ? number : str_is(text, "True") ? 1 : str_is(text, "False") ? 0 : NAN;
+}
+
 static void read_parameter(const char **cursor, Signature *signature) {
     assert(signature->parameter_count < BUILTIN_MAX_PARAMETERS);
     SignatureParameter *parameter = &signature->parameters[signature->parameter_count++];
@@ -80,9 +103,7 @@ static void read_parameter(const char **cursor, Signature *signature) {
     skip(cursor, ": ");
     parameter->pattern = read_pattern(cursor);
     if (skip(cursor, " = ")) {
-        char *end = NULL;
-        parameter->default_value = strtod(*cursor, &end);
-        *cursor = end;
+        parameter->default_value = read_default(cursor);
     } else {
         signature->required_count++;
     }
@@ -140,8 +161,11 @@ bool signature_match(const Signature *signature, size_t parameter, Type type, Bi
     const Pattern *pattern = &signature->parameters[parameter].pattern;
     Type wanted = pattern->type;
     type = type_loaded(type);
+    if (type.kind == TYPE_VOID) {
+        return pattern->kind == PATTERN_NAMED || pattern->kind == PATTERN_INTS;
+    }
     if (type_is_array(wanted) && pattern->kind != PATTERN_DECLARED) {
-        if (wanted.dimensions == ANY_DIMENSIONS ? !type_is_array(type)
+        if (wanted.dimensions == ANY_DIMENSIONS ? !type_is_strided(type)
                                                 : wanted.dimensions != type.dimensions) {
             return false;
         }
@@ -158,7 +182,14 @@ bool signature_match(const Signature *signature, size_t parameter, Type type, Bi
     case PATTERN_INTEGER:
         return type_is_integer(type);
     case PATTERN_DECLARED:
-        return type_fits(wanted, type);
+        return type_fits(wanted, type) &&
+               (wanted.kind != TYPE_NATIVE || wanted.rows == 0 || wanted.rows == type.rows);
+    case PATTERN_KIND:
+        return type_is(type, wanted.kind);
+    case PATTERN_INTS:
+        return type_is(type, TYPE_TUPLE) || type_equal(type, type_scalar(SCALAR_INT32));
+    case PATTERN_NAMED:
+        return false;
     case PATTERN_ANYTHING:
         break;
     }

@@ -9,20 +9,28 @@
 //     I                     any integer type
 //     _                     anything
 //     int32, vec2f, range   just that type
-//     A[2], T[]             an array of two dimensions, or of any number
+//     MeshQueryRay, str     likewise
+//     tile, stack           any tile, and any stack of `wp.tile_stack`
+//     ints                  an int32 or a tuple of them
+//     type, function        one that is named in the call
+//     A[2]                  an array of two dimensions, of any kind
+//     T[]                   a plain or fixed array of any number of dimensions
 //
-// A parameter may end in `= number`. Several results are separated by commas.
+// A parameter may end in `= default`. Several results are separated by commas.
 #pragma once
 
 #include "language/type.h"
 
-enum { BUILTIN_MAX_PARAMETERS = 8, BUILTIN_MAX_RESULTS = 4 };
+enum { BUILTIN_MAX_PARAMETERS = 11, BUILTIN_MAX_RESULTS = 4 };
 
 typedef enum {
     PATTERN_SHAPED,
     PATTERN_SAME,
     PATTERN_INTEGER,
     PATTERN_ANYTHING,
+    PATTERN_KIND, // whatever is of its type's kind
+    PATTERN_INTS,
+    PATTERN_NAMED,    // no value, but a type or a function
     PATTERN_DECLARED, // the type that a user's annotation names
 } PatternKind;
 
@@ -34,7 +42,7 @@ typedef struct {
 typedef struct {
     Str name;
     Pattern pattern;
-    double default_value;
+    double default_value; // NAN if that is no number, and is left to the row's rule
 } SignatureParameter;
 
 typedef struct {

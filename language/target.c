@@ -30,6 +30,20 @@ static const Target TARGETS[] = {
         .drops_spatial_solvers = true,
         .drops_short_factories = true,
         .rigid_body_library = true,
+        .query_families = true,
+        .textures = true,
+        .handle_type = true,
+        .fixed_array_factories = true,
+        .more_tiles = true,
+        .tile_slices = true,
+        .tile_elements_differ = true,
+        .tile_templates = true,
+        .converts_tile_values = true,
+        .maps_return_tiles = true,
+        .reduces_from_identity = true,
+        .tiled_struct_helpers = true,
+        .while_zeroes_tiles = true,
+        .braced_tiles = true,
         .negates_in_place = true,
         .loads_name_array = true,
         .views_take_integers = true,
@@ -45,6 +59,7 @@ static const Target TARGETS[] = {
         .hashes_options = true,
         .hashes_enumerators = true,
         .hashes_whole_scope = true,
+        .hashes_builtins = true,
         .source_ends_at_margin = true,
         .kernels_in_hash_order = true,
         .adjoints_follow_calls = true,
@@ -57,6 +72,15 @@ static const Target TARGETS[] = {
         .feature_macros = true,
     },
 };
+
+static bool has_behaviour(const Target *target, size_t offset) {
+    return *(const bool *)((const char *)target + offset);
+}
+
+bool target_offers(const Target *target, Availability availability) {
+    return (!availability.with || has_behaviour(target, availability.with)) &&
+           (!availability.without || !has_behaviour(target, availability.without));
+}
 
 size_t target_count(void) {
     return COUNT_OF(TARGETS);

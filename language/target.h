@@ -33,6 +33,22 @@ typedef struct {
     bool drops_spatial_solvers;  // `spatial_jacobian` and `spatial_mass` are gone
     bool drops_short_factories;  // so are `wp.vec` and `wp.mat`
     bool rigid_body_library;     // `quat_twist`, `velocity_at_point` and their kin exist
+    bool query_families;         // queries by sphere, by group, from a root, in any precision
+    bool textures;
+    bool handle_type;           // `wp.handle` is another name for `wp.uint64`
+    bool fixed_array_factories; // `wp.empty` exists, and a fixed array starts uninitialised
+
+    // Tiles.
+    bool more_tiles;           // random ones, stacks, `tile_dot`, algebra without MathDx, and so on
+    bool tile_slices;          // a subscript may slice a tile, or count from its end
+    bool tile_elements_differ; // tiles of different elements are of different types
+    bool tile_templates;       // a function's tile is a reference, and its type a template's
+    bool converts_tile_values; // `tile_full` and `tile_arange` take their values as the `dtype`
+    bool maps_return_tiles;    // `tile_map` needs no tile for its result among its arguments
+    bool reduces_from_identity; // `tile_reduce` along an axis is told where to start
+    bool tiled_struct_helpers;  // a struct in a tile gets arithmetic, atomics and shuffles
+    bool while_zeroes_tiles;    // a `while` clears the adjoints of tiles as a `for` does
+    bool braced_tiles;          // a register tile starts as `{}`, not as `(0.0)`
 
     // How a body is lowered.
     bool negates_in_place;      // `-1.5` is one constant, not two
@@ -52,6 +68,7 @@ typedef struct {
     bool hashes_options;        // decorator options are part of a kernel's hash
     bool hashes_enumerators;    // and so are the members of an IntEnum that it mentions
     bool hashes_whole_scope;    // an assignment hides a constant everywhere in its function
+    bool hashes_builtins;       // `tile_matmul` and its kin count among the functions that it calls
     bool source_ends_at_margin; // a comment at the left margin ends a function's source
     bool kernels_in_hash_order;
     bool adjoints_follow_calls; // a function has an adjoint if a backward kernel reaches it
@@ -65,6 +82,19 @@ typedef struct {
     bool templated_cpu_kernels; // specialised for contiguous arrays
     bool feature_macros;        // the longer module header
 } Target;
+
+// Which targets have a row of some table: the offset in Target of a behaviour that it needs, and of
+// one that rules it out. Either may be 0.
+typedef struct {
+    size_t with;
+    size_t without;
+} Availability;
+
+#define ALWAYS .availability = {0}
+#define WITH(behaviour) .availability.with = offsetof(Target, behaviour)
+#define WITHOUT(behaviour) .availability.without = offsetof(Target, behaviour)
+
+bool target_offers(const Target *target, Availability availability);
 
 size_t target_count(void);
 

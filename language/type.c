@@ -45,6 +45,14 @@ size_t scalar_size(Scalar scalar) {
     return SCALARS[scalar].size;
 }
 
+Type type_essence(Type type) {
+    type = type_array(type_loaded(type), type_is_array(type));
+    type.array_kind = type_is_strided(type) ? ARRAY_PLAIN : type.array_kind;
+    type.rows = type.kind == TYPE_NATIVE ? 0 : type.rows;
+    type.detail = type.kind == TYPE_STRUCT || type.kind == TYPE_TUPLE ? type.detail : 0;
+    return type;
+}
+
 // Only the short vectors have names for their integer forms.
 static bool apply_suffix(Str suffix, Type *type) {
     bool has_integer_forms = type->kind == TYPE_VECTOR && type->rows <= 4;

@@ -32,7 +32,19 @@ typedef enum {
     TYPE_RANGE,
     TYPE_SLICE,
     TYPE_STRING,
+    TYPE_NATIVE, // see native.h
+    TYPE_TILE,
+    TYPE_STACK, // of `wp.tile_stack`
 } TypeKind;
+
+typedef enum {
+    ARRAY_PLAIN,
+    ARRAY_INDEXED,
+    ARRAY_FABRIC,
+    ARRAY_INDEXED_FABRIC,
+    ARRAY_FIXED, // and those above it: one for each size, in the compiler's own numbering
+    ARRAY_KIND_END = 128,
+} ArrayKind;
 
 // An array has the fields of its element, and `dimensions` above zero.
 typedef union {
@@ -42,14 +54,20 @@ typedef union {
         uint8_t rows;   // or the length of a vector, quaternion or transform
         uint8_t columns;
         uint8_t dimensions;
-        bool is_reference; // the address of a value, as indexing an array gives
-        uint16_t detail;   // which struct or tuple, in the compiler's own numbering
+        uint8_t is_reference : 1; // the address of a value, as indexing an array gives
+        uint8_t array_kind : 7;   // ArrayKind
+        uint16_t detail;          // which struct, tuple or tile, in the compiler's own numbering
     };
     uint64_t bits; // all of it, for comparing and hashing
 } Type;
 
 static inline Type type_scalar(Scalar scalar) {
     return (Type){.kind = TYPE_SCALAR, .scalar = scalar};
+}
+
+// A uint64 in all but that a struct does not add it up.
+static inline Type type_handle(void) {
+    return (Type){.kind = TYPE_SCALAR, .scalar = SCALAR_UINT64, .detail = 1};
 }
 
 static inline Type type_vector(Scalar scalar, int length) {
@@ -89,6 +107,7 @@ static inline Type type_reference(Type type) {
 }
 
 static inline Type type_element(Type array) {
+    array.array_kind = ARRAY_PLAIN;
     return type_array(type_loaded(array), 0);
 }
 
@@ -100,6 +119,12 @@ static inline bool type_is_array(Type type) {
 
 static inline bool type_is(Type type, TypeKind kind) {
     return type.kind == kind && !type_is_array(type);
+}
+
+// An array whose elements lie at strides from a pointer: a plain or a fixed one.
+static inline bool type_is_strided(Type type) {
+    return type_is_array(type) &&
+           (type.array_kind == ARRAY_PLAIN || type.array_kind >= ARRAY_FIXED);
 }
 
 // A vector, matrix, quaternion or transform.
@@ -123,10 +148,14 @@ static inline bool type_is_integer(Type type) {
     return type_is(type, TYPE_SCALAR) && scalar_is_integer(type.scalar);
 }
 
-// Whether a value of one type is accepted for the other. Warp overlooks an array's dimensions.
+// The type without what Warp overlooks when it compares: an array's dimensions and fixed size, a
+// tile's shape and storage, and which member of its family a query is.
+Type type_essence(Type type);
+
+// Whether a value of one type is accepted for the other.
 static inline bool type_fits(Type a, Type b) {
-    return type_equal(type_array(type_loaded(a), type_is_array(a)),
-                      type_array(type_loaded(b), type_is_array(b)));
+    return type_equal(type_loaded(a), type_loaded(b)) ||
+           type_equal(type_essence(a), type_essence(b));
 }
 
 static inline size_t type_component_count(Type type) {

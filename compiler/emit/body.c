@@ -1,6 +1,7 @@
 #include "compiler/emit/body.h"
 
 #include "compiler/emit/call.h"
+#include "compiler/emit/tile.h"
 #include "compiler/emit/writer.h"
 
 enum { COMMENT_WIDTH = 80 };
@@ -45,6 +46,7 @@ static const Str LINES[][PASS_COUNT] = {
     [OP_ADD_FIELD_ADJOINT]  = {[PASS_REVERSE] = LINE("adj_$0.$1 += adj_$2;")},
     [OP_SET_FIELD_ADJOINT]  = {[PASS_REVERSE] = LINE("adj_$0.$1 = adj_$2;")},
     [OP_TAKE_FIELD_ADJOINT] = {[PASS_REVERSE] = LINE("adj_$2 += adj_$0.$1;")},
+    [OP_SET_DATA_ADJOINT]   = {[PASS_REVERSE] = LINE("adj_$0.data = ($1)adj_$2;")},
     [OP_STORE_SLOT]         = {SKIPPED("wp::store(&(wp::index($0, $1)$2), var_$3);"),
                                LINE("wp::adj_array_store_slot($0, $4, adj_$3, " ACCESSOR ", $1);")},
     [OP_UPDATE_SLOT]        = {SKIPPED("wp::array_atomic_$5_slot($0, var_$3, " ACCESSOR ", $1);"),
@@ -150,8 +152,9 @@ static void write_reverse_loop(const Writer *writer, const Loop *loop, size_t de
     Str tab = loop->kind == LOOP_WHILE ? STR("") : STR("\t");
     const Value *value = *loop->first_value;
     for (size_t i = 0; i < loop->value_count; i++, value = value->next) {
-        if (is_cleared_by(loop, value)) {
-            write_line(writer, depth, STR("$0adj_$1 = {};"), WORDS(tab, value->label));
+        Str clearing = emit_clearing(writer->emitter, loop, value);
+        if (is_cleared_by(loop, value) && clearing.length > 0) {
+            write_line(writer, depth, clearing, WORDS(tab, value->label));
         }
     }
     write_block(writer, &loop->body, PASS_REPLAY);
@@ -213,13 +216,23 @@ static void write_initialiser(const Writer *writer, char *pen, const Constant *c
     writer_end_line(writer, PEN_LITERAL(buffer_reserve(out, STR_WORD), ";"));
 }
 
-static void declare_variables(const Writer *restrict writer, const Value *value) {
+static void declare_variables(const Writer *restrict writer, const Value *value,
+                              Direction direction) {
     write_heading(writer, STR("// primal vars"));
     for (; value; value = value->next) {
+        if (emit_is_tile(value->type)) {
+            size_t start = indent(writer, 0);
+            emit_tile_variable(writer->emitter, value, direction);
+            writer_end_any_line(writer, start);
+            continue;
+        }
         char *pen = begin_declaration(writer, value->type, value->constant);
         pen = emit_label(PEN_LITERAL(pen, " var_"), value);
         if (value->constant) {
             write_initialiser(writer, pen, value->constant);
+        } else if (value->type.array_kind >= ARRAY_FIXED &&
+                   writer->emitter->target->fixed_array_factories) {
+            writer_end_line(writer, PEN_LITERAL(pen, "{wp::no_init_t{}};"));
         } else {
             writer_end_line(writer, PEN_LITERAL(pen, ";"));
         }
@@ -229,6 +242,12 @@ static void declare_variables(const Writer *restrict writer, const Value *value)
 static void declare_adjoints(const Writer *restrict writer, const Value *value) {
     write_heading(writer, STR("// dual vars"));
     for (; value; value = value->next) {
+        if (emit_is_tile(value->type)) {
+            size_t start = indent(writer, 0);
+            emit_tile_adjoint(writer->emitter, value);
+            writer_end_any_line(writer, start);
+            continue;
+        }
         char *pen =
             PEN_LITERAL(begin_declaration(writer, type_loaded(value->type), false), " adj_");
         writer_end_line(writer, PEN_LITERAL(emit_label(pen, value), " = {};"));
@@ -243,7 +262,7 @@ static void write_body(const Writer *writer, const Function *function, Direction
         declare_arguments(writer, direction == DIRECTION_BACKWARD ? body->parameters : (Values){0},
                           STR("$0 adj_$1 = _wp_adj_args->$1;"));
     }
-    declare_variables(writer, body->values);
+    declare_variables(writer, body->values, direction);
     if (direction == DIRECTION_FORWARD) {
         write_heading(writer, STR("// forward"));
         write_block(writer, &body->code, PASS_FORWARD);

@@ -16,6 +16,10 @@ static inline char *write_namespace(char *pen, unsigned flags) {
     return PEN_LITERAL(pen, "wp::") - (flags & CALL_NO_NAMESPACE ? STR("wp::").length : 0);
 }
 
+static inline char *write_leading(char *pen, const Callee *callee, size_t which) {
+    return callee->leading ? pen_write_padded(pen, callee->leading[which], STR_WORD) : pen;
+}
+
 char *emit_call(char *pen, const Call *call) {
     const Callee *callee = &call->callee;
     if (call->results.count == 1) {
@@ -29,7 +33,7 @@ char *emit_call(char *pen, const Call *call) {
         return close_list(write_list(PEN_LITERAL(pen, "({"), STR("var_"), call->loaded),
                           STR("});"));
     }
-    pen = write_list(PEN_LITERAL(pen, "("), STR("var_"), call->loaded);
+    pen = write_list(write_leading(PEN_LITERAL(pen, "("), callee, 0), STR("var_"), call->loaded);
     if (call->results.count > 1) {
         pen = write_list(pen, STR("var_"), call->results);
     }
@@ -40,16 +44,20 @@ char *emit_adjoint_call(char *pen, const Call *call) {
     unsigned flags = call->callee.flags;
     pen = pen_write_padded(PEN_LITERAL(write_namespace(pen, flags), "adj_"), call->callee.name,
                            STR_WORD);
+    if (flags & CALL_ADJOINT_HAS_INSTANCE) {
+        pen = pen_write_padded(pen, call->callee.instance, STR_WORD);
+    }
     if (flags & CALL_BRACED) {
         pen =
             close_list(write_list(PEN_LITERAL(pen, "({"), STR("var_"), call->loaded), STR("}, {"));
         pen = close_list(write_list(pen, STR("&adj_"), call->arguments), STR("}, "));
     } else {
-        pen = write_list(PEN_LITERAL(pen, "("), STR("var_"), call->loaded);
+        pen = write_leading(PEN_LITERAL(pen, "("), &call->callee, 0);
+        pen = write_list(pen, STR("var_"), call->loaded);
         if (flags & CALL_ADJOINT_TAKES_RESULT || call->results.count > 1) {
             pen = write_list(pen, STR("var_"), call->results);
         }
-        pen = write_list(pen, STR("adj_"), call->arguments);
+        pen = write_list(write_leading(pen, &call->callee, 1), STR("adj_"), call->arguments);
     }
     return close_list(write_list(pen, STR("adj_"), call->results), STR(");"));
 }

@@ -10,7 +10,8 @@ static inline char *emit_label(char *pen, const Value *value) {
 
 // Enough for either line.
 static inline size_t emit_call_room(const Call *call) {
-    return (2 * (call->arguments.count + call->results.count) + 2) * (NAME_MAX_BYTES + STR_WORD);
+    size_t words = 2 * (call->arguments.count + call->results.count) + 4;
+    return words * (NAME_MAX_BYTES + STR_WORD) + call->callee.instance.length;
 }
 
 char *emit_call(char *pen, const Call *call);

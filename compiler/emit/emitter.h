@@ -44,6 +44,15 @@ static inline void emit_type(const Emitter *emitter, Type type) {
     buffer_append_word(emitter->out, spelling_cpp(emitter->module, type));
 }
 
+// An indexed array's gradient is a plain array.
+static inline Type emit_parameter_type(const Value *parameter, bool is_adjoint) {
+    Type type = parameter->type;
+    if (is_adjoint && type.array_kind == ARRAY_INDEXED) {
+        type.array_kind = ARRAY_PLAIN;
+    }
+    return type;
+}
+
 static inline Str direction_name(Direction direction) {
     return direction == DIRECTION_FORWARD ? STR("forward") : STR("backward");
 }

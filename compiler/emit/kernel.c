@@ -1,6 +1,7 @@
 #include "compiler/emit/kernel.h"
 
 #include "compiler/emit/body.h"
+#include "compiler/emit/tile.h"
 
 Str emit_bounds_type(const Emitter *emitter, const Function *kernel) {
     static const Str RANKED[] = {
@@ -10,16 +11,30 @@ Str emit_bounds_type(const Emitter *emitter, const Function *kernel) {
     return RANKED[emitter->target->ranked_bounds ? kernel->launch_rank : 0];
 }
 
+static bool is_linear(Type type) {
+    return type.dimensions == 1 && type_is_strided(type);
+}
+
+static bool has_tile(const Body *body) {
+    const Value *value = body->values;
+    while (value && !emit_is_tile(value->type)) {
+        value = value->next;
+    }
+    return value != NULL;
+}
+
 bool emit_is_specialised(const Emitter *emitter, const Function *kernel) {
     const Body *body = kernel->body;
     bool has_linear = false;
     bool has_others = false;
     for (size_t i = 0; i < body->parameters.count; i++) {
-        has_linear |= body->parameters.items[i]->type.dimensions == 1;
-        has_others |= body->parameters.items[i]->type.dimensions > 1;
+        Type type = body->parameters.items[i]->type;
+        has_linear |= is_linear(type);
+        has_others |= type_is_strided(type) && !is_linear(type);
     }
     return emitter->target->templated_cpu_kernels && kernel->launch_rank == 1 &&
-           body->uses_single_index && has_linear && (body->has_long_loop || !has_others);
+           body->uses_single_index && has_linear &&
+           (!has_others || body->has_long_loop || has_tile(body));
 }
 
 void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel, const Str *befores,
@@ -27,7 +42,7 @@ void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel, cons
     Values parameters = kernel->body->parameters;
     for (size_t i = 0; i < parameters.count; i++) {
         const Value *array = parameters.items[i];
-        for (size_t j = 0; j < count && array->type.dimensions == 1; j++) {
+        for (size_t j = 0; j < count && is_linear(array->type); j++) {
             template_append(emitter->out, befores[j], &array->label);
             emit_type(emitter, type_element(array->type));
             buffer_append(emitter->out, after);
@@ -35,11 +50,13 @@ void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel, cons
     }
 }
 
-static inline void declare_parameters(const Emitter *emitter, Values parameters, Str prefix) {
+static inline void declare_parameters(const Emitter *emitter, Values parameters,
+                                      bool are_adjoints) {
+    Str prefix = are_adjoints ? STR(" adj_") : STR(" var_");
     Str separator = emit_separator(emitter);
     for (size_t i = 0; i < parameters.count; i++) {
         const Value *parameter = parameters.items[i];
-        Str type = spelling_cpp(emitter->module, parameter->type);
+        Str type = spelling_cpp(emitter->module, emit_parameter_type(parameter, are_adjoints));
         char *pen = buffer_reserve(emitter->out, type.length + parameter->label.length + STR_WORD);
         pen = pen_write_padded(pen_write_padded(pen, separator, 8), type, STR_WORD);
         pen_end(emitter->out,
@@ -47,8 +64,8 @@ static inline void declare_parameters(const Emitter *emitter, Values parameters,
     }
 }
 
-static void emit_thread_loop(const Emitter *emitter) {
-    bool has_tile_memory = !emitter->target->lazy_tile_memory;
+static void emit_thread_loop(const Emitter *emitter, const Function *kernel) {
+    bool has_tile_memory = emit_needs_shared_memory(emitter, kernel);
     EMIT_FILLED(emitter, "    $0\n\n",
                 has_tile_memory ? STR("wp::tile_shared_storage_t tile_mem;") : STR(""));
     EMIT(
@@ -66,12 +83,12 @@ static void emit_thread_loop(const Emitter *emitter) {
 static void emit_cuda_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
     EMIT_FILLED(emitter, "extern \"C\" __global__ void $0_cuda_kernel_$1(\n    $2 dim",
                 kernel->symbol, direction_name(direction), emit_bounds_type(emitter, kernel));
-    declare_parameters(emitter, kernel->body->parameters, STR(" var_"));
+    declare_parameters(emitter, kernel->body->parameters, false);
     if (direction == DIRECTION_BACKWARD) {
-        declare_parameters(emitter, kernel->body->parameters, STR(" adj_"));
+        declare_parameters(emitter, kernel->body->parameters, true);
     }
     EMIT(emitter, ")\n{\n");
-    emit_thread_loop(emitter);
+    emit_thread_loop(emitter, kernel);
     emit_body(emitter, kernel, direction);
     EMIT(emitter, "    }\n}");
 }

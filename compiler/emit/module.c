@@ -63,9 +63,10 @@ static void emit_header(const Emitter *emitter) {
     bool is_cuda = emitter->device == DEVICE_CUDA;
     bool is_long = emitter->target->feature_macros;
     bool is_linear = !is_cuda && emitter->target->templated_cpu_kernels;
-    EMIT_FILLED(
-        emitter, "\n#define WP_TILE_BLOCK_DIM $0\n#define WP_NO_CRT\n#include \"builtin.h\"\n$1\n",
-        is_cuda ? STR("256") : STR("1"), is_long ? STR("#include \"deterministic.h\"\n") : STR(""));
+    buffer_printf(out, "\n#define WP_TILE_BLOCK_DIM %u\n",
+                  is_cuda ? emitter->module->block_dim : 1);
+    EMIT_FILLED(emitter, "#define WP_NO_CRT\n#include \"builtin.h\"\n$0\n",
+                is_long ? STR("#include \"deterministic.h\"\n") : STR(""));
     buffer_append_cstring(out, is_cuda ? BREAKPOINT_MACRO : "");
     buffer_append_cstring(out, is_long ? "" : CAST_MACROS);
     template_append(out, THREAD_MACROS,

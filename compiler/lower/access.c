@@ -6,6 +6,8 @@
 #include "compiler/lower/subscript.h"
 #include "compiler/module/class.h"
 #include "compiler/module/library.h"
+#include "compiler/tile/index.h"
+#include "language/native.h"
 
 static bool has_named_components(Type type) {
     return type_is(type, TYPE_VECTOR) || type_is(type, TYPE_QUATERNION);
@@ -14,7 +16,8 @@ static bool has_named_components(Type type) {
 // Type attributes such as `a.size` and `v.length` lead Warp to Python's own objects.
 static _Noreturn void reject_attribute(Lowering *lowering, const Node *node, Type owner) {
     Str name = node->name->text;
-    if (type_is_array(owner) || str_is(name, "dtype") || str_is(name, "length")) {
+    if (type_is_array(owner) || owner.kind >= TYPE_NATIVE || str_is(name, "dtype") ||
+        str_is(name, "length")) {
         UNSUPPORTED(lowering, node, "the attribute '%.*s' of %s", STR_ARGS(name),
                     TYPE_NAME(lowering, owner));
     }
@@ -45,13 +48,19 @@ Type access_attribute_type(Lowering *lowering, const Node *node, Type owner) {
     if (field) {
         return *field;
     }
+    Type part;
+    if (type_is(owner, TYPE_NATIVE) &&
+        native_find_field(native_find(lowering->target, owner), name, &part)) {
+        return part;
+    }
     if (has_named_components(owner) && component_position(name, owner) < owner.rows) {
         return type_scalar(owner.scalar);
     }
     if (type_is(owner, TYPE_TRANSFORM) && (str_is(name, "p") || str_is(name, "q"))) {
         return str_is(name, "p") ? type_vector(owner.scalar, 3) : type_quaternion(owner.scalar);
     }
-    if (!type_is_array(owner) || !str_is(name, "shape")) {
+    if (!type_is_array(owner) || !str_is(name, "shape") || owner.array_kind == ARRAY_FABRIC ||
+        owner.array_kind == ARRAY_INDEXED_FABRIC) {
         reject_attribute(lowering, node, owner);
     }
     return (Type){.kind = TYPE_SHAPE};
@@ -86,6 +95,21 @@ static Value *point_at_field(Lowering *lowering, const Node *node, Value *owner,
     return field;
 }
 
+static Value *point_at_data(Lowering *lowering, const Value *array) {
+    Value *pointer = lowering_variable(lowering, type_reference(type_scalar(SCALAR_UINT64)));
+    Str address =
+        lowering_text(lowering, STR("(wp::uint64*)&(var_$0$1data)"),
+                      WORDS(array->label, array->type.is_reference ? STR("->") : STR(".")));
+    ADD_INSTRUCTION(lowering, OP_SET, pointer->label, address);
+    if (!lowering->target->prunes_integer_adjoints) {
+        spelling_append_cpp(lowering_begin_text(lowering), lowering->module,
+                            type_reference(type_element(array->type)));
+        ADD_INSTRUCTION(lowering, OP_SET_DATA_ADJOINT, array->label, lowering_end_text(lowering),
+                        pointer->label);
+    }
+    return pointer;
+}
+
 static Value *object_attribute(Lowering *lowering, const Node *node, const Object *owner) {
     if (owner->kind == OBJECT_CLASS) {
         return expression_from_object(lowering, node, class_member(owner, node->name));
@@ -94,8 +118,9 @@ static Value *object_attribute(Lowering *lowering, const Node *node, const Objec
         UNSUPPORTED(lowering, node, "%s: attributes of types and functions",
                     module_describe(lowering->module, node));
     }
-    return expression_from_object(lowering, node,
-                                  library_member(lowering->module, owner->library, node->name));
+    const Object *member = library_member(lowering->module, owner->library, node->name);
+    return expression_from_object(
+        lowering, node, member ? member : library_unknown_member(lowering->module, node->name));
 }
 
 Value *access_attribute(Lowering *lowering, const Node *node, Value *owner) {
@@ -115,6 +140,12 @@ Value *access_attribute(Lowering *lowering, const Node *node, Value *owner) {
         return lowering_object(
             lowering, module_object(lowering->module,
                                     (Object){.kind = OBJECT_TYPE, .type = type_element(type)}));
+    }
+    if (type_is_strided(type) && str_is(name, "ptr")) {
+        return point_at_data(lowering, owner);
+    }
+    if (type.kind == TYPE_TILE) {
+        return tile_attribute(lowering, node, owner);
     }
     Type part = access_attribute_type(lowering, node, type);
     if (has_named_components(type)) {

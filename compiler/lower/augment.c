@@ -7,6 +7,7 @@
 #include "compiler/lower/operator.h"
 #include "compiler/lower/place.h"
 #include "compiler/lower/subscript.h"
+#include "compiler/tile/index.h"
 
 // An operator that needs no separate read and write.
 typedef struct {
@@ -56,6 +57,13 @@ static bool update_subscript(Lowering *lowering, const Node *statement, Subscrip
                              Value *operand) {
     const Update *update = find_update(statement->op);
     Type type = subscript.owner->type;
+    if (type.kind == TYPE_TILE) {
+        if (update) {
+            tile_update(lowering, statement, update->in_place, subscript,
+                        operand ? operand : lower_operand(lowering, statement));
+        }
+        return update;
+    }
     if (!type_is_array(type) && !type_is_composite(type)) {
         REJECT(lowering, statement, "a part of %s cannot be assigned to",
                TYPE_NAME(lowering, type));
@@ -75,6 +83,11 @@ static bool update_subscript(Lowering *lowering, const Node *statement, Subscrip
     return true;
 }
 
+static bool update_tile(Lowering *lowering, const Node *statement, Value *tile, Value *operand) {
+    return tile->type.kind == TYPE_TILE && operand->type.kind == TYPE_TILE &&
+           update_subscript(lowering, statement, (Subscript){.owner = tile}, operand);
+}
+
 // The older Warp lowers both sides to see what they are. Unless it can update the target, it then
 // starts again with `x = x + e`.
 static void augment_by_rewriting(Lowering *lowering, const Node *statement) {
@@ -84,8 +97,9 @@ static void augment_by_rewriting(Lowering *lowering, const Node *statement) {
         update_subscript(lowering, statement, subscript_target(lowering, target), operand)) {
         return;
     }
-    if (target->kind == NODE_NAME) {
-        expression_variable(lowering, target);
+    if (target->kind == NODE_NAME &&
+        update_tile(lowering, statement, expression_variable(lowering, target), operand)) {
+        return;
     }
     assign_to(lowering, target, operator_binary(lowering, statement));
 }
@@ -127,7 +141,12 @@ static void augment_subscript(Lowering *lowering, const Node *statement) {
     }
     bool is_element = type_is_array(owner->type) && !owner->type.is_reference;
     Value *current = is_element ? subscript_address(lowering, statement, owner, indices)
-                                : subscript_extract(lowering, statement, owner, indices);
+                     : owner->type.kind == TYPE_TILE
+                         ? tile_read(lowering, statement, subscript)
+                         : subscript_extract(lowering, statement, owner, indices);
+    if (current->type.kind == TYPE_TILE) {
+        REJECT(lowering, statement, "Warp cannot update a view of a tile: assign to it instead");
+    }
     Value *result = compute(lowering, statement, owner, current);
     if (has_slot) {
         slot_write(lowering, statement, &slot, STR(""), result);
@@ -160,9 +179,10 @@ void augment_lower(Lowering *lowering, const Node *statement) {
         augment_by_rewriting(lowering, statement);
     } else if (target->kind == NODE_NAME) {
         Value *operand = lower_operand(lowering, statement);
-        assign_to(
-            lowering, target,
-            operator_apply(lowering, statement, expression_variable(lowering, target), operand));
+        Value *current = expression_variable(lowering, target);
+        if (!update_tile(lowering, statement, current, operand)) {
+            assign_to(lowering, target, operator_apply(lowering, statement, current, operand));
+        }
     } else if (operator_redefinition(lowering, statement->op)) {
         UNSUPPORTED(lowering, statement,
                     "a redefined operator that updates an element, a component or a field");

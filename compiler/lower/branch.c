@@ -40,7 +40,7 @@ static Value *choose(Lowering *lowering, const Node *where, Value *condition, Va
         REJECT(lowering, where, "a value has type %s if this condition holds, and %s if not",
                TYPE_NAME(lowering, if_true->type), TYPE_NAME(lowering, if_false->type));
     }
-    Type type = type_loaded(if_true->type);
+    Type type = lowering_either_type(lowering, if_true->type, if_false->type);
     return lowering_call(lowering, (Callee){.name = STR("where")},
                          VALUES(condition, if_true, if_false), &type, 1);
 }

@@ -3,6 +3,7 @@
 #include "compiler/lower/construct.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/function.h"
+#include "compiler/lower/rule.h"
 #include "compiler/module/library.h"
 
 #include <math.h>
@@ -10,6 +11,13 @@
 enum { PRINTF_MAX_VALUES = 32 };
 
 static Value *default_argument(Lowering *lowering, const SignatureParameter *parameter) {
+    if (isnan(parameter->default_value)) {
+        return NULL;
+    }
+    if (type_equal(parameter->pattern.type, type_scalar(SCALAR_BOOL))) {
+        return lowering_loose_constant(lowering,
+                                       constant_plain(number_bool(parameter->default_value != 0)));
+    }
     if (type_is_integer(parameter->pattern.type) && parameter->pattern.type.scalar < SCALAR_COUNT) {
         return lowering_loose_constant(
             lowering, (Constant){.type = parameter->pattern.type,
@@ -29,6 +37,9 @@ Value *call_row(Lowering *lowering, const Builtin *builtin, const Arguments *arg
         if (!match.arguments.items[i]) {
             match.arguments.items[i] = default_argument(lowering, &signature->parameters[i]);
         }
+    }
+    if (match.overload->rule) {
+        return rule_apply(lowering, arguments->where, &match);
     }
     Callee callee = {.name = match.overload->spelling, .flags = match.overload->flags};
     return lowering_call(lowering, callee, match.arguments, match.results, signature->result_count);
@@ -55,6 +66,10 @@ Value *call_overloaded(Lowering *lowering, Function *first, const Arguments *arg
     Type *types = arena_take(lowering->module->arena, results.count * sizeof *types);
     for (size_t i = 0; i < results.count; i++) {
         types[i] = results.items[i]->type;
+    }
+    // An annotation says more of a query or a tile than whether the value fits it.
+    if (results.count == 1 && function->returns.kind >= TYPE_NATIVE) {
+        types[0] = function->returns;
     }
     return lowering_call(lowering, (Callee){.name = function->symbol, .flags = CALL_NO_NAMESPACE},
                          bound, types, results.count);
@@ -214,6 +229,10 @@ static const Builtin *find_builtin(Lowering *lowering, const Node *callee, const
     }
     if (object->kind == OBJECT_UNKNOWN || object->kind == OBJECT_UNSUPPORTED) {
         module_reject_object(module, callee, object, "");
+    }
+    if (object->kind == OBJECT_LIBRARY && object->library == LIBRARY_WARP &&
+        !library_meanings(module, callee->name)->builtin) {
+        module_reject_object(module, callee, library_unknown_member(module, callee->name), "");
     }
     Str name = callee->name->text;
     const Builtin *builtin = library_meanings(module, callee->name)->builtin;

@@ -45,9 +45,10 @@ static _Noreturn void reject(const Construction *construction) {
 static Value *finish(Construction *construction, Str name, unsigned flags, Values values) {
     Type *type = &construction->type;
     type->scalar = type->scalar == UNKNOWN_SCALAR ? SCALAR_FLOAT32 : type->scalar;
-    Callee callee = {
-        name, flags,
-        construct_instance(construction->lowering, *type, INSTANCE_LENGTHS | INSTANCE_SCALAR)};
+    Callee callee = {.name = name,
+                     .flags = flags,
+                     .instance = construct_instance(construction->lowering, *type,
+                                                    INSTANCE_LENGTHS | INSTANCE_SCALAR)};
     return lowering_call(construction->lowering, callee, values, type, 1);
 }
 
@@ -230,9 +231,9 @@ static Value *construct_from_vectors(Construction *construction, bool are_column
                     are_columns ? &type->rows : &type->columns);
     unsigned parts =
         INSTANCE_SCALAR | (is_small_square(*type) && type->rows > 1 ? 0 : INSTANCE_LENGTHS);
-    Callee callee = {construction->builtin->overloads->spelling,
-                     is_small_square(*type) ? 0 : CALL_BRACED,
-                     construct_instance(construction->lowering, *type, parts)};
+    Callee callee = {.name = construction->builtin->overloads->spelling,
+                     .flags = is_small_square(*type) ? 0 : CALL_BRACED,
+                     .instance = construct_instance(construction->lowering, *type, parts)};
     return lowering_call(construction->lowering, callee, construction->arguments->values, type, 1);
 }
 
@@ -322,8 +323,9 @@ static Value *reinterpret(Construction *construction) {
         UNSUPPORTED(lowering, construction->arguments->where,
                     "wp.cast to a type that is not a scalar");
     }
-    Callee callee = {STR("cast"), CALL_NO_ADJOINT,
-                     construct_instance(lowering, type, INSTANCE_SCALAR)};
+    Callee callee = {.name = STR("cast"),
+                     .flags = CALL_NO_ADJOINT,
+                     .instance = construct_instance(lowering, type, INSTANCE_SCALAR)};
     if (dtype->object->spelling == SPELLED_IN_PYTHON && type.scalar != SCALAR_BOOL) {
         callee.instance = type.scalar == SCALAR_INT32 ? STR("<int>") : STR("<float>");
     }

@@ -13,7 +13,7 @@
 static _Noreturn void reject_as_variable(Lowering *lowering, const Node *node, const Value *value) {
     const char *name = module_describe(lowering->module, node);
     if (value->constant || object_is(value->object, OBJECT_FUNCTION) ||
-        object_is(value->object, OBJECT_BUILTIN)) {
+        object_is(value->object, OBJECT_BUILTIN) || object_is(value->object, OBJECT_SEQUENCE)) {
         UNSUPPORTED(lowering, node, "%s as a value of its own", name);
     }
     if (value->object) {

@@ -2,6 +2,7 @@
 
 #include "common/simd.h"
 #include "compiler/syntax/unicode.h"
+#include "compiler/tile/tile.h"
 
 enum { EFFORT_OF_A_LINE = 32, EFFORT_OF_A_NUMBER = 8 };
 
@@ -141,8 +142,15 @@ void lowering_load_all(Lowering *lowering, Values values) {
     }
 }
 
+Type lowering_either_type(Lowering *lowering, Type first, Type second) {
+    if (first.kind == TYPE_NATIVE && first.rows != second.rows) {
+        first.rows = 0;
+    }
+    return first.kind == TYPE_TILE ? tile_either_type(lowering, first, second) : type_loaded(first);
+}
+
 Value *lowering_copy(Lowering *lowering, Value *value) {
-    Type type = type_loaded(value->type);
+    Type type = lowering_either_type(lowering, value->type, value->type);
     return lowering_call(lowering, (Callee){.name = STR("copy")}, VALUES(value), &type, 1);
 }
 
@@ -192,6 +200,11 @@ Value *lowering_call(Lowering *lowering, Callee callee, Values arguments, const 
     }
     lowering_add(lowering, OP_CALL)->call = call;
     return result;
+}
+
+void lowering_call_into(Lowering *lowering, Callee callee, Values arguments, Value *result) {
+    lowering_call(lowering, callee, arguments, NULL, 0);
+    lowering->block->last->call->results = lowering_keep_values(lowering, VALUES(result));
 }
 
 Buffer *lowering_begin_text(Lowering *lowering) {

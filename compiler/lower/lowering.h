@@ -129,9 +129,15 @@ Value *lowering_load(Lowering *lowering, Value *value);
 void lowering_load_all(Lowering *lowering, Values values);
 Value *lowering_copy(Lowering *lowering, Value *value);
 
+// The type of a variable that receives either of two values whose types fit.
+Type lowering_either_type(Lowering *lowering, Type first, Type second);
+
 // Gives one result as itself, and any other number of them as the parts of a Value.
 Value *lowering_call(Lowering *lowering, Callee callee, Values arguments, const Type *results,
                      size_t result_count);
+
+// A call whose only result has its variable already.
+void lowering_call_into(Lowering *lowering, Callee callee, Values arguments, Value *result);
 
 // The module's scratch buffer, emptied, and then what has been written to it, in the arena.
 Buffer *lowering_begin_text(Lowering *lowering);

@@ -40,8 +40,7 @@ static bool bind(Lowering *lowering, const Signature *signature, const Arguments
     }
     for (size_t i = 0; i < bound->count; i++) {
         const Value *value = bound->items[i];
-        if (value ? value->type.kind == TYPE_VOID ||
-                        !signature_match(signature, i, value->type, bindings)
+        if (value ? !signature_match(signature, i, value->type, bindings)
                   : i < signature->required_count) {
             return false;
         }

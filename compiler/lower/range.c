@@ -2,6 +2,7 @@
 
 #include "compiler/lower/call.h"
 #include "compiler/lower/expression.h"
+#include "language/native.h"
 
 enum { MAX_BOUNDS = 3 };
 
@@ -101,8 +102,10 @@ Range range_of_loop(Lowering *lowering, const Node *loop) {
     Range range = {.kind = RANGE_ITERATED};
     if (!is_plain_range(call)) {
         range.iterator = expression_variable(lowering, call);
-        if (!type_is(range.iterator->type, TYPE_RANGE)) {
-            REJECT(lowering, call, "a for loop needs a range, not %s",
+        Type type = range.iterator->type;
+        if (!type_is(type, TYPE_RANGE) &&
+            !(type_is(type, TYPE_NATIVE) && native_find(lowering->target, type)->is_iterable)) {
+            REJECT(lowering, call, "a for loop needs a range, or a query of a mesh or grid, not %s",
                    TYPE_NAME(lowering, range.iterator->type));
         }
         return range;

@@ -37,7 +37,7 @@ static Integer constant_bound(Lowering *lowering, const Node *node) {
     const Constant *constant = expression_variable(lowering, node)->constant;
     if (!constant || !type_is_integer(constant->type)) {
         REJECT(lowering, node,
-               "the bounds of a slice of a vector or matrix must be constant integers");
+               "the bounds of a slice of a vector, matrix or tile must be constant integers");
     }
     if (!constant->is_plain) {
         UNSUPPORTED(lowering, node, "a typed constant as the bound of a slice");
@@ -49,17 +49,24 @@ static Integer clamped(Integer value, Integer low, Integer high) {
     return value < low ? low : value > high ? high : value;
 }
 
-static Integer position(Lowering *lowering, const Node *node, Integer otherwise, int length,
-                        bool descends) {
+// A slice of constants: its bounds as they are written, and as they apply to an axis.
+typedef struct {
+    Integer written[2];
+    Integer start, stop, step, length;
+} Bounds;
+
+static Integer position(Lowering *lowering, const Node *node, Integer otherwise, Integer length,
+                        bool descends, Integer *written) {
     if (node->kind == NODE_ABSENT) {
         return otherwise;
     }
-    Integer bound = constant_bound(lowering, node);
+    Integer bound = *written = constant_bound(lowering, node);
     int shift = descends && lowering->target->python_slices;
     return clamped(bound < 0 ? bound + length : bound, -shift, length - shift);
 }
 
-Value *slice_of_components(Lowering *lowering, const Node *node, int length) {
+static Bounds constant_bounds(Lowering *lowering, const Node *node, Integer length) {
+    Integer written[] = {INT32_MAX, INT32_MIN};
     Integer step = node_child(node, 2)->kind == NODE_ABSENT
                        ? 1
                        : constant_bound(lowering, node_child(node, 2));
@@ -67,18 +74,45 @@ Value *slice_of_components(Lowering *lowering, const Node *node, int length) {
         REJECT(lowering, node, "the step of a slice cannot be zero");
     }
     bool descends = step < 0;
-    Integer start =
-        position(lowering, node_child(node, 0), descends ? length - 1 : 0, length, descends);
-    Integer stop =
-        position(lowering, node_child(node, 1), descends ? -1 : length, length, descends);
+    Integer start = position(lowering, node_child(node, 0), descends ? length - 1 : 0, length,
+                             descends, &written[0]);
+    Integer stop = position(lowering, node_child(node, 1), descends ? -1 : length, length, descends,
+                            &written[1]);
     Integer distance = descends ? start - stop : stop - start;
     if (distance <= 0) {
         UNSUPPORTED(lowering, node, "an empty slice");
     }
+    return (Bounds){{written[0], written[1]},
+                    start,
+                    stop,
+                    step,
+                    1 + (distance - 1) / (descends ? -step : step)};
+}
+
+static Value *constant_slice(Lowering *lowering, const Node *node, Integer start, Integer stop,
+                             Integer step) {
+    return make_slice(lowering, node,
+                      VALUES(lowering_loose_int(lowering, start),
+                             lowering_loose_int(lowering, stop),
+                             lowering_loose_int(lowering, step)));
+}
+
+Value *slice_of_components(Lowering *lowering, const Node *node, int length) {
+    Bounds bounds = constant_bounds(lowering, node, length);
+    Value *slice = constant_slice(lowering, node, bounds.start, bounds.stop, bounds.step);
+    slice->slice_length = bounds.length;
+    return slice;
+}
+
+Value *slice_of_tile(Lowering *lowering, const Node *node, int64_t length) {
+    Bounds bounds = constant_bounds(lowering, node, length);
+    if (bounds.step > INT32_MAX || bounds.step < -INT32_MAX) {
+        UNSUPPORTED(lowering, node, "a step beyond the range of int32");
+    }
     Value *slice =
-        make_slice(lowering, node,
-                   VALUES(lowering_loose_int(lowering, start), lowering_loose_int(lowering, stop),
-                          lowering_loose_int(lowering, step)));
-    slice->slice_length = 1 + (distance - 1) / (descends ? -step : step);
+        constant_slice(lowering, node, bounds.written[0], bounds.written[1], bounds.step);
+    Span *span = ARENA_NEW(lowering->module->arena, Span);
+    *span = (Span){(int64_t)bounds.start, (int64_t)bounds.step, (int64_t)bounds.length};
+    slice->span = span;
     return slice;
 }

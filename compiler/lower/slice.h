@@ -10,3 +10,6 @@ Value *slice_of_components(Lowering *lowering, const Node *node, int length);
 
 // The slice by which the older Warp picks one row for a view.
 Value *slice_of_one(Lowering *lowering, const Node *where, Value *index);
+
+// The same for an axis of a tile. The slice carries its span.
+Value *slice_of_tile(Lowering *lowering, const Node *node, int64_t length);

@@ -66,6 +66,14 @@ static void check_agreement(Lowering *lowering, const Node *statement, Values ea
     }
 }
 
+// A query is of a known shape only if every return agrees on it.
+static void blur_query(Lowering *lowering, Value **query, Type other) {
+    if (type_is((*query)->type, TYPE_NATIVE)) {
+        *query = lowering_alias(lowering, (*query)->label,
+                                lowering_either_type(lowering, (*query)->type, other));
+    }
+}
+
 // The replay jumps from here to the same point of the reverse pass.
 static void lower_return(Lowering *lowering, const Node *statement) {
     Values results = lower_results(lowering, statement->child);
@@ -73,6 +81,10 @@ static void lower_return(Lowering *lowering, const Node *statement) {
     for (size_t i = 0; i < results.count; i++) {
         if (results.items[i]->type.is_reference) {
             results.items[i] = lowering_copy(lowering, results.items[i]);
+        }
+        Values earlier = lowering->body->results;
+        if (earlier.count > 0) {
+            blur_query(lowering, &results.items[i], earlier.items[i]->type);
         }
     }
     lowering->body->results = results;

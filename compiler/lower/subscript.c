@@ -5,6 +5,7 @@
 #include "compiler/lower/expression.h"
 #include "compiler/lower/place.h"
 #include "compiler/lower/slice.h"
+#include "compiler/tile/index.h"
 
 // Four for an array, and two for the matrix in it. Views of views could use more.
 enum { MAX_INDICES = 12 };
@@ -72,11 +73,11 @@ static Value *read_element(Lowering *lowering, const Node *where, Subscript subs
     lowering_load_all(lowering, subscript.indices);
     Type type = type_element(array->type);
     const Place *place =
-        type.kind == TYPE_STRUCT
+        type.kind == TYPE_STRUCT || type.kind == TYPE_NATIVE
             ? place_step(lowering, array,
                          (Place){.kind = PLACE_ELEMENT, .indices = subscript.indices})
             : NULL;
-    if (is_target && type.kind != TYPE_SCALAR) {
+    if (is_target && type.kind != TYPE_SCALAR && type_is_strided(array->type)) {
         return slot_reference(lowering, (Slot){array, subscript.indices, STR(""), type}, place);
     }
     array = lowering_load(lowering, array);
@@ -89,14 +90,16 @@ static Value *read_element(Lowering *lowering, const Node *where, Subscript subs
 static Value *read_view(Lowering *lowering, const Node *where, Subscript subscript,
                         size_t slice_count) {
     Values indices = subscript.indices;
+    Type type = type_loaded(subscript.owner->type);
+    bool takes_integers = lowering->target->views_take_integers || !type_is_strided(type);
     for (size_t i = 0; i < indices.count; i++) {
         Value **index = &indices.items[i];
         if ((*index)->type.kind != TYPE_SLICE) {
-            *index = lowering->target->views_take_integers ? lowering_load(lowering, *index)
-                                                           : slice_of_one(lowering, where, *index);
+            *index = takes_integers ? lowering_load(lowering, *index)
+                                    : slice_of_one(lowering, where, *index);
         }
     }
-    Type type = type_loaded(subscript.owner->type);
+    type.array_kind = type.array_kind == ARRAY_INDEXED ? ARRAY_INDEXED : ARRAY_PLAIN;
     type.dimensions -= indices.count - slice_count;
     Value *view =
         lowering_call(lowering, (Callee){.name = STR("view")},
@@ -141,8 +144,9 @@ static Value *extract_from_tuple(Lowering *lowering, const Node *where, Value *t
     }
     Str instance =
         lowering_text(lowering, STR("<$0>"), WORDS(lowering_int_text(lowering, position)));
-    return lowering_call(lowering, (Callee){STR("extract"), CALL_NO_ADJOINT, instance},
-                         VALUES(tuple), &type.elements[position], 1);
+    return lowering_call(
+        lowering, (Callee){.name = STR("extract"), .flags = CALL_NO_ADJOINT, .instance = instance},
+        VALUES(tuple), &type.elements[position], 1);
 }
 
 Value *subscript_extract(Lowering *lowering, const Node *where, Value *owner, Values indices) {
@@ -176,6 +180,9 @@ static Value *apply(Lowering *lowering, const Node *where, Subscript subscript, 
         return is_element ? read_element(lowering, where, subscript, is_target)
                           : read_view(lowering, where, subscript, slice_count);
     }
+    if (type.kind == TYPE_TILE) {
+        return tile_read(lowering, where, subscript);
+    }
     if (is_target && slot_of_indices(lowering, subscript.owner, subscript.indices, &slot)) {
         return slot_reference(lowering, slot, NULL);
     }
@@ -207,6 +214,10 @@ static Subscript take_indices(Lowering *lowering, Value *owner, Chain *chain, si
     Values indices = lowering_reserve_values(lowering, count);
     for (; indices.count < count; indices.count++) {
         const Node *node = chain->nodes[chain->taken++];
+        if (owner->type.kind == TYPE_TILE) {
+            indices.items[indices.count] = tile_index(lowering, node, owner, indices.count);
+            continue;
+        }
         bool picks_components = node->kind == NODE_SLICE && type_is_composite(owner->type);
         int length = indices.count == 0 ? owner->type.rows : owner->type.columns;
         indices.items[indices.count] = picks_components
@@ -214,6 +225,22 @@ static Subscript take_indices(Lowering *lowering, Value *owner, Chain *chain, si
                                            : expression_variable(lowering, node);
     }
     return (Subscript){owner, indices};
+}
+
+static bool has_slice(const Chain *chain) {
+    bool has = false;
+    for (size_t i = chain->taken; i < chain->count; i++) {
+        has |= chain->nodes[i]->kind == NODE_SLICE;
+    }
+    return has;
+}
+
+static size_t count_in_brackets(const Chain *chain) {
+    size_t count = 1;
+    while (!chain->ends_brackets[chain->taken + count - 1]) {
+        count++;
+    }
+    return count;
 }
 
 static Subscript lower_chain(Lowering *lowering, const Node *node, bool is_target) {
@@ -229,6 +256,13 @@ static Subscript lower_chain(Lowering *lowering, const Node *node, bool is_targe
             require_index_count(lowering, node, owner->type, chain.count - chain.taken, 1, rank);
         }
         owner = apply(lowering, node, take_indices(lowering, owner, &chain, rank), is_target);
+    }
+    // Where a tile is sliced, each pair of brackets makes a view.
+    bool is_sliced = owner->type.kind == TYPE_TILE && has_slice(&chain);
+    while (is_sliced && owner->type.kind == TYPE_TILE &&
+           chain.taken + count_in_brackets(&chain) < chain.count) {
+        owner = apply(lowering, node,
+                      take_indices(lowering, owner, &chain, count_in_brackets(&chain)), is_target);
     }
     return take_indices(lowering, owner, &chain, chain.count - chain.taken);
 }
@@ -291,6 +325,8 @@ void subscript_write(Lowering *lowering, const Node *where, Value *owner, Values
         Callee store = {.name = STR("array_store"), .flags = CALL_NOT_REPLAYED};
         lowering_call(lowering, store, subscript_arguments(lowering, owner, indices, value), NULL,
                       0);
+    } else if (owner->type.kind == TYPE_TILE) {
+        tile_write(lowering, where, (Subscript){owner, indices}, value);
     } else if (!type_is_composite(owner->type)) {
         REJECT(lowering, where, "a part of %s cannot be assigned to",
                TYPE_NAME(lowering, owner->type));

@@ -95,9 +95,20 @@ static void append_constant(Buffer *out, const Constant *constant) {
     }
 }
 
+static void append_builtin(Buffer *out, const Builtin *builtin) {
+    Buffer description = {0};
+    buffer_printf(&description, "builtin%.*s%s", STR_ARGS(builtin->name), builtin->hashed);
+    Digest digest = hash(&description);
+    buffer_free(&description);
+    append_digest(out, &digest);
+}
+
 static void append_references(Module *module, const Reference *references, ObjectKind kind) {
     for (const Reference *reference = references; reference; reference = reference->next) {
         const Object *object = reference->object;
+        if (kind == OBJECT_FUNCTION && object->kind == OBJECT_BUILTIN) {
+            append_builtin(module->scratch, object->builtin);
+        }
         if (object->kind != kind) {
             continue;
         }

@@ -3,6 +3,7 @@
 #include "common/simd.h"
 #include "compiler/module/arithmetic.h"
 #include "compiler/module/class.h"
+#include "compiler/module/container.h"
 #include "compiler/module/library.h"
 
 #include <float.h>
@@ -93,7 +94,8 @@ static const Object *argument(Module *module, const Arguments *arguments, size_t
 
 static const Object *array_type(Module *module, const Object *element, int dimensions) {
     bool is_element = object_is(element, OBJECT_TYPE) &&
-                      (type_is_numeric(element->type) || type_is(element->type, TYPE_STRUCT));
+                      (type_is_numeric(element->type) || type_is(element->type, TYPE_STRUCT) ||
+                       type_is(element->type, TYPE_NATIVE));
     return is_element ? type_object(module, type_array(element->type, dimensions), SPELLED_IN_WARP)
                       : failure(element);
 }
@@ -149,6 +151,14 @@ static const Object *call_helper(Module *module, const Object *callee, const Arg
     case HELPER_ARRAY_3D:
     case HELPER_ARRAY_4D:
         return call_array(module, arguments, (int)(callee->helper - HELPER_ARRAY) + 1);
+    case HELPER_OTHER_ARRAY:
+        return container_array(module, callee, argument(module, arguments, SIZE_MAX, STR("dtype")),
+                               argument(module, arguments, SIZE_MAX, STR("ndim")),
+                               argument(module, arguments, SIZE_MAX, STR("shape")));
+    case HELPER_TILE_TYPE:
+        return container_tile(module, arguments->call, argument(module, arguments, 0, STR("dtype")),
+                              argument(module, arguments, 1, STR("shape")),
+                              arguments->count + arguments->keyword_count);
     case HELPER_VECTOR_TYPE:
     case HELPER_MATRIX_TYPE:
         return call_type_factory(module, arguments, callee->helper == HELPER_MATRIX_TYPE);
@@ -307,7 +317,7 @@ static const Object *evaluate_subscript(Module *module, const Node *node) {
         return tuple_type(module, index);
     }
     if (!object_is(base, OBJECT_HELPER) || base->helper < HELPER_ARRAY ||
-        base->helper > HELPER_ARRAY_4D) {
+        base->helper > HELPER_TILE_TYPE) {
         return failure(base);
     }
     if (!module->target->subscript_annotations) {
@@ -320,6 +330,9 @@ static const Object *evaluate_subscript(Module *module, const Node *node) {
     if (!element) {
         module_reject_object(module, index, NULL, "");
     }
+    if (base->helper > HELPER_ARRAY_4D) {
+        return container_subscripted(module, node, base, element);
+    }
     return array_type(module, element, (int)(base->helper - HELPER_ARRAY) + 1);
 }
 
@@ -327,7 +340,8 @@ static const Object *evaluate_subscript(Module *module, const Node *node) {
 static const Object *evaluate_attribute(Module *module, const Node *node) {
     const Object *owner = evaluate(module, node->child);
     if (object_is(owner, OBJECT_LIBRARY)) {
-        return library_member(module, owner->library, node->name);
+        const Object *member = library_member(module, owner->library, node->name);
+        return member ? member : library_unknown_member(module, node->name);
     }
     const Object *member =
         object_is(owner, OBJECT_CLASS) ? class_member(owner, node->name) : object_unknown();

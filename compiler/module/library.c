@@ -1,6 +1,7 @@
 #include "compiler/module/library.h"
 
 #include "common/memory.h"
+#include "language/native.h"
 
 #include <math.h>
 
@@ -21,6 +22,21 @@ typedef struct {
     {                                                                                              \
         .kind = OBJECT_TYPE, .type = {.kind = TYPE_SCALAR, .scalar = SCALAR_##which},              \
         .spelling = SPELLED_IN_PYTHON                                                              \
+    }
+#define OTHER_ARRAY(which, rank)                                                                   \
+    {                                                                                              \
+        .kind = OBJECT_HELPER, .helper = HELPER_OTHER_ARRAY, .array = {                            \
+            .array_kind = ARRAY_##which,                                                           \
+            .dimensions = (rank)                                                                   \
+        }                                                                                          \
+    }
+#define INT(value)                                                                                 \
+    {                                                                                              \
+        .kind = OBJECT_CONSTANT, .constant = {                                                     \
+            .type = {.kind = TYPE_SCALAR, .scalar = SCALAR_INT32},                                 \
+            .is_plain = true,                                                                      \
+            .number = {.kind = NUMBER_INT, .magnitude = (value)}                                   \
+        }                                                                                          \
     }
 #define REAL(value)                                                                                \
     {                                                                                              \
@@ -62,10 +78,18 @@ static const Entry WARP[] = {
      "synchronize Tape Mesh HashGrid Bvh ",
      HELPER(MAKE_HOST_DATA)},
     {" Scalar Float Int ", UNSUPPORTED("generics")},
-    {" indexedarray indexedarray1d indexedarray2d indexedarray3d indexedarray4d fabricarray "
-     "indexedfabricarray fixedarray ",
-     UNSUPPORTED("arrays other than wp.array")},
-    {" ref handle bfloat16 address_of grad adjoint ", UNSUPPORTED("this part of Warp")},
+    {" indexedarray indexedarray1d ", OTHER_ARRAY(INDEXED, 1)},
+    {" indexedarray2d ", OTHER_ARRAY(INDEXED, 2)},
+    {" indexedarray3d ", OTHER_ARRAY(INDEXED, 3)},
+    {" indexedarray4d ", OTHER_ARRAY(INDEXED, 4)},
+    {" fabricarray ", OTHER_ARRAY(FABRIC, 1)},
+    {" fabricarrayarray ", OTHER_ARRAY(FABRIC, 2)},
+    {" indexedfabricarray ", OTHER_ARRAY(INDEXED_FABRIC, 1)},
+    {" indexedfabricarrayarray ", OTHER_ARRAY(INDEXED_FABRIC, 2)},
+    {" fixedarray ", OTHER_ARRAY(FIXED, 1)},
+    {" tile tile_stack ", HELPER(TILE_TYPE)},
+    {" Volume ", LIBRARY(WARP_VOLUME)},
+    {" ref bfloat16 address_of grad adjoint ", UNSUPPORTED("this part of Warp")},
     {" build builtins codegen constants context fabric map math sparse tape utils ",
      {.kind = OBJECT_HOST}},
 };
@@ -73,6 +97,11 @@ static const Entry WARP[] = {
 static const Entry WARP_TYPES[] = {
     {" vector ", HELPER(VECTOR_TYPE)},
     {" matrix ", HELPER(MATRIX_TYPE)},
+};
+
+static const Entry WARP_VOLUME[] = {
+    {" CLOSEST ", INT(0)},
+    {" LINEAR ", INT(1)},
 };
 
 static double degrees(double angle) {
@@ -149,7 +178,10 @@ static const Entry PYTHON[] = {
 // Built-in functions that a kernel may call as `wp.<name>` although Warp exports no such name.
 static const char UNEXPORTED[] = " tid int float range len reversed print breakpoint identity "
                                  "vector matrix quaternion transformation spatial_adjoint cast "
-                                 "expect_neq ";
+                                 "expect_neq div_approx inverse_approx untile intersect_tri_tri "
+                                 "closest_point_edge_edge volume_sample volume_sample_grad "
+                                 "volume_lookup volume_store volume_store_f volume_store_v "
+                                 "volume_store_i volume_sample_index volume_sample_grad_index ";
 
 // Warp writes these in Python. Their C++ quotes Warp's own files, by path and line by line.
 static const char PYTHON_FUNCTIONS[] = " norm_l1 norm_l2 norm_huber norm_pseudo_huber "
@@ -161,19 +193,9 @@ static const char RIGID_BODY_FUNCTIONS[] = " velocity_at_point quat_twist quat_t
                                            "quat_from_euler transform_twist transform_wrench "
                                            "_component_index _quat_mul_parts _quat_rotate_parts ";
 
-static bool is_listed(const char *names, Str name) {
-    for (const char *cursor = names; (cursor = strchr(cursor + 1, name.data[0])) != NULL;) {
-        if (cursor[-1] == ' ' && strncmp(cursor, name.data, name.length) == 0 &&
-            cursor[name.length] == ' ') {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const Object *find(const Entry *entries, size_t count, Str name, const Object *otherwise) {
     for (size_t i = 0; i < count; i++) {
-        if (is_listed(entries[i].names, name)) {
+        if (str_is_listed(name, entries[i].names)) {
             return &entries[i].object;
         }
     }
@@ -194,52 +216,32 @@ const Object *library_import(Str dotted_name) {
 }
 
 unsigned library_function_count(const Module *module, Str name) {
-    if (is_listed(PYTHON_OVERLOADS, name)) {
+    if (str_is_listed(name, PYTHON_OVERLOADS)) {
         return 3;
     }
-    return is_listed(PYTHON_FUNCTIONS, name) ||
-           (module->target->rigid_body_library && is_listed(RIGID_BODY_FUNCTIONS, name));
+    return str_is_listed(name, PYTHON_FUNCTIONS) ||
+           (module->target->rigid_body_library && str_is_listed(name, RIGID_BODY_FUNCTIONS));
 }
 
 const char *library_unsupported_function(const Module *module, Str name) {
-    static const struct {
-        Str prefix;
-        const char *feature;
-    } FAMILIES[] = {
-        {STR_INIT("tile"), "tiles"},
-        {STR_INIT("untile"), "tiles"},
-        {STR_INIT("mesh_"), "geometry queries"},
-        {STR_INIT("bvh_"), "geometry queries"},
-        {STR_INIT("hash_grid_"), "geometry queries"},
-        {STR_INIT("volume_"), "geometry queries"},
-        {STR_INIT("texture_"), "textures"},
-        {STR_INIT("intersect_tri"), "geometry queries"},
-        {STR_INIT("closest_point_edge"), "geometry queries"},
-        {STR_INIT("dense_"), "dense solvers"},
-    };
-    for (size_t i = 0; i < COUNT_OF(FAMILIES); i++) {
-        if (str_starts_with(name, FAMILIES[i].prefix)) {
-            return FAMILIES[i].feature;
-        }
-    }
     if (library_function_count(module, name) > 0) {
         return "functions that Warp writes in Python, since their C++ quotes Warp's own files";
     }
-    if (is_listed(" array zeros empty ", name)) {
-        return "arrays made inside a kernel";
-    }
-    if (is_listed(
-            " address array_store assign copy extract index indexref load slice store tuple view ",
-            name)) {
+    if (str_is_listed(
+            name,
+            " address array_store assign copy extract index indexref load slice store tuple view ")) {
         return "direct calls of Warp's internal functions";
+    }
+    if (!module->target->more_tiles && builtin_hashed_description(name)) {
+        return "this version of Warp writes such code only for a GPU of a known architecture";
     }
     return str_is(name, "static") ? "compile-time expressions" : NULL;
 }
 
 // Warp exports its hidden functions too, and a field of such a name can be mistaken for one.
 static bool is_exported_but_unsupported(const Module *module, Str name) {
-    return is_listed(" address array_store index indexref load store view select static tile ",
-                     name) ||
+    return str_is_listed(name,
+                         " address array_store index indexref load store view select static ") ||
            (memchr(name.data, '_', name.length) && library_unsupported_function(module, name));
 }
 
@@ -248,17 +250,38 @@ static const Object *lasting(Module *module, Object object) {
     return memcpy(arena_take(&module->names->arena, sizeof object), &object, sizeof object);
 }
 
+static bool is_exported(Str name) {
+    static const Str FAMILIES[] = {STR_INIT("tile_"), STR_INIT("mesh_"), STR_INIT("bvh_"),
+                                   STR_INIT("hash_grid_"), STR_INIT("texture_")};
+    for (size_t i = 0; i < COUNT_OF(FAMILIES); i++) {
+        if (str_starts_with(name, FAMILIES[i])) {
+            return false;
+        }
+    }
+    return !str_is_listed(name, UNEXPORTED);
+}
+
+static bool names_type(const Target *target, Str name, Type *type) {
+    if (str_is(name, "handle")) {
+        *type = type_handle();
+        return target->handle_type;
+    }
+    const Native *native = native_from_name(name, type) ? native_find(target, *type) : NULL;
+    return native ? native->code != NULL : type_from_name(name, type);
+}
+
 static const Object *warp_member(Module *module, Str name, const Builtin *builtin) {
     Type type;
-    if (type_from_name(name, &type)) {
+    if (names_type(module->target, name, &type)) {
         return lasting(module, (Object){.kind = OBJECT_TYPE, .type = type});
     }
-    if (builtin) {
-        return is_listed(UNEXPORTED, name)
-                   ? NULL
-                   : lasting(module, (Object){.kind = OBJECT_BUILTIN, .builtin = builtin});
+    // Outside a kernel, these names are something else.
+    if (builtin && !str_is_listed(name, " array tile tile_stack zeros empty ")) {
+        return is_exported(name)
+                   ? lasting(module, (Object){.kind = OBJECT_BUILTIN, .builtin = builtin})
+                   : NULL;
     }
-    if (module->target->drops_short_factories && is_listed(" vec mat ", name)) {
+    if (module->target->drops_short_factories && str_is_listed(name, " vec mat ")) {
         return NULL;
     }
     const Object *listed = find(WARP, COUNT_OF(WARP), name, NULL);
@@ -270,12 +293,21 @@ static const Object *warp_member(Module *module, Str name, const Builtin *builti
                    : object_host();
 }
 
+const Object *library_unknown_member(Module *module, Name *name) {
+    static const Object UNKNOWN = UNSUPPORTED("farm knows no such name in this version of Warp");
+    const char *feature = library_unsupported_function(module, name->text);
+    return feature ? module_object(module, (Object){.kind = OBJECT_UNSUPPORTED, .feature = feature})
+                   : &UNKNOWN;
+}
+
 const Object *library_find_member(Module *module, Library library, Name *name) {
     switch (library) {
     case LIBRARY_WARP:
         return library_meanings(module, name)->in_warp;
     case LIBRARY_WARP_TYPES:
         return find(WARP_TYPES, COUNT_OF(WARP_TYPES), name->text, object_unknown());
+    case LIBRARY_WARP_VOLUME:
+        return find(WARP_VOLUME, COUNT_OF(WARP_VOLUME), name->text, object_unknown());
     case LIBRARY_MATH:
         return find(MATH_MODULE, COUNT_OF(MATH_MODULE), name->text, object_unknown());
     case LIBRARY_NUMPY:

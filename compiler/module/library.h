@@ -34,6 +34,9 @@ static inline const Object *library_member(Module *module, Library library, Name
                                                      : library_find_member(module, library, name);
 }
 
+// What to refuse in place of a member of Warp that farm did not find: Warp may well have it.
+const Object *library_unknown_member(Module *module, Name *name);
+
 // Whether Warp has a function of this name that farm lacks; if so, what feature it belongs to.
 const char *library_unsupported_function(const Module *module, Str name);
 

@@ -27,6 +27,14 @@ Type module_tuple_type(Module *module, const Node *node, const Type *elements, s
     return type;
 }
 
+Type module_tile_type(Module *module, const Node *node, Tile tile) {
+    Type type = layouts_add_tile(&module->layouts, module->arena, module->target, tile);
+    if (type.kind == TYPE_VOID) {
+        source_unsupported(module->source, node->offset, "more than %d tiles", LAYOUT_MAX_TILES);
+    }
+    return type;
+}
+
 const Object *module_object(Module *module, Object object) {
     return memcpy(arena_take(module->arena, sizeof object), &object, sizeof object);
 }

@@ -2,6 +2,7 @@
 // functions and kernels that were defined.
 #pragma once
 
+#include "compiler/module/layout.h"
 #include "compiler/syntax/ast.h"
 #include "compiler/syntax/source.h"
 #include "language/builtins.h"
@@ -37,6 +38,7 @@ struct Struct {
     Digest digest;
     unsigned depth;
     bool is_used;
+    bool is_tiled; // it needs the functions that tiles call on their elements
     Struct *next_used;
 };
 
@@ -89,6 +91,7 @@ typedef enum {
     LIBRARY_WARP,
     LIBRARY_WARP_TYPES,
     LIBRARY_WARP_CONFIG,
+    LIBRARY_WARP_VOLUME,
     LIBRARY_MATH,
     LIBRARY_NUMPY,
     LIBRARY_ENUM,
@@ -106,6 +109,8 @@ typedef enum {
     HELPER_ARRAY_2D,
     HELPER_ARRAY_3D,
     HELPER_ARRAY_4D,
+    HELPER_OTHER_ARRAY,
+    HELPER_TILE_TYPE,
     HELPER_VECTOR_TYPE,
     HELPER_MATRIX_TYPE,
     HELPER_TUPLE_TYPE,
@@ -144,6 +149,7 @@ struct Object {
         struct {
             Helper helper;
             double (*compute)(double); // for HELPER_MATH
+            Type array;                // for HELPER_OTHER_ARRAY: its kind and dimensions
         };
         const char *feature; // that is not supported
     };
@@ -161,9 +167,11 @@ typedef struct Module {
     Buffer *queue;   // for searches through the tree
     Buffer *structs; // Struct *, by a type's `detail`
     Buffer *tuples;  // TupleType, likewise
+    Layouts layouts;
 
     bool backward;
     unsigned max_unroll;
+    unsigned block_dim;
     bool shadows_builtins; // some global has the name of a built-in function
     Mentions globals;      // of the names that it binds to anything but Warp itself
     size_t definition_count;
@@ -196,6 +204,8 @@ static inline Type signature_type(const Signature *signature, size_t parameter) 
 void module_count_definition(Module *module, const Node *node);
 
 Type module_tuple_type(Module *module, const Node *node, const Type *elements, size_t count);
+
+Type module_tile_type(Module *module, const Node *node, Tile tile);
 
 const Object *module_object(Module *module, Object object);
 

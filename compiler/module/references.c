@@ -28,6 +28,8 @@ static bool is_same(const Reference *a, const Reference *b) {
     case OBJECT_TYPE:
         return type_equal(a->object->type, b->object->type) &&
                a->object->spelling == b->object->spelling;
+    case OBJECT_BUILTIN:
+        return a->object->builtin == b->object->builtin;
     default:
         return a->object->function == b->object->function;
     }
@@ -73,8 +75,9 @@ static bool is_tid(const Node *node) {
 // Names outlast the module, so later searches can pass over `wp.sin` and its like.
 static void clear_doubt(Module *module, const Node *node) {
     const Object *object = library_bare_meaning(module, node->name);
+    const Builtin *builtin = library_meanings(module, node->name)->builtin;
     if ((!object || object->kind == OBJECT_BUILTIN || object->kind == OBJECT_HELPER) &&
-        !is_tid(node)) {
+        !(builtin && builtin->hashed) && !is_tid(node)) {
         node->name->mentions &= ~(Mentions)MENTIONS_DOUBT;
     }
 }
@@ -93,6 +96,13 @@ static const Node *visit_call(Search *search, const Node *call) {
         return callee;
     }
     const Object *object = resolve(search, callee);
+    const Builtin *builtin = object_is(object, OBJECT_LIBRARY) && object->library == LIBRARY_WARP
+                                 ? library_meanings(search->module, callee->name)->builtin
+                                 : NULL;
+    if (builtin && builtin->hashed) {
+        Object called = {.kind = OBJECT_BUILTIN, .builtin = builtin};
+        note(search, call, (Reference){.object = module_object(search->module, called)});
+    }
     if (object_is(object, OBJECT_FUNCTION) ||
         (object_is(object, OBJECT_TYPE) && !type_is_array(object->type) &&
          object->type.kind != TYPE_TUPLE)) {

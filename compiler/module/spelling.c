@@ -1,5 +1,7 @@
 #include "compiler/module/spelling.h"
 
+#include "language/native.h"
+
 #include <math.h>
 
 static void append_cpp_scalar(Buffer *out, Scalar scalar) {
@@ -28,6 +30,35 @@ static void append_cpp_tuple(Buffer *out, const Module *module, TupleType tuple)
     buffer_append_char(out, '>');
 }
 
+void spelling_append_sizes(Buffer *out, const int64_t *sizes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(out, i > 0 ? ",%lld" : "%lld", (long long)sizes[i]);
+    }
+}
+
+static void append_cpp_tile(Buffer *out, const Module *module, Type type) {
+    const Tile *tile = layouts_tile(&module->layouts, type);
+    buffer_printf(out, "wp::tile_%s_t<",
+                  type.kind == TYPE_STACK ? "stack"
+                  : tile->is_shared       ? "shared"
+                                          : "register");
+    spelling_append_cpp(out, module, tile->element);
+    if (type.kind == TYPE_STACK) {
+        buffer_printf(out, ", %lld>", (long long)tile->shape.sizes[0]);
+        return;
+    }
+    buffer_printf(out, ",wp::tile_layout_%s_t<wp::tile_shape_t<",
+                  tile->is_shared ? "strided" : "register");
+    spelling_append_sizes(out, tile->shape.sizes, tile->shape.rank);
+    if (tile->is_shared) {
+        BUFFER_LITERAL(out, ">, wp::tile_stride_t<");
+        spelling_append_sizes(out, tile->strides, tile->shape.rank);
+    }
+    buffer_append_cstring(out, !tile->is_shared ? ">>>"
+                               : tile->is_view  ? ">>, false>"
+                                                : ">>, true>");
+}
+
 static void append_cpp_element(Buffer *out, const Module *module, Type type) {
     // clang-format off
     switch ((TypeKind)type.kind) {
@@ -42,14 +73,37 @@ static void append_cpp_element(Buffer *out, const Module *module, Type type) {
     case TYPE_RANGE:      BUFFER_LITERAL(out, "wp::range_t"); break;
     case TYPE_SLICE:      BUFFER_LITERAL(out, "wp::slice_t"); break;
     case TYPE_STRING:     BUFFER_LITERAL(out, "wp::str"); break;
+    case TYPE_NATIVE:     buffer_printf(out, "wp::%s", native_find(module->target, type)->spelling); break;
+    case TYPE_TILE:
+    case TYPE_STACK:      append_cpp_tile(out, module, type); break;
     case TYPE_VOID:       BUFFER_LITERAL(out, "void"); break;
     }
     // clang-format on
 }
 
+static const struct {
+    Str name;
+    Str code;
+} ARRAYS[] = {
+    [ARRAY_PLAIN] = {STR_INIT("array"), STR_INIT("a")},
+    [ARRAY_INDEXED] = {STR_INIT("indexedarray"), STR_INIT("ia")},
+    [ARRAY_FABRIC] = {STR_INIT("fabricarray"), STR_INIT("fa")},
+    [ARRAY_INDEXED_FABRIC] = {STR_INIT("indexedfabricarray"), STR_INIT("ifa")},
+    [ARRAY_FIXED] = {STR_INIT("fixedarray"), STR_INIT("a")},
+};
+
+static ArrayKind kind_of_array(Type array) {
+    return array.array_kind < ARRAY_FIXED ? array.array_kind : ARRAY_FIXED;
+}
+
 void spelling_append_cpp(Buffer *out, const Module *module, Type type) {
     if (type_is_array(type)) {
-        BUFFER_LITERAL(out, "wp::array_t<");
+        BUFFER_LITERAL(out, "wp::");
+        buffer_append(out, ARRAYS[kind_of_array(type)].name);
+        BUFFER_LITERAL(out, "_t<");
+        if (kind_of_array(type) == ARRAY_FIXED) {
+            buffer_printf(out, "%lld, ", (long long)layouts_fixed_size(&module->layouts, type));
+        }
         append_cpp_element(out, module, type);
         buffer_append_char(out, '>');
     } else {
@@ -65,7 +119,9 @@ Str spelling_work_out_cpp(const Module *module, Type type) {
     spelling_append_cpp(module->scratch, module, type);
     Str text = buffer_text(module->scratch);
     KnownSpelling *known = spelling_slot(module, type);
-    if (type.kind == TYPE_STRUCT || type.kind == TYPE_TUPLE || text.length > sizeof known->bytes) {
+    bool depends_on_module = type.kind == TYPE_STRUCT || type.kind == TYPE_TUPLE ||
+                             type.kind >= TYPE_TILE || kind_of_array(type) == ARRAY_FIXED;
+    if (depends_on_module || text.length > sizeof known->bytes) {
         return text;
     }
     known->type = type;
@@ -141,7 +197,7 @@ static void append_numeric_code(Buffer *out, Type type) {
 
 void spelling_append_code(Buffer *out, const Module *module, Type type) {
     if (type_is_array(type)) {
-        buffer_append_char(out, 'a');
+        buffer_append(out, ARRAYS[kind_of_array(type)].code);
         buffer_append_char(out, (char)('0' + type.dimensions));
     }
     if (type.kind == TYPE_STRUCT) {
@@ -153,6 +209,15 @@ void spelling_append_code(Buffer *out, const Module *module, Type type) {
         for (size_t i = 0; i < tuple.count; i++) {
             spelling_append_code(out, module, tuple.elements[i]);
         }
+    } else if (type.kind == TYPE_NATIVE) {
+        buffer_append_cstring(out, native_find(module->target, type)->code);
+    } else if (type.kind == TYPE_TILE || type.kind == TYPE_STACK) {
+        const Tile *tile = layouts_tile(&module->layouts, type);
+        buffer_append_cstring(out, tile->is_shared ? "ts" : "tr");
+        for (size_t i = 0; i < tile->shape.rank; i++) {
+            buffer_append_unsigned(out, (uint64_t)tile->shape.sizes[i]);
+        }
+        spelling_append_code(out, module, tile->element);
     } else {
         append_numeric_code(out, type);
     }
@@ -162,15 +227,21 @@ static void append_for_user(Buffer *out, const Module *module, Type type) {
     static const char *const KINDS[] = {
         [TYPE_VOID] = "nothing", [TYPE_QUATERNION] = "quat", [TYPE_TRANSFORM] = "transform",
         [TYPE_TUPLE] = "tuple",  [TYPE_SHAPE] = "shape",     [TYPE_RANGE] = "range",
-        [TYPE_SLICE] = "slice",  [TYPE_STRING] = "string"};
+        [TYPE_SLICE] = "slice",  [TYPE_STRING] = "string",   [TYPE_STACK] = "tile_stack"};
     if (type_is_array(type)) {
-        buffer_printf(out, "array%dd(", type.dimensions);
+        buffer_printf(out, "%s%dd(", ARRAYS[kind_of_array(type)].name.data, type.dimensions);
         append_for_user(out, module, type_element(type));
         buffer_append_char(out, ')');
     } else if (type.kind == TYPE_SCALAR) {
         buffer_append(out, scalar_name(type.scalar));
     } else if (type.kind == TYPE_STRUCT) {
         buffer_append(out, module_struct(module, type)->fields.name);
+    } else if (type.kind == TYPE_NATIVE) {
+        buffer_append(out, native_find(module->target, type)->name);
+    } else if (type.kind == TYPE_TILE) {
+        BUFFER_LITERAL(out, "tile(");
+        append_for_user(out, module, layouts_tile(&module->layouts, type)->element);
+        buffer_append_char(out, ')');
     } else if (type.kind == TYPE_VECTOR) {
         buffer_printf(out, "vec%d", type.rows);
     } else if (type.kind == TYPE_MATRIX) {

@@ -34,6 +34,9 @@ static inline Str spelling_cpp(const Module *module, Type type) {
                                                              : spelling_work_out_cpp(module, type);
 }
 
+// `4,2`
+void spelling_append_sizes(Buffer *out, const int64_t *sizes, size_t count);
+
 // `1e-07`, `255u`, `wp::initializer_array<2,wp::int32>{0, 1}`
 void spelling_append_constant(Buffer *out, const Target *target, const Constant *constant);
 

@@ -1,6 +1,7 @@
 #include "common/file.h"
 #include "compiler/compiler.h"
 #include "coordinator/cli/command.h"
+#include "coordinator/cli/numbers.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/console.h"
@@ -11,6 +12,7 @@
 typedef struct {
     Device device;
     bool backward;
+    uint32_t block_dim;
     char warp_version[SETTINGS_NAME_BYTES];
 } CompileOptions;
 
@@ -28,6 +30,13 @@ static const Option OPTIONS[] = {
      .help = "add the adjoint kernels",
      .parse = values_parse_flag,
      .offset = offsetof(CompileOptions, backward)},
+    {.name = "block-dim",
+     .value = "N",
+     .help = "threads in a CUDA block, for tiles (default 256; on the CPU it is 1)",
+     .parse = numbers_parse_u32,
+     .offset = offsetof(CompileOptions, block_dim),
+     .minimum = 1,
+     .maximum = 1024},
     {.include = WARP_OPTIONS, .offset = offsetof(CompileOptions, warp_version)},
     {0},
 };
@@ -43,6 +52,7 @@ static void report_refusal(const Diagnostic *diagnostic) {
 static int compile(SourceFile file, const char *shown_path, const CompileOptions *options) {
     const Target *target = target_find(options->warp_version);
     Compiler *compiler = compiler_create(target ? target : target_at(0));
+    compiler_set_block_dim(compiler, options->device == DEVICE_CPU ? 1 : options->block_dim);
     Diagnostic diagnostic;
     int status = STATUS_FAILED;
     if (compiler_build(compiler, file, options->backward, &diagnostic)) {
@@ -61,7 +71,7 @@ static int compile(SourceFile file, const char *shown_path, const CompileOptions
 }
 
 static int run_compile(int count, char **words) {
-    CompileOptions options = {.device = DEVICE_CUDA};
+    CompileOptions options = {.device = DEVICE_CUDA, .block_dim = COMPILER_DEFAULT_BLOCK_DIM};
     const char *path;
     Error error;
     if (!command_parse_one(OPTIONS, count, words, &options, "Python file", &path, &error)) {

@@ -11,6 +11,23 @@ from support.compiling import verdict
 LENGTHS = {"N": 3, "M": 2, "K": 4}
 # These take types or a format. The cases of test_language.py cover them.
 UNTYPED = {"cast", "identity", "printf"}
+# So do the rows with these words, whose cases are in test_special.py.
+BY_RULE = re.compile(r": (tile|stack|type|ints)\b|-> tile|grad: _|^volume_store\(")
+# Values of the types that no annotation can name.
+BALL = "wp.uint64(0), wp.vec3(), 1.0"
+LINE = "wp.uint64(0), wp.vec3(), wp.vec3()"
+MADE = {
+    "range": "range(3)",
+    "MeshQuerySphere": f"wp.mesh_query_sphere({BALL})",
+    "MeshQueryAABBTiled": f"wp.tile_mesh_query_aabb({LINE})",
+    "BvhQueryAabb": f"wp.bvh_query_aabb({LINE})",
+    "BvhQueryRay": f"wp.bvh_query_ray({LINE})",
+    "BvhQueryCapsule": f"wp.bvh_query_capsule({LINE}, 1.0)",
+    "BvhQuerySphere": f"wp.bvh_query_sphere({BALL})",
+    "BvhQueryTiled": f"wp.tile_bvh_query_aabb({LINE})",
+    "HashGridQueryH": "wp.hash_grid_query(wp.uint64(0), wp.vec3h(), wp.float16(1))",
+    "HashGridQueryD": "wp.hash_grid_query(wp.uint64(0), wp.vec3d(), wp.float64(1))",
+}
 GROUPS = [
     "Scalar Math",
     "Vector Math",
@@ -19,6 +36,9 @@ GROUPS = [
     "Transformations",
     "Random",
     "Operators",
+    "Geometry",
+    "Volumes",
+    "Textures",
 ]
 
 
@@ -48,8 +68,8 @@ def kernels_of_row(number, row):
     for scalar in scalars.split() or ["float32"]:
         values = {}
         for parameter, pattern, _ in parameters:
-            values[parameter] = "range(3)" if pattern == "range" else f"{parameter}_{scalar}"
-            if pattern != "range":
+            values[parameter] = MADE.get(pattern, f"{parameter}_{scalar}")
+            if pattern not in MADE:
                 declared.append(f"{values[parameter]}: {annotation(pattern, scalar)}")
         assignment = targets.replace("r", f"{scalar}_") + " = " if targets else ""
         calls.append(f"{assignment}wp.{name}({', '.join(values.values())})")
@@ -67,6 +87,7 @@ def rows_of(farm, warp):
 @pytest.mark.parametrize("share", range(4))
 def test_each_row_and_its_adjoint(farm, warp, tmp_path, share):
     rows = [row for row in rows_of(farm, warp) if row.split("(")[0] not in UNTYPED]
+    rows = [row for row in rows if not BY_RULE.search(row)]
     assert len(rows) > 300
     kernels = [kernels_of_row(number, row) for number, row in enumerate(rows)][share::4]
     path = tmp_path / "rows.py"

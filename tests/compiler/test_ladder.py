@@ -4,7 +4,7 @@ import pytest
 
 from support.compiling import KERNELS, shared_error, verdict
 
-UNSUPPORTED = {"49", "52", "62", "63", "90", "91", "92", "93", "94"}
+UNSUPPORTED = {"49", "52", "62", "63"}
 
 # The line, the column, and some words of the cause.
 REJECTED = {

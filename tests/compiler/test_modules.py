@@ -178,7 +178,7 @@ BROKEN = {
     "mark_and_declaration": (b"\xef\xbb\xbf# coding: latin-1\n# \xe9\n", 1),
     "name_begins_with_a_mark": (PLAIN + "\N{COMBINING ACUTE ACCENT}x = 1\n", 8),
     "no_import": (KERNEL, 2),
-    "unknown_type": (PLAIN.replace("k: float", "k: wp.vec7"), 4),
+    "unknown_type": (PLAIN.replace("k: float", "k: vec7"), 4),
     "recursion": (IMPORT + HELPER.replace("x * x", "outer(x)") + using("outer(1.0)"), 5),
     "wrong_annotation": (IMPORT + HELPER.replace("):", ") -> int:") + using("inner(1.0)"), 4),
 }

@@ -62,9 +62,9 @@ def _judge(ours, warp, path, device, backward):
     return "identical"
 
 
-def module_of(bodies):
-    """A module with a kernel for each body, among the constants and arguments of SURROUNDINGS."""
-    head, decorator, kernel = SURROUNDINGS.partition("@wp.kernel\n")
+def module_of(bodies, surroundings=SURROUNDINGS):
+    """A module with a kernel for each body, among the constants and arguments of another."""
+    head, decorator, kernel = surroundings.partition("@wp.kernel\n")
     kernels = (
         decorator + kernel.replace("case", f"case{number}") + textwrap.indent(body, "    ", bool)
         for number, body in enumerate(bodies)
