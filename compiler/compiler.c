@@ -163,6 +163,10 @@ const Module *compiler_module(const Compiler *compiler) {
     return &compiler->module;
 }
 
+bool compiler_has_adjoint(const Compiler *compiler) {
+    return compiler->module.kernels->has_adjoint;
+}
+
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out) {
     emit_module(&(Emitter){&compiler->module, compiler->target, device, out, false});
 }

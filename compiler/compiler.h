@@ -47,6 +47,9 @@ uint64_t compiler_shape(Compiler *compiler, ShapeVersion version);
 
 size_t compiler_kernel_count(const Compiler *compiler);
 
+// Whether the first kernel has a backward kernel.
+bool compiler_has_adjoint(const Compiler *compiler);
+
 // The kernels and structs that were last built.
 const struct Module *compiler_module(const Compiler *compiler);
 

@@ -24,6 +24,17 @@ Split settings_split_of(const Settings *settings, uint64_t shape) {
     return place < settings->shares[SPLIT_VALIDATION] ? SPLIT_VALIDATION : SPLIT_TEST;
 }
 
+bool settings_set_license(Settings *settings, const char *text) {
+    static const char ALLOWED[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 .+-:()";
+    size_t length = strspn(text, ALLOWED);
+    if (text[length] || length >= sizeof settings->license || length == strspn(text, " ")) {
+        return false;
+    }
+    memcpy(settings->license, text, length + 1);
+    return true;
+}
+
 void settings_encode(const Settings *settings, Buffer *message) {
     message_put_number(message, settings->generator_version);
     message_put_bytes(message, str_from(settings->warp_version));
@@ -38,6 +49,10 @@ void settings_encode(const Settings *settings, Buffer *message) {
     }
     for (size_t i = 0; i < SPLIT_COUNT; i++) {
         message_put_number(message, settings->shares[i]);
+    }
+    if (settings_are_of_harvest(settings)) {
+        message_put_bytes(message, str_from(settings->license));
+        message_put_number(message, settings->harvest_digest);
     }
 }
 
@@ -57,5 +72,9 @@ void settings_decode(MessageReader *reader, Settings *settings) {
     }
     for (size_t i = 0; i < SPLIT_COUNT; i++) {
         settings->shares[i] = (uint32_t)message_take_at_most(reader, SETTINGS_WHOLE_SHARE);
+    }
+    if (settings_are_of_harvest(settings)) {
+        message_take_cstring(reader, settings->license, sizeof settings->license);
+        settings->harvest_digest = message_take_number(reader);
     }
 }

@@ -11,6 +11,11 @@ enum { SETTINGS_MAX_CATEGORIES = 32, SETTINGS_NAME_BYTES = 32, SETTINGS_MAX_WEIG
 // Shares of the splits are in hundredths of a percent.
 enum { SETTINGS_WHOLE_SHARE = 10000 };
 
+// The one category of a harvest.
+#define SETTINGS_HARVESTED "harvested"
+#define SETTINGS_UNKNOWN_LICENSE "unknown"
+enum { SETTINGS_LICENSE_BYTES = 101 };
+
 typedef enum { DEVICES_CUDA, DEVICES_CPU, DEVICES_BOTH } Devices;
 typedef enum { KERNEL_SMALL, KERNEL_MEDIUM, KERNEL_LARGE, KERNEL_MIXED } KernelSize;
 typedef enum { SPLIT_TRAIN, SPLIT_VALIDATION, SPLIT_TEST, SPLIT_COUNT } Split;
@@ -39,6 +44,9 @@ typedef struct {
     KernelSize size;
     CategoryMix categories;
     uint32_t shares[SPLIT_COUNT];
+    // Of a harvest alone:
+    char license[SETTINGS_LICENSE_BYTES];
+    uint64_t harvest_digest; // of its kernels and their places
 } Settings;
 
 // The position of a category in the mix, or -1.
@@ -47,9 +55,16 @@ int category_mix_find(const CategoryMix *mix, Str name);
 // The seed plays no part, so datasets with equal shares can be pooled without leaks.
 Split settings_split_of(const Settings *settings, uint64_t shape);
 
+static inline bool settings_are_of_harvest(const Settings *settings) {
+    return strcmp(settings->categories.items[0].name, SETTINGS_HARVESTED) == 0;
+}
+
+// Fails unless the text could be an SPDX expression, and so is safe in a card and in single quotes.
+bool settings_set_license(Settings *settings, const char *text);
+
 // Whether the records have `metadata.launch`.
 static inline bool settings_state_launch(const Settings *settings) {
-    return settings->generator_version >= 2;
+    return settings->generator_version >= 2 && !settings_are_of_harvest(settings);
 }
 
 void settings_encode(const Settings *settings, Buffer *message);

@@ -16,7 +16,10 @@ bool shard_request_decode(MessageReader *reader, ShardRequest *request) {
     request->least = message_take_number(reader);
     request->most = message_take_number(reader);
     request->enough_bytes = message_take_number(reader);
-    return message_finished(reader) && request->least <= request->most;
+    request->kernels = *reader;
+    bool is_whole =
+        settings_are_of_harvest(&request->settings) ? !reader->failed : message_finished(reader);
+    return is_whole && request->least <= request->most;
 }
 
 void shard_result_encode(const ShardResult *result, Buffer *message) {

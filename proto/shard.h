@@ -17,6 +17,7 @@ typedef struct {
     uint64_t least;
     uint64_t most;
     uint64_t enough_bytes;
+    MessageReader kernels; // of a harvest: a HarvestedKernel for each record follows the request
 } ShardRequest;
 
 typedef struct {

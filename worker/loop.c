@@ -1,6 +1,7 @@
 #include "worker/loop.h"
 
 #include "common/memory.h"
+#include "worker/harvest/harvest_job.h"
 #include "worker/jobs/generate_job.h"
 #include "worker/link.h"
 #include "worker/records/jobs.h"
@@ -10,10 +11,7 @@
 #include <unistd.h>
 
 static const JobType *const JOB_TYPES[] = {
-    &GENERATE_JOB_TYPE,
-    &VALIDATE_JOB_TYPE,
-    &ANALYZE_JOB_TYPE,
-    &EXPORT_JOB_TYPE,
+    &GENERATE_JOB_TYPE, &VALIDATE_JOB_TYPE, &ANALYZE_JOB_TYPE, &EXPORT_JOB_TYPE, &HARVEST_JOB_TYPE,
 };
 
 enum { JOB_TYPE_COUNT = COUNT_OF(JOB_TYPES) };

@@ -1,6 +1,7 @@
 // One row for each command, in the order of the help. The first runs when none is named.
 X(GENERATE_COMMAND)
 X(RESUME_COMMAND)
+X(HARVEST_COMMAND)
 X(STATUS_COMMAND)
 X(MERGE_COMMAND)
 X(VALIDATE_COMMAND)

@@ -80,14 +80,7 @@ const Option WARP_OPTIONS[] = {
     {0},
 };
 
-const Option SETTINGS_OPTIONS[] = {
-    {.name = "seed",
-     .letter = 's',
-     .value = "N",
-     .help = "0 to 4294967295 (default 42)",
-     .parse = numbers_parse_u32,
-     .offset = offsetof(Settings, seed),
-     .maximum = UINT32_MAX},
+const Option RECORD_OPTIONS[] = {
     {.name = "device",
      .letter = 'd',
      .value = "cuda|cpu|both",
@@ -99,6 +92,25 @@ const Option SETTINGS_OPTIONS[] = {
      .help = "add the adjoint kernels",
      .parse = values_parse_flag,
      .offset = offsetof(Settings, backward)},
+    {.include = WARP_OPTIONS, .offset = offsetof(Settings, warp_version)},
+    {.name = "split",
+     .value = "98/1/1",
+     .help = "percent for train, validation and test (default: all train)",
+     .parse = mixes_parse_shares,
+     .offset = offsetof(Settings, shares),
+     .is_list = true,
+     .repeat_replaces = true},
+    {0},
+};
+
+const Option SETTINGS_OPTIONS[] = {
+    {.name = "seed",
+     .letter = 's',
+     .value = "N",
+     .help = "0 to 4294967295 (default 42)",
+     .parse = numbers_parse_u32,
+     .offset = offsetof(Settings, seed),
+     .maximum = UINT32_MAX},
     {.name = "categories",
      .letter = 'c',
      .value = "NAME...",
@@ -112,14 +124,7 @@ const Option SETTINGS_OPTIONS[] = {
      .parse = values_parse_choice,
      .offset = offsetof(Settings, size),
      .choices = KERNEL_SIZE_NAMES},
-    {.include = WARP_OPTIONS, .offset = offsetof(Settings, warp_version)},
-    {.name = "split",
-     .value = "98/1/1",
-     .help = "percent for train, validation and test (default: all train)",
-     .parse = mixes_parse_shares,
-     .offset = offsetof(Settings, shares),
-     .is_list = true,
-     .repeat_replaces = true},
+    {.include = RECORD_OPTIONS},
     {0},
 };
 

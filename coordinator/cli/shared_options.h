@@ -7,7 +7,8 @@
 extern const Option POOL_OPTIONS[];     // a PoolOptions: --workers, --timeout
 extern const Option PART_OPTIONS[];     // a Part: --part
 extern const Option WARP_OPTIONS[];     // a char[SETTINGS_NAME_BYTES]: --warp
-extern const Option SETTINGS_OPTIONS[]; // a Settings: --seed, --device, --categories and so on
+extern const Option RECORD_OPTIONS[];   // a Settings: --device, --backward, --warp, --split
+extern const Option SETTINGS_OPTIONS[]; // a Settings: those, and --seed, --categories, --size
 
 // A version that farm knows, into a char[SETTINGS_NAME_BYTES].
 OptionParser shared_options_parse_warp;

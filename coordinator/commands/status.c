@@ -42,7 +42,9 @@ static void append_headline(const Dataset *dataset, const Inventory *inventory, 
 
 static void append_remedy(const Dataset *dataset, const Inventory *inventory, Buffer *out) {
     bool needs_records = inventory_lack_count(inventory) > 0 || dataset->plan.target_bytes > 0;
-    if (needs_records && dataset->plan.settings.generator_version != SYNTH_VERSION) {
+    if (needs_records && settings_are_of_harvest(&dataset->plan.settings)) {
+        BUFFER_LITERAL(out, ADVICE_HARVEST_AGAIN "\n");
+    } else if (needs_records && dataset->plan.settings.generator_version != SYNTH_VERSION) {
         buffer_printf(out, "Only a farm with generator version %u can finish it.\n",
                       dataset->plan.settings.generator_version);
     } else if (dataset_division(dataset) > 1) {

@@ -5,6 +5,7 @@
 #include "common/version.h"
 #include "coordinator/dataset/layout.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 typedef struct {
@@ -25,13 +26,24 @@ static const CodeField CODE_FIELDS[] = {
     {"cpp_backward", DEVICES_CUDA, true, "The CPU kernel's adjoint, which computes gradients"},
 };
 
-static const struct {
+typedef struct {
     const char *key;
     const char *type;
-} METADATA_FIELDS[] = {
-    {"kernel_name", "string"}, {"category", "string"},     {"description", "string"},
-    {"device", "string"},      {"seed", "int64"},          {"index", "int64"},
-    {"shape", "string"},       {"warp_version", "string"}, {"launch", "string"},
+    bool (*is_in)(const Settings *settings); // NULL for every dataset
+} MetadataField;
+
+static const MetadataField METADATA_FIELDS[] = {
+    {"kernel_name", "string", NULL},
+    {"category", "string", NULL},
+    {"description", "string", NULL},
+    {"device", "string", NULL},
+    {"seed", "int64", NULL},
+    {"index", "int64", NULL},
+    {"shape", "string", NULL},
+    {"warp_version", "string", NULL},
+    {"launch", "string", settings_state_launch},
+    {"source", "string", settings_are_of_harvest},
+    {"license", "string", settings_are_of_harvest},
 };
 
 // Hugging Face's classes: the first has fewer than 1,000 records, and each next ten times as many.
@@ -45,9 +57,8 @@ static bool has_field(const Settings *settings, const CodeField *field) {
     return settings->devices != field->absent_with && (settings->backward || !field->is_backward);
 }
 
-// The last is not in every dataset.
-static size_t metadata_field_count(const Settings *settings) {
-    return COUNT_OF(METADATA_FIELDS) - !settings_state_launch(settings);
+static bool has_metadata(const Settings *settings, const MetadataField *field) {
+    return !field->is_in || field->is_in(settings);
 }
 
 static const char *size_class(uint64_t records) {
@@ -86,9 +97,11 @@ static void append_dataset_info(const Stats *stats, Buffer *out) {
         }
     }
     BUFFER_LITERAL(out, "  - name: metadata\n    struct:\n");
-    for (size_t i = 0; i < metadata_field_count(&stats->plan.settings); i++) {
-        buffer_printf(out, "    - name: %s\n      dtype: %s\n", METADATA_FIELDS[i].key,
-                      METADATA_FIELDS[i].type);
+    for (size_t i = 0; i < COUNT_OF(METADATA_FIELDS); i++) {
+        if (has_metadata(&stats->plan.settings, &METADATA_FIELDS[i])) {
+            buffer_printf(out, "    - name: %s\n      dtype: %s\n", METADATA_FIELDS[i].key,
+                          METADATA_FIELDS[i].type);
+        }
     }
     BUFFER_LITERAL(out, "  splits:\n");
     for (Split split = 0; split < SPLIT_COUNT; split++) {
@@ -101,16 +114,29 @@ static void append_dataset_info(const Stats *stats, Buffer *out) {
     }
 }
 
+// The Hub takes only single identifiers, in lower case.
+static void append_license_key(const char *license, Buffer *out) {
+    BUFFER_LITERAL(out, "license: ");
+    for (const char *next = strpbrk(license, " ():") ? "other" : license; *next; next++) {
+        buffer_append_char(out, (char)tolower((unsigned char)*next));
+    }
+    buffer_append_char(out, '\n');
+}
+
 static void append_header(const Stats *stats, Buffer *out) {
+    bool is_harvest = settings_are_of_harvest(&stats->plan.settings);
     buffer_printf(out,
                   "---\n"
                   "pretty_name: Warp Python kernels and their %s\n"
                   "language: [code]\n"
                   "task_categories: [text-generation]\n"
-                  "tags: [code, synthetic, nvidia-warp]\n"
+                  "tags: [code, %snvidia-warp]\n"
                   "size_categories: [%s]\n",
-                  LANGUAGES[stats->plan.settings.devices],
+                  LANGUAGES[stats->plan.settings.devices], is_harvest ? "" : "synthetic, ",
                   size_class(tally_total(&stats->tally).records));
+    if (is_harvest) {
+        append_license_key(stats->plan.settings.license, out);
+    }
     append_configs(&stats->tally, out);
     append_dataset_info(stats, out);
     BUFFER_LITERAL(out, "---\n");
@@ -123,13 +149,14 @@ static void append_introduction(const Stats *stats, Buffer *out) {
     uint64_t records = tally_total(&stats->tally).records;
     buffer_printf(out,
                   "\n# Warp Python kernels and their %s\n\n"
-                  "%s synthetic %s of an NVIDIA Warp kernel and the code that Warp %s generates\n"
+                  "%s %s %s of an NVIDIA Warp kernel and the code that Warp %s generates\n"
                   "for it, made by farm " FARM_VERSION ".\n\n"
                   "```python\n"
                   "from datasets import load_dataset\n\n"
                   "pairs = load_dataset(\"path/to/this/folder\")\n"
                   "```\n",
                   LANGUAGES[settings->devices], human_count(records).text,
+                  settings_are_of_harvest(settings) ? "harvested" : "synthetic",
                   human_plural(records, "pair", "pairs"), settings->warp_version);
 }
 
@@ -144,12 +171,25 @@ static void append_fields(const Settings *settings, Buffer *out) {
         }
     }
     BUFFER_LITERAL(out, "| `metadata` | ");
-    for (size_t i = 0; i < metadata_field_count(settings); i++) {
-        buffer_printf(out, "%s`%s`", i > 0 ? ", " : "", METADATA_FIELDS[i].key);
+    for (size_t i = 0; i < COUNT_OF(METADATA_FIELDS); i++) {
+        if (has_metadata(settings, &METADATA_FIELDS[i])) {
+            buffer_printf(out, "%s`%s`", i > 0 ? ", " : "", METADATA_FIELDS[i].key);
+        }
     }
     BUFFER_LITERAL(out,
                    " |\n\n`shape` is a fingerprint of the syntax tree without names, literal "
                    "values and comments.\nIt decides the split, so no shape is in two splits.\n");
+}
+
+static void append_license(const Settings *settings, Buffer *out) {
+    BUFFER_LITERAL(out,
+                   "\n## Licence\n\nThe kernels come from other projects. `source` is the file "
+                   "and line of each, and `license` is ");
+    if (strcmp(settings->license, SETTINGS_UNKNOWN_LICENSE) == 0) {
+        BUFFER_LITERAL(out, "`" SETTINGS_UNKNOWN_LICENSE "`,\nsince none was stated.\n");
+    } else {
+        buffer_printf(out, "`%s`,\nas stated by whoever made the dataset.\n", settings->license);
+    }
 }
 
 static void append_counts(const Stats *stats, Buffer *out) {
@@ -171,22 +211,26 @@ static void append_counts(const Stats *stats, Buffer *out) {
 
 static void append_settings(const Stats *stats, Buffer *out) {
     const Settings *settings = &stats->plan.settings;
+    bool is_harvest = settings_are_of_harvest(settings);
     buffer_printf(out,
                   "\n## Settings\n\n| Setting | Value |\n|---|---|\n"
                   "| Warp version | %s |\n"
                   "| Generator version | %" PRIu32 " |\n"
                   "| Format version | %d |\n"
-                  "| Seed | %" PRIu32 " |\n"
                   "| Device | %s |\n"
-                  "| Backward kernels | %s |\n"
-                  "| Kernel size | %s |\n"
-                  "| Train/validation/test | ",
+                  "| Backward kernels | %s |\n",
                   settings->warp_version, settings->generator_version, DATASET_FORMAT_VERSION,
-                  settings->seed, DEVICES_NAMES[settings->devices],
-                  settings->backward ? "yes" : "no", KERNEL_SIZE_NAMES[settings->size]);
+                  DEVICES_NAMES[settings->devices], settings->backward ? "yes" : "no");
+    if (!is_harvest) {
+        buffer_printf(out, "| Seed | %" PRIu32 " |\n| Kernel size | %s |\n", settings->seed,
+                      KERNEL_SIZE_NAMES[settings->size]);
+    }
+    BUFFER_LITERAL(out, "| Train/validation/test | ");
     plan_append_shares(settings, out);
-    BUFFER_LITERAL(out, " |\n\nWith this generator version, this command makes the same records on "
-                        "any machine:\n\n```sh\n");
+    buffer_printf(out,
+                  " |\n\nWith %s, this command makes the same records on any machine:\n\n```sh\n",
+                  is_harvest ? "this release, the same sources and the same `--define`s"
+                             : "this generator version");
     plan_append_command(&stats->plan, out);
     BUFFER_LITERAL(out,
                    " -o copy\n```\n\n`farm validate` checks the files, and `farm verify` compares "
@@ -199,4 +243,7 @@ void card_render(const Stats *stats, Buffer *out) {
     append_fields(&stats->plan.settings, out);
     append_counts(stats, out);
     append_settings(stats, out);
+    if (settings_are_of_harvest(&stats->plan.settings)) {
+        append_license(&stats->plan.settings, out);
+    }
 }

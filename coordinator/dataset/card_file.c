@@ -3,6 +3,7 @@
 #include "common/text.h"
 #include "coordinator/dataset/card.h"
 #include "coordinator/dataset/card_header.h"
+#include "coordinator/dataset/card_sources.h"
 #include "coordinator/dataset/durable.h"
 #include "coordinator/dataset/layout.h"
 
@@ -138,6 +139,9 @@ typedef struct {
 static bool cards_open(Cards *cards, const char *directory, const Stats *stats, Error *error) {
     *cards = (Cards){.path = path_join(directory, DATASET_CARD_FILE)};
     card_render(stats, &cards->rendered);
+    if (settings_are_of_harvest(&stats->plan.settings)) {
+        card_sources_append(directory, &cards->rendered);
+    }
     buffer_append_char(&cards->rendered, '\n');
     cards->fresh = take_apart(buffer_text(&cards->rendered));
     compose(&cards->fresh, &cards->fresh, &cards->plain);

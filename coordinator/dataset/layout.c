@@ -73,7 +73,8 @@ bool layout_is_part_marker(const char *name, Part *part) {
 
 bool layout_is_temporary(const char *name) {
     static const Str STEMS[] = {STR_INIT(DATASET_PLAN_FILE "."), STR_INIT(DATASET_STATS_FILE "."),
-                                STR_INIT(DATASET_CARD_FILE "."), STR_INIT(PART_PREFIX)};
+                                STR_INIT(DATASET_CARD_FILE "."), STR_INIT(DATASET_HARVEST_FILE "."),
+                                STR_INIT(PART_PREFIX)};
     for (size_t i = 0; i < COUNT_OF(STEMS); i++) {
         if (str_starts_with(str_from(name), STEMS[i])) {
             return durable_is_temporary(name);

@@ -9,6 +9,7 @@ enum { DATASET_FORMAT_VERSION = 1 };
 #define DATASET_PLAN_FILE "run.json"
 #define DATASET_STATS_FILE "generation_stats.json"
 #define DATASET_CARD_FILE "README.md"
+#define DATASET_HARVEST_FILE "harvest_report.json"
 #define DATASET_LOCK_FILE ".farm-lock"
 #define DATASET_MANIFEST_FILE "manifest.json"
 

@@ -91,18 +91,31 @@ static void spell_categories(const Plan *plan, Buffer *out) {
     }
 }
 
+static void spell_license(const Plan *plan, Buffer *out) {
+    const char *quote = strpbrk(plan->settings.license, " ()") ? "'" : "";
+    buffer_printf(out, "%s%s%s", quote, plan->settings.license, quote);
+}
+
+enum { OF_GENERATE = 1, OF_HARVEST = 2, OF_BOTH = OF_GENERATE | OF_HARVEST };
+
+static unsigned command_of(const Plan *plan) {
+    return settings_are_of_harvest(&plan->settings) ? OF_HARVEST : OF_GENERATE;
+}
+
 // The options with a value that tell one dataset from another.
 static const struct {
     const char *name;
     void (*spell)(const Plan *plan, Buffer *out);
+    unsigned commands;
 } OPTIONS[] = {
-    {"--seed", spell_seed},
-    {"--device", spell_device},
-    {"--size", spell_size},
-    {"--warp", spell_warp},
-    {"--split", spell_split},
-    {"--batch-size", spell_batch_size},
-    {"--categories", spell_categories},
+    {"--seed", spell_seed, OF_GENERATE},
+    {"--device", spell_device, OF_BOTH},
+    {"--size", spell_size, OF_GENERATE},
+    {"--warp", spell_warp, OF_BOTH},
+    {"--split", spell_split, OF_BOTH},
+    {"--batch-size", spell_batch_size, OF_GENERATE},
+    {"--categories", spell_categories, OF_GENERATE},
+    {"--license", spell_license, OF_HARVEST},
 };
 
 static void list_option_differences(const Plan *found, const Plan *wanted, Buffer *out) {
@@ -126,7 +139,14 @@ bool plan_matches(const Plan *found, const Plan *wanted, Error *error) {
     static const char *const BACKWARD[] = {"--no-backward", "--backward"};
     const Settings *has = &found->settings;
     const Settings *wants = &wanted->settings;
+    if (command_of(found) != command_of(wanted)) {
+        return error_set(error, settings_are_of_harvest(has) ? "harvested, not generated"
+                                                             : "generated, not harvested");
+    }
     Buffer list = {0};
+    if (has->harvest_digest != wants->harvest_digest) {
+        BUFFER_LITERAL(&list, "; other kernels, or kernels from other places");
+    }
     if (has->generator_version != wants->generator_version) {
         buffer_printf(&list, "; generator version %u, not %u", has->generator_version,
                       wants->generator_version);
@@ -141,7 +161,9 @@ bool plan_matches(const Plan *found, const Plan *wanted, Error *error) {
 }
 
 void plan_append_command(const Plan *plan, Buffer *out) {
-    if (plan->target_bytes > 0) {
+    if (settings_are_of_harvest(&plan->settings)) {
+        BUFFER_LITERAL(out, "farm harvest SOURCE...");
+    } else if (plan->target_bytes > 0) {
         buffer_printf(out, "farm --target-size %" PRIu64, plan->target_bytes);
     } else {
         buffer_printf(out, "farm --count %" PRIu64, plan->count);
@@ -150,7 +172,9 @@ void plan_append_command(const Plan *plan, Buffer *out) {
         BUFFER_LITERAL(out, " --backward");
     }
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
-        buffer_printf(out, " %s ", OPTIONS[i].name);
-        OPTIONS[i].spell(plan, out);
+        if (OPTIONS[i].commands & command_of(plan)) {
+            buffer_printf(out, " %s ", OPTIONS[i].name);
+            OPTIONS[i].spell(plan, out);
+        }
     }
 }

@@ -22,6 +22,10 @@ static void settings_to_json(const Settings *settings, cJSON *object) {
     for (size_t i = 0; i < SPLIT_COUNT; i++) {
         fields_put_number(shares, SPLIT_NAMES[i], settings->shares[i]);
     }
+    if (settings_are_of_harvest(settings)) {
+        cJSON_AddStringToObject(object, "license", settings->license);
+        fields_put_hash(object, "harvest_digest", settings->harvest_digest);
+    }
 }
 
 void plan_to_json(const Plan *plan, cJSON *document) {
@@ -80,6 +84,11 @@ static void settings_from_json(Fields *fields, const cJSON *object, Settings *se
     settings->size = fields_choice(fields, object, "size", KERNEL_SIZE_NAMES);
     categories_from_json(fields, object, &settings->categories);
     shares_from_json(fields, object, settings->shares);
+    if (settings_are_of_harvest(settings)) {
+        const char *license = fields_text(fields, object, "license");
+        fields_require(fields, settings_set_license(settings, license), "license");
+        settings->harvest_digest = fields_hash(fields, object, "harvest_digest");
+    }
 }
 
 void plan_from_json(Fields *fields, const cJSON *document, Plan *plan) {

@@ -39,6 +39,7 @@ static bool is_bookkeeping(const char *name) {
                                         DATASET_MANIFEST_FILE,
                                         DATASET_PLAN_FILE,
                                         DATASET_CARD_FILE,
+                                        DATASET_HARVEST_FILE,
                                         DATASET_LOCK_FILE};
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {

@@ -163,7 +163,12 @@ static void on_heard(void *owner, Frame *frame) {
 
 static void retry(Seat *seat, const char *cause) {
     const PoolClient *client = seat->pool->client;
-    if (++seat->failures == POOL_MAX_ATTEMPTS) {
+    if (++seat->failures == POOL_MAX_ATTEMPTS && client->give_up) {
+        client->give_up(client->context, &seat->job, cause);
+        seat->has_job = false;
+        return;
+    }
+    if (seat->failures == POOL_MAX_ATTEMPTS) {
         Error error;
         error_set(&error, "giving up on %s after %d attempts: the last worker %s", seat->job.label,
                   POOL_MAX_ATTEMPTS, cause);

@@ -43,6 +43,8 @@ typedef struct {
                         Error *error);
     // The job will start again from its beginning: forget the data that it sent.
     void (*restart)(void *context, PoolJob *job);
+    // No worker could do the job, and the run goes on without it. If this is NULL, the run fails.
+    void (*give_up)(void *context, PoolJob *job, const char *cause);
     // The run ended without this job: free its `data`.
     void (*abandon)(void *context, PoolJob *job);
     // Called several times a second, for showing progress.

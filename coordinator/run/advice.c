@@ -78,10 +78,14 @@ void advice_append_summary(const char *directory, const Stats *stats, Buffer *ou
                   human_count(total.records).text, human_plural(total.records, "pair", "pairs"),
                   human_count(stats->batches).text,
                   human_plural(stats->batches, "batch", "batches"));
-    buffer_printf(out, "  Warp %s, device %s%s, seed %u, %zu %s\n", settings->warp_version,
-                  DEVICES_NAMES[settings->devices], settings->backward ? " with backward" : "",
-                  settings->seed, settings->categories.count,
-                  human_plural(settings->categories.count, "category", "categories"));
+    buffer_printf(out, "  Warp %s, device %s%s, ", settings->warp_version,
+                  DEVICES_NAMES[settings->devices], settings->backward ? " with backward" : "");
+    if (settings_are_of_harvest(settings)) {
+        buffer_printf(out, "harvested, licence %s\n", settings->license);
+    } else {
+        buffer_printf(out, "seed %u, %zu %s\n", settings->seed, settings->categories.count,
+                      human_plural(settings->categories.count, "category", "categories"));
+    }
     append_split_counts(stats, out);
     buffer_printf(out, "  %s of text, %s on disk, digest xxh3:%016" PRIx64 "\n",
                   human_bytes(total.text_bytes).text, human_bytes(total.stored_bytes).text,

@@ -4,6 +4,8 @@
 #include "common/file.h"
 #include "coordinator/dataset/inventory.h"
 
+#define ADVICE_HARVEST_AGAIN "To finish or mend it, run the same farm harvest command again."
+
 // "farm COMMAND DIRECTORY", quoted so that it can be pasted into a shell.
 Path advice_command(const char *command, const char *directory);
 

@@ -34,6 +34,9 @@ static bool on_next(void *context, PoolJob *job) {
                      .staging = {.directory = producer->directory, .batch = order.batch}};
     ShardRequest request = request_for(producer->plan, order);
     shard_request_encode(&request, &job->request);
+    for (uint64_t i = 0; producer->kernels && i < request.most; i++) {
+        harvested_kernel_encode(&producer->kernels[request.first + i], &job->request);
+    }
     snprintf(job->label, sizeof job->label, "records %" PRIu64 " to %" PRIu64, request.first,
              request.first + request.most - 1);
     job->name = SHARD_JOB;

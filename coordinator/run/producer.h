@@ -4,6 +4,7 @@
 #include "coordinator/dataset/staging.h"
 #include "coordinator/pool/pool.h"
 #include "coordinator/progress.h"
+#include "proto/harvest.h"
 
 typedef struct Producer Producer;
 
@@ -32,11 +33,12 @@ typedef struct {
     bool (*made)(void *context, Pool *pool, Shard *shard, Error *error);
 } Schedule;
 
-// Set the first three members and zero the rest.
+// Set the first four members and zero the rest.
 struct Producer {
     const char *directory;
     Plan *plan;
     PoolOptions pool;
+    const HarvestedKernel *kernels; // by index; NULL where they are generated
     Schedule schedule;
     Progress progress;
     uint64_t records_done; // for the progress bar, as is the next

@@ -3,6 +3,7 @@
 #include "common/human.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/console.h"
+#include "coordinator/dataset/durable.h"
 #include "coordinator/run/advice.h"
 #include "coordinator/run/fill.h"
 #include "coordinator/run/grow.h"
@@ -59,6 +60,14 @@ static bool take_stock(Run *run, Error *error) {
         plan->target_bytes = 0;
     }
     bool has_work = inventory_lack_count(&session->inventory) > 0 || plan->target_bytes > 0;
+    const RunRequest *request = run->request;
+    if (has_work && settings_are_of_harvest(&plan->settings) &&
+        (!request->kernels || plan->count != request->plan.count || plan->target_bytes > 0)) {
+        return error_set(error,
+                         "%s was harvested, so its records can come only from its sources. Nothing "
+                         "was changed. " ADVICE_HARVEST_AGAIN,
+                         session->directory);
+    }
     return !has_work || plan->settings.generator_version == SYNTH_VERSION ||
            advice_on_versions(session->directory, plan, SYNTH_VERSION, error);
 }
@@ -72,6 +81,11 @@ static bool note_share(const Run *run, Error *error) {
            session_mark_part(&run->session, run->request->part, error);
 }
 
+static bool write_harvest_report(const RunRequest *request, Error *error) {
+    return !request->kernels || durable_write_file(request->directory, DATASET_HARVEST_FILE,
+                                                   request->harvest_report, error);
+}
+
 static bool prepare(Run *run, Error *error) {
     const RunRequest *request = run->request;
     Part locked = request->part.of > 0 ? request->part : PART_WHOLE;
@@ -80,7 +94,8 @@ static bool prepare(Run *run, Error *error) {
     }
     run->share = share_of(run);
     return settle_size(run, error) && take_stock(run, error) &&
-           session_begin(&run->session, error) && note_share(run, error);
+           session_begin(&run->session, error) && note_share(run, error) &&
+           write_harvest_report(request, error);
 }
 
 static void announce(const Session *session) {
@@ -100,8 +115,10 @@ static void announce(const Session *session) {
 
 static int produce(Run *run, Error *error) {
     Session *session = &run->session;
-    run->producer = (Producer){
-        .directory = session->directory, .plan = &session->plan, .pool = run->request->pool};
+    run->producer = (Producer){.directory = session->directory,
+                               .plan = &session->plan,
+                               .pool = run->request->pool,
+                               .kernels = run->request->kernels};
     int status = fill_gaps(&run->producer, &session->inventory, error);
     if (status == STATUS_DONE && session->plan.target_bytes > 0) {
         status = grow_to_size(&run->producer, error);
@@ -140,7 +157,9 @@ static int finish(Run *run, Error *error) {
         return STATUS_FAILED;
     }
     Buffer text = {0};
-    append_work_done(run, &text);
+    if (!run->request->kernels) {
+        append_work_done(run, &text);
+    }
     if (is_whole) {
         advice_append_summary(run->session.directory, &stats, &text);
     } else {
@@ -152,6 +171,10 @@ static int finish(Run *run, Error *error) {
 }
 
 static void say_how_to_resume(const RunRequest *request, int status) {
+    if (request->kernels) {
+        console_say("%s" ADVICE_HARVEST_AGAIN, status > STATUS_SIGNAL ? "Stopped. " : "");
+        return;
+    }
     Path command = advice_command("resume", request->directory);
     if (request->part.of > 1) {
         command =

@@ -3,6 +3,7 @@
 
 #include "coordinator/dataset/plan.h"
 #include "coordinator/pool/pool.h"
+#include "proto/harvest.h"
 
 typedef struct {
     const char *directory;
@@ -12,6 +13,9 @@ typedef struct {
     PoolOptions pool;
     // The plan's count replaces the directory's own, as far as that discards no record.
     bool may_lower_count;
+    // Of a harvest alone: a kernel for each record, and the text of its report.
+    const HarvestedKernel *kernels;
+    Str harvest_report;
 } RunRequest;
 
 // Prints its own messages, and returns the exit status.

@@ -30,8 +30,16 @@ static bool check_fit(const char *directory, const Plan *found, const Plan *want
     if (found->settings.generator_version != wanted->settings.generator_version) {
         return advice_on_versions(directory, found, wanted->settings.generator_version, error);
     }
-    return plan_matches(found, wanted, error) ||
-           error_set(error,
+    if (plan_matches(found, wanted, error)) {
+        return true;
+    }
+    if (settings_are_of_harvest(&found->settings) || settings_are_of_harvest(&wanted->settings)) {
+        return error_set(error,
+                         "%s holds a dataset with other settings: %s\n"
+                         "Nothing was changed. Choose another directory.",
+                         directory, error->message);
+    }
+    return error_set(error,
                      "%s holds a dataset with other settings: %s\n"
                      "Nothing was changed. Choose another directory, or carry on with it: %s",
                      directory, error->message, advice_command("resume", directory).text);

@@ -21,7 +21,7 @@ def helps(farm):
 
 def test_the_help_lists_the_commands(helps):
     commands = "generate resume status merge categories sample compile validate analyze verify"
-    assert set(helps) == {*commands.split(), "export", "builtins", "help"}
+    assert set(helps) == {*commands.split(), "export", "harvest", "builtins", "help"}
 
 
 def test_ways_to_ask_for_help(farm, helps, tmp_path):

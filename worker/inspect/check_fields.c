@@ -7,9 +7,11 @@
 #include <inttypes.h>
 
 enum { COMMON_KEYS = 2 }; // python_source and metadata
+enum { DESCRIPTIONS = 1 };
 
-static const char *const DATASET_TEXTS[] = {"kernel_name", "category", "description",
-                                            "device",      "shape",    "warp_version"};
+static const char *const DATASET_TEXTS[] = {"kernel_name", "category", "device", "shape",
+                                            "warp_version"};
+static const char *const HARVEST_TEXTS[] = {"source", "license"};
 static const char *const DATASET_NUMBERS[] = {"seed", "index"};
 static const char *const FOREIGN_TEXTS[] = {"kernel_name", "category"};
 
@@ -52,6 +54,12 @@ static bool require_setting(const Record *record, const char *key, const char *v
            error_set(error, "metadata.%s is not \"%s\", as the dataset's settings say", key, value);
 }
 
+// A harvested kernel has an empty one if it has no docstring.
+static bool require_description(const Record *record, bool may_be_empty, Error *error) {
+    return (may_be_empty && record_metadata_text(record, "description").data) ||
+           require_texts(record, (const char *[]){"description"}, DESCRIPTIONS, error);
+}
+
 static bool require_dataset_metadata(const Record *record, const Settings *settings, Error *error) {
     uint64_t number = 0;
     for (size_t i = 0; i < COUNT_OF(DATASET_NUMBERS); i++) {
@@ -60,14 +68,17 @@ static bool require_dataset_metadata(const Record *record, const Settings *setti
                              DATASET_NUMBERS[i]);
         }
     }
-    if (!require_texts(record, DATASET_TEXTS, COUNT_OF(DATASET_TEXTS), error)) {
-        return false;
-    }
+    bool is_harvest = settings_are_of_harvest(settings);
     size_t launches = settings_state_launch(settings);
-    if (!require_texts(record, (const char *[]){"launch"}, launches, error)) {
+    size_t origins = is_harvest ? COUNT_OF(HARVEST_TEXTS) : 0;
+    if (!require_texts(record, DATASET_TEXTS, COUNT_OF(DATASET_TEXTS), error) ||
+        !require_description(record, is_harvest, error) ||
+        !require_texts(record, (const char *[]){"launch"}, launches, error) ||
+        !require_texts(record, HARVEST_TEXTS, origins, error)) {
         return false;
     }
-    if (record->metadata.count != COUNT_OF(DATASET_TEXTS) + COUNT_OF(DATASET_NUMBERS) + launches) {
+    if (record->metadata.count !=
+        COUNT_OF(DATASET_TEXTS) + COUNT_OF(DATASET_NUMBERS) + DESCRIPTIONS + launches + origins) {
         return error_set(error, "the metadata has keys that farm does not write");
     }
     if (record_metadata_number(record, "seed", &number) && number != settings->seed) {
@@ -77,7 +88,8 @@ static bool require_dataset_metadata(const Record *record, const Settings *setti
         return error_set(error, "metadata.category is not one of the dataset's");
     }
     return require_setting(record, "device", DEVICES_NAMES[settings->devices], error) &&
-           require_setting(record, "warp_version", settings->warp_version, error);
+           require_setting(record, "warp_version", settings->warp_version, error) &&
+           (!is_harvest || require_setting(record, "license", settings->license, error));
 }
 
 static bool require_stated_device(const Record *record, Error *error) {

@@ -77,14 +77,22 @@ static bool wants_more(const Shard *shard) {
            (shard->records < request->most && shard->text_bytes < request->enough_bytes);
 }
 
+static bool build(Shard *shard, uint64_t index, BuiltRecord *record, Error *error) {
+    ShardRequest *request = &shard->request;
+    RecordBuilder *builder = shard->tools->builder;
+    if (!settings_are_of_harvest(&request->settings)) {
+        return record_builder_build(builder, index, request->first + request->most, record, error);
+    }
+    HarvestedKernel kernel = harvested_kernel_decode(&request->kernels);
+    return record_builder_adopt(builder, index, &kernel, record, error);
+}
+
 static bool make_records(Shard *shard, Error *error) {
-    uint64_t end = shard->request.first + shard->request.most;
     while (wants_more(shard)) {
         uint64_t index = shard->request.first + shard->records;
         mischief_at_record(index);
         BuiltRecord record;
-        if (!record_builder_build(shard->tools->builder, index, end, &record, error) ||
-            !add_record(shard, &record, error)) {
+        if (!build(shard, index, &record, error) || !add_record(shard, &record, error)) {
             return false;
         }
         job_pulse(shard->job, shard->records);

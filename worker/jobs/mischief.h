@@ -7,6 +7,9 @@
 
 #include <stdint.h>
 
+// The files of a harvest count as records from this index on.
+enum { MISCHIEF_FIRST_FILE = 1000000000 };
+
 #ifdef FARM_FAULT_POINTS
 void mischief_at_record(uint64_t index);
 #else

@@ -1,9 +1,9 @@
-// Makes records: generates a kernel, compiles it, and writes the pair as one line of JSON.
+// Makes the records of a batch, from the generator's kernels or from harvested ones.
 #pragma once
 
 #include "common/buffer.h"
 #include "common/error.h"
-#include "proto/settings.h"
+#include "proto/harvest.h"
 
 typedef struct {
     uint64_t shape;
@@ -22,6 +22,10 @@ void record_builder_destroy(RecordBuilder *builder);
 // to follow makes them faster.
 bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, BuiltRecord *record,
                           Error *error);
+
+// In place of record_builder_build, where the settings are of a harvest.
+bool record_builder_adopt(RecordBuilder *builder, uint64_t index, const HarvestedKernel *kernel,
+                          BuiltRecord *record, Error *error);
 
 // Appends the record that was last built, and returns that line, with its newline.
 Str record_builder_write(RecordBuilder *builder, Buffer *out);
