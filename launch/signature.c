@@ -58,6 +58,12 @@ static bool read_calls(const Reader *reader, const Node *parent) {
     return true;
 }
 
+static bool is_covered(Type type) {
+    Type element = type_element(type);
+    return type.array_kind == ARRAY_PLAIN && !type_equal(element, type_handle()) &&
+           (type_is_numeric(element) || element.kind == TYPE_STRUCT);
+}
+
 static void apply_contract(Input *input) {
     ContractValues values = type_is_array(input->type)
                                 ? contract_elements(type_element(input->type), input->name)
@@ -72,6 +78,10 @@ static Input *read_inputs(const Reader *reader, const Signature *signature, int 
 
 static bool read_input(const Reader *reader, Input *input, int depth) {
     Type type = input->type;
+    if (!is_covered(type)) {
+        return error_set(reader->error, "the launch contract does not cover the type of `%.*s`",
+                         STR_ARGS(input->name));
+    }
     for (int axis = 0; axis < type.dimensions; axis++) {
         input->shape[axis] = type.dimensions == 1 ? LENGTHS[contract_length(input->name)] : N;
     }
@@ -80,10 +90,6 @@ static bool read_input(const Reader *reader, Input *input, int depth) {
         input->field_count = fields->parameter_count;
         input->fields = read_inputs(reader, fields, depth + 1);
         return input->fields != NULL;
-    }
-    if (!type_is_numeric(type_element(type))) {
-        return error_set(reader->error, "the launch contract does not cover the type of `%.*s`",
-                         STR_ARGS(input->name));
     }
     apply_contract(input);
     return true;

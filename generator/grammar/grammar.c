@@ -144,6 +144,7 @@ static void read_array_names(Reader *reader, Part *part) {
     part->arrays = reader_names(reader, ',');
     Str first = part->arrays.groups[0].words[0];
     part->elements = range_of_elements(part->type, first);
+    part->values = contract_elements(part->type, first);
     part->length = contract_length(first);
     for (size_t g = 0; g < part->arrays.count; g++) {
         for (size_t w = 0; w < part->arrays.groups[g].count; w++) {

@@ -186,7 +186,8 @@ struct Part {
     Node *constants;
     int rank;              // of its array where nothing else says, or 0 for the launch's
     ContractLength length; // of its array, if that has one dimension
-    Range elements;        // of its array, by the launch contract
+    ContractValues values; // of its array
+    Range elements;        // the same, as a range
     Local *parameters;
     Names theme;
     const char *file; // NULL until it is defined

@@ -37,14 +37,13 @@ static void print_shape(const Printer *printer, const ExtentMap *map, const Vari
     print_text(printer, array->type.dimensions > 0 ? STR("]") : STR(""));
 }
 
-// An input's ranges were worked out before it had its final name.
+// No name narrows the values of an output, since nothing is computed from them.
 static ContractValues values_of(const Variable *input) {
     if (!type_is_array(input->type)) {
         return contract_single(input->type);
     }
-    return contract_elements(type_element(input->type),
-                             input->is_output ? input->name
-                                              : input->part->arrays.groups[0].words[0]);
+    return input->is_output ? contract_elements(type_element(input->type), STR(""))
+                            : input->part->values;
 }
 
 // An integer that no size bounds may reach the largest extent. If it ends a loop, that only makes

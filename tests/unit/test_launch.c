@@ -154,6 +154,14 @@ static void what_cannot_be_launched_has_a_reason(void **state) {
     Fixture *fixture = *state;
     assert_refused(fixture, from_source(fixture, "x = ("), "cannot compile its source");
     assert_refused(fixture, from_source(fixture, "x = 1\n"), "has 0 kernels");
+    assert_refused(
+        fixture,
+        from_source(fixture, "@wp.kernel\ndef k(a: wp.indexedarray(dtype=int)):\n    pass\n"),
+        "does not cover the type of `a`");
+    assert_refused(fixture,
+                   from_source(fixture, "@wp.kernel\ndef k(id: wp.uint64):\n"
+                                        "    p = wp.mesh_get_point(id, 0)\n"),
+                   "needs the id of a mesh");
     const char *cases[][4] = {
         {"'n':[4,2]", "'n'", "", "the extent `n` needs"},
         {"'n':[1,2],'n':[1,2]", "'n'", "", "the extent `n` needs"},
