@@ -5,6 +5,7 @@ import re
 import pytest
 
 WARP = "import warp as wp\n"
+LOOP = "77\n    for i in range(16):\n        out[i] = 1"  # unrolled, it has a 13
 
 
 def kernel(value, before="", after="", indent=""):
@@ -89,9 +90,20 @@ KEPT = {
     "in_a_class": {"k.py": kernel("N", "N = 77\nclass C:\n  N = 13", indent="  ")},
     "with_its_options": {
         "k.py": kernel(
-            "77\n    for i in range(16):\n        out[i] = 1",  # unrolled, this has a 13
+            LOOP,
             after="wp.set_module_options({'max_unroll': 2})",
         )
+    },
+    "unique_module": {
+        "k.py": kernel(LOOP, "wp.set_module_options({'max_unroll': 99})\nFEW = 2").replace(
+            "kernel",
+            "kernel(module='unique', module_options={'max_unroll': FEW},\n enable_backward=False)",
+        )
+    },
+    "named_module": {
+        "k.py": kernel(
+            LOOP, "M = wp.get_module(input())\nwp.set_module_options({'max_unroll': 2}, module=M)"
+        ).replace("kernel", "kernel(module=M)")
     },
 }
 

@@ -1,7 +1,7 @@
 // Walks the pieces of a cut for the global names that they use, until no new piece turns up.
 //
 // As in Warp, a name is local from its first assignment on.
-#include "worker/harvest/needs.h"
+#include "worker/harvest/module_options.h"
 
 static void walk(const Site *site, Locals *locals, const Node *node);
 
@@ -122,7 +122,7 @@ static void walk(const Site *site, Locals *locals, const Node *node) {
         walk_first_last(site, own, node);
     } else if (node->child && node->child->kind == NODE_PARAMETERS) {
         walk_function(site, locals, node->child);
-    } else {
+    } else if (!module_options_drop(site->cutter, node)) {
         walk_from(site, locals, node->child);
     }
 }
@@ -133,10 +133,7 @@ void cutter_gather(Cutter *cutter) {
     if (candidate->overload) {
         needs_statement(cutter, candidate->scope, candidate->overload);
     }
-    Scope *file = candidate->scope->file->scope;
-    for (const Statements *option = file->options; option; option = option->next) {
-        needs_statement(cutter, file, option->node);
-    }
+    module_options_gather(&(Site){.cutter = cutter, .piece = cutter->pieces});
     for (Piece *piece = cutter->pieces; piece; piece = piece->next) {
         Site site = {cutter, piece, NULL, true};
         if (cutter->piece_count > CUT_MAX_STATEMENTS ||

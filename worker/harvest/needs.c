@@ -44,21 +44,24 @@ static void add_import(Cutter *cutter, Path line) {
 
 // Pieces and symbols
 
-Piece *needs_statement(Cutter *cutter, Scope *scope, const Node *statement) {
+Piece *needs_piece(Cutter *cutter, Scope *scope, const Node *node, Span span) {
     Arena *arena = &cutter->cut->arena;
-    void **known = known_object(cutter, statement);
+    void **known = known_object(cutter, node);
     if (!*known) {
         void **share = known_object(cutter, scope->file);
         *share = *share ? *share : ARENA_NEW(arena, Share);
         Piece *piece = *known = *cutter->last_piece = ARENA_NEW(arena, Piece);
-        *piece =
-            (Piece){statement, scope, span_of_statement(scope->file, statement), .share = *share};
+        *piece = (Piece){node, scope, span, .share = *share};
         piece->share->count++;
         cutter->last_piece = &piece->next;
         cutter->piece_count++;
         cutter->piece_bytes += piece->span.end - piece->span.start;
     }
     return *known;
+}
+
+Piece *needs_statement(Cutter *cutter, Scope *scope, const Node *statement) {
+    return needs_piece(cutter, scope, statement, span_of_statement(scope->file, statement));
 }
 
 static Symbol *add_symbol(Cutter *cutter, void **known, Symbol symbol) {

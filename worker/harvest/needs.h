@@ -11,6 +11,7 @@ typedef struct {
     bool sees_class; // that the piece was taken out of
 } Site;
 
+Piece *needs_piece(Cutter *cutter, Scope *scope, const Node *node, Span span);
 Piece *needs_statement(Cutter *cutter, Scope *scope, const Node *statement);
 
 // Gives the kernel's name a symbol of its own, apart from whatever else the file binds to it.

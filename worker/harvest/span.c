@@ -73,6 +73,38 @@ Span span_of_definition_name(const PythonFile *file, const Node *definition) {
     return chain_span((Chain){keyword + 1 + (keyword->kind == TOKEN_ASYNC), 1}, 1);
 }
 
+static int nesting_of(const Token *token) {
+    TokenKind kind = token->kind;
+    return (kind == TOKEN_OPEN_PAREN || kind == TOKEN_OPEN_BRACKET || kind == TOKEN_OPEN_BRACE) -
+           (kind == TOKEN_CLOSE_PAREN || kind == TOKEN_CLOSE_BRACKET || kind == TOKEN_CLOSE_BRACE);
+}
+
+// The first token from here, forwards or backwards, that closes the brackets around it or, if
+// asked for, is a comma directly in them.
+static const Token *boundary(const Token *token, int step, bool stops_at_comma) {
+    for (int depth = 0;; token += step) {
+        depth += step * nesting_of(token);
+        if (depth < 0 || (depth == 0 && stops_at_comma && token->kind == TOKEN_COMMA)) {
+            return token;
+        }
+    }
+}
+
+Span span_of_argument(const PythonFile *file, const Node *argument) {
+    const Token *last = boundary(token_at(file, argument->offset), 1, true) - 1;
+    size_t length = token_has_name(last) ? last->name->text.length : last->length;
+    return (Span){argument->offset, last->offset + (uint32_t)length};
+}
+
+Span span_of_arguments(const PythonFile *file, const Node *keyword) {
+    const Token *inside = token_at(file, keyword->offset);
+    return (Span){boundary(inside, -1, false)->offset, boundary(inside, 1, false)->offset + 1};
+}
+
+uint32_t span_of_keyword_value(const PythonFile *file, const Node *keyword) {
+    return token_at(file, keyword->offset)[2].offset;
+}
+
 Chain span_chain(const PythonFile *file, const Node *name) {
     Chain chain = {token_at(file, name->offset), 1};
     while (chain.first[2 * chain.length - 1].kind == TOKEN_DOT) {

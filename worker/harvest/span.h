@@ -14,6 +14,12 @@ Span span_of_statement(const PythonFile *file, const Node *statement);
 // Of the name that a `def` or a `class` binds.
 Span span_of_definition_name(const PythonFile *file, const Node *definition);
 
+// Of one argument of a call; of the whole list with its parentheses, given a keyword in it; and
+// where that keyword's value begins.
+Span span_of_argument(const PythonFile *file, const Node *argument);
+Span span_of_arguments(const PythonFile *file, const Node *keyword);
+uint32_t span_of_keyword_value(const PythonFile *file, const Node *keyword);
+
 // The names of `a.b.c`, given the node of `a`.
 typedef struct {
     const Token *first;
