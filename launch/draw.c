@@ -93,9 +93,15 @@ static void draw_argument(Draw *draw, const Input *input) {
 }
 
 LaunchInputs launch_draw(Arena *arena, const Launch *launch, LaunchStyle style, uint64_t seed) {
+    return launch_redraw(arena, launch, style, seed, 0);
+}
+
+LaunchInputs launch_redraw(Arena *arena, const Launch *launch, LaunchStyle style, uint64_t seed,
+                           uint64_t variant) {
     Draw draw = {
         .arena = arena, .corners = style == LAUNCH_CORNERS, .random = random_seeded(seed, style)};
     draw.extents = extents_choose(launch, style, &draw.random);
+    draw.random.state += random_mix(variant);
     draw.inputs = (LaunchInputs){
         .axes = launch->axes,
         .block = launch->block,

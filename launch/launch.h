@@ -23,5 +23,9 @@ const Launch *launch_of_record(Arena *arena, Compiler *compiler, Str source, Str
 // Independent extents differ. The result is a pure function of the launch, the style and the seed.
 LaunchInputs launch_draw(Arena *arena, const Launch *launch, LaunchStyle style, uint64_t seed);
 
+// The same sizes as launch_draw gives, with other values for each `variant` but 0.
+LaunchInputs launch_redraw(Arena *arena, const Launch *launch, LaunchStyle style, uint64_t seed,
+                           uint64_t variant);
+
 // Whether the results may rightly differ with the order of the threads.
 bool launch_depends_on_order(const Launch *launch);

@@ -1,5 +1,6 @@
 // Draws the numbers of an argument or an array.
 #include "common/memory.h"
+#include "launch/number.h"
 #include "launch/plan.h"
 
 #include <float.h>
@@ -49,27 +50,6 @@ static double draw_number(const Source *source) {
     return clamp(source->low + step, source->low, source->high);
 }
 
-static uint16_t half_bits(double value) {
-    enum { FRACTION_BITS = 10, LEAST_EXPONENT = -14, SIGN = 0x8000 };
-    int exponent = fabs(value) < 0x1p-14 ? LEAST_EXPONENT : ilogb(value);
-    // The leading one adds 1 to the exponent's field, and so does a fraction that rounds up to 2.
-    int digits = (int)rint(ldexp(fabs(value), FRACTION_BITS - exponent));
-    return (uint16_t)((value < 0 ? SIGN : 0) + ((exponent - LEAST_EXPONENT) << FRACTION_BITS) +
-                      digits);
-}
-
-// Warp runs only on little-endian machines, where a shorter integer is the first bytes of a longer.
-static void store(uint8_t *place, Scalar scalar, double value) {
-    if (scalar == SCALAR_FLOAT32) {
-        memcpy(place, &(float){(float)value}, sizeof(float));
-    } else if (scalar == SCALAR_FLOAT64) {
-        memcpy(place, &value, sizeof value);
-    } else {
-        int64_t bits = scalar == SCALAR_FLOAT16 ? half_bits(value) : (int64_t)value;
-        memcpy(place, &bits, scalar_size(scalar));
-    }
-}
-
 static void store_any_bits(uint8_t *place, const Source *source) {
     uint64_t bits = random_next(source->random);
     if (source->corners && random_percent(source->random, 50)) {
@@ -92,7 +72,8 @@ static void store_rotation(uint8_t *place, Source source) {
         }
     }
     for (size_t i = 0; i < ROTATION_LENGTH; i++) {
-        store(place + i * scalar_size(source.scalar), source.scalar, parts[i] / sqrt(squares));
+        number_write(place + i * scalar_size(source.scalar), (LaunchScalar)source.scalar,
+                     parts[i] / sqrt(squares));
     }
 }
 
@@ -107,7 +88,8 @@ static void store_sorted(uint8_t *bytes, size_t count, const Source *source) {
     }
     qsort(numbers, count, sizeof *numbers, compare_numbers);
     for (size_t i = 0; i < count; i++) {
-        store(bytes + i * scalar_size(source->scalar), source->scalar, numbers[i]);
+        number_write(bytes + i * scalar_size(source->scalar), (LaunchScalar)source->scalar,
+                     numbers[i]);
     }
     free(numbers);
 }
@@ -116,7 +98,7 @@ static void store_value(uint8_t *place, const Input *input, const Source *source
     size_t plain = input_scalar_count(input) - (input->form == INPUT_UNIT ? ROTATION_LENGTH : 0);
     for (size_t i = 0; i < plain; i++, place += input->alignment) {
         if (input->is_bounded) {
-            store(place, source->scalar, draw_number(source));
+            number_write(place, (LaunchScalar)source->scalar, draw_number(source));
         } else {
             store_any_bits(place, source);
         }

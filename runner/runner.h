@@ -14,7 +14,7 @@ typedef struct Runner Runner;
 typedef struct {
     const Target *target;
     const char *warp_headers; // the folder `native` of that release
-    const char *scratch;      // an existing folder, in which each runner makes its own
+    const char *scratch;      // an existing folder; runners that share it precompile headers once
     double seconds;           // for one compilation, or for all the launches of one kernel
     bool unconfined;
     bool gpu; // CUDA answers run on the GPU
@@ -43,7 +43,6 @@ typedef struct {
     size_t trial_count;
 } Reference;
 
-// The first use on a machine precompiles Warp's headers, which the user's cache then keeps.
 // Fails if there is no C++ compiler or no sandbox.
 Runner *runner_open(const RunnerSettings *settings, Error *error);
 void runner_close(Runner *runner);

@@ -42,7 +42,7 @@ fuzz-%: $(OUT_fuzz)/fuzz_% always
 FILES ?= .
 LINTED = $(call once,LINTED,find $(FILES) \( -path ./$(BUILD) -o -path ./data -o -name .git \
 	-o -name kernels -o -name fixtures -o -name seeds \) -prune -o -type f -print | sed 's|^\./||')
-C_FILES = $(filter %.c %.h,$(LINTED))
+C_FILES = $(filter %.c %.h %.hpp,$(LINTED))
 PYTHON_FILES = $(filter %.py,$(LINTED))
 TYPED_FILES = $(filter-out $(filter-out tests/bench/%,$(filter tests/%,$(PYTHON_FILES))),$(PYTHON_FILES))
 SHELL_FILES = $(filter %.sh %.bash %.sbatch .ci/run,$(LINTED))

@@ -35,7 +35,10 @@ OUT_fuzz := $(BUILD)/fuzz
 
 # Every top-level folder that has C or assembly directly in it is a part of farm.
 SOURCE_FOLDERS := $(filter-out $(BUILD)/ data/ examples/ tests/,$(sort $(dir $(wildcard */*.[chS]))))
-SOURCES := $(sort $(shell find $(SOURCE_FOLDERS) -name '*.[cS]'))
+# The program in which kernels run is built apart, and farm carries it.
+HOST_SOURCES := $(wildcard runner/host/*.c)
+RUNNER_EMBEDDER := runner/embedded.S
+SOURCES := $(filter-out $(HOST_SOURCES),$(sort $(shell find $(SOURCE_FOLDERS) -name '*.[cS]')))
 MAIN := coordinator/main.c
 EMBEDDER := coordinator/verify/scripts.S
 VERIFY_SCRIPTS := $(sort $(wildcard verifier/*.py verifier/*/*.py))
@@ -71,6 +74,16 @@ $(call objects,$1,$(LIBRARY_EMBEDDER)): $(LIBRARY_EMBEDDER) $(GRAMMARS) $(OUT_$1
 	$$(call say,EMBED,$$(<D)/library$(if $(filter release,$1),, [$1]))
 	@mkdir -p $$(@D)
 	$(Q)$(CC) -DSYNTH_LIBRARY_PATHS='$(GRAMMARS:generator/library/%="%")' -c -o $$@ $$<
+
+$(OUT_$1)/kernel-host: $(HOST_SOURCES) $(wildcard runner/host/*.h) common/half.h $(OUT_$1)/flags
+	$$(call say,LINK,$$@)
+	$(Q)$(CC) $(FARM_CFLAGS) -O2 -flto -s -I. -D_GNU_SOURCE -fvisibility=hidden -rdynamic \
+		-o $$@ $(HOST_SOURCES) -Wl,-z,now,--no-as-needed -lm -ldl
+
+$(call objects,$1,$(RUNNER_EMBEDDER)): $(RUNNER_EMBEDDER) $(OUT_$1)/kernel-host $(wildcard runner/prelude/*)
+	$$(call say,EMBED,runner/prelude$(if $(filter release,$1),, [$1]))
+	@mkdir -p $$(@D)
+	$(Q)$(CC) -DHOST_PATH='"$(OUT_$1)/kernel-host"' -c -o $$@ $$<
 
 $(OUT_$1)/farm: $(call objects,$1,$(SOURCES)) $(BUILD)/sources
 	$$(call say,LINK,$$@)

@@ -1,0 +1,15 @@
+// Makes an answer whole. It may spell names with another hash or none, leave out any of the support
+// code, and bring host code of its own.
+#pragma once
+
+#include "common/buffer.h"
+#include "runner/cpp.h"
+
+// The file name under which the compiler cites the answer's lines.
+#define ANSWER_FILE "answer"
+
+enum { ANSWER_MAX_BYTES = 1 << 20 };
+
+// Appends the answer, without its host code. What it uses of `support` and does not define goes
+// before its first use.
+void answer_append_whole(Arena *arena, Buffer *out, Str answer, Str support);

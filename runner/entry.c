@@ -1,0 +1,87 @@
+#include "runner/entry.h"
+
+#include "common/text.h"
+
+#include <stdio.h>
+
+EntryName entry_name(size_t number, bool backward) {
+    EntryName name;
+    snprintf(name.text, sizeof(name.text), "farm_%s_%zu", backward ? "backward" : "forward",
+             number);
+    return name;
+}
+
+static bool is_kernel(const CppItem *item, Device device) {
+    if (item->kind != CPP_FUNCTION) {
+        return false;
+    }
+    bool is_global = cpp_mentions(item->head, "__global__");
+    return device == DEVICE_CUDA ? is_global
+                                 : !is_global && cpp_mentions(item->head, "launch_bounds_t");
+}
+
+// A whole module also has the other direction's kernel and, on the CPU, loops around both.
+static int fitness(const CppItem *item, Convention convention) {
+    Str wanted = convention.backward ? STR("_backward") : STR("_forward");
+    Str other = convention.backward ? STR("_forward") : STR("_backward");
+    if (!is_kernel(item, convention.device) || text_ends_with(item->name, other)) {
+        return 0;
+    }
+    return 1 + text_ends_with(item->name, wanted) + str_contains(item->name, STR("_kernel_"));
+}
+
+const CppItem *entry_find_kernel(const CppItem *items, Convention convention) {
+    const CppItem *best = NULL;
+    int best_fitness = 1;
+    for (const CppItem *item = items; item; item = item->next) {
+        if (fitness(item, convention) >= best_fitness) {
+            best = item;
+            best_fitness = fitness(item, convention);
+        }
+    }
+    return best;
+}
+
+static void append_slots(Buffer *out, Slot bounds, const Slot *slots, size_t count) {
+    buffer_printf(out, "<farm::Slot<%zu, %zu>", bounds.offset, bounds.size);
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(out, ", farm::Slot<%zu, %zu>", slots[i].offset, slots[i].size);
+    }
+    buffer_append_char(out, '>');
+}
+
+static void append_kernel(Buffer *out, const CppItem *kernel, const char *suffix) {
+    buffer_printf(out, "&%.*s%s%.*s%s", STR_ARGS(kernel->scope),
+                  kernel->scope.length > 0 ? "::" : "", STR_ARGS(kernel->name), suffix);
+}
+
+// Warp has a second form of a CPU kernel for contiguous arrays along one axis. Tasks take turns.
+static void append_cpu_kernel(Buffer *out, const CppItem *kernel, int axes) {
+    bool is_template = cpp_mentions(kernel->head, "template");
+    if (is_template && axes == 1) {
+        BUFFER_LITERAL(out, "farm_task % 2 ? +");
+        append_kernel(out, kernel, "<true> : +");
+    }
+    append_kernel(out, kernel, is_template ? "<false>" : "");
+}
+
+void entry_append(Arena *arena, Buffer *out, size_t number, const CppItem *kernel,
+                  Convention convention, const LaunchInputs *inputs) {
+    Parameters parameters = parameters_lay_out(arena, convention, inputs);
+    buffer_printf(out,
+                  "\n#line 1 \"" ENTRY_FILE "\"\n"
+                  "extern \"C\" void %s(char *farm_parameters, size_t farm_task) { ",
+                  entry_name(number, convention.backward).text);
+    if (convention.device == DEVICE_CUDA) {
+        BUFFER_LITERAL(out, "farm::call_cuda");
+        append_slots(out, parameters.bounds, parameters.arguments, inputs->argument_count);
+        buffer_append_char(out, '(');
+        append_kernel(out, kernel, ", farm_parameters); }\n");
+    } else {
+        BUFFER_LITERAL(out, "farm::call_cpu");
+        append_slots(out, parameters.bounds, parameters.structs, convention.backward ? 2 : 1);
+        buffer_append_char(out, '(');
+        append_cpu_kernel(out, kernel, inputs->axes);
+        BUFFER_LITERAL(out, ", farm_parameters, farm_task); }\n");
+    }
+}

@@ -1,0 +1,23 @@
+// Finds the kernel in a text, and writes the function through which the host calls it.
+#pragma once
+
+#include "common/buffer.h"
+#include "runner/cpp.h"
+#include "runner/parameters.h"
+
+// The file name under which the compiler cites that function.
+#define ENTRY_FILE "launch"
+
+typedef struct {
+    char text[32];
+} EntryName;
+
+// `number` tells apart the kernels of one unit.
+EntryName entry_name(size_t number, bool backward);
+
+// NULL if the text defines no such kernel.
+const CppItem *entry_find_kernel(const CppItem *items, Convention convention);
+
+// Any inputs of the kernel will do: only their types count.
+void entry_append(Arena *arena, Buffer *out, size_t number, const CppItem *kernel,
+                  Convention convention, const LaunchInputs *inputs);

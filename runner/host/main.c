@@ -1,0 +1,132 @@
+// Loads a kernel's library, makes the launches of one job, and returns the arrays.
+#include "runner/host/host.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+
+// Takes the next part off the job.
+static void *take(char **rest, size_t size) {
+    void *part = *rest;
+    *rest += host_aligned(size);
+    return part;
+}
+
+static char *map_job(void) {
+    struct stat status;
+    void *job = fstat(HOST_JOB_DESCRIPTOR, &status) != 0
+                    ? MAP_FAILED
+                    : mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE,
+                           HOST_JOB_DESCRIPTOR, 0);
+    if (job == MAP_FAILED) {
+        report_end(HOST_BROKEN, "cannot read the job");
+    }
+    return job;
+}
+
+static Run take_run(char **rest) {
+    Run run = {.header = take(rest, sizeof(HostRun))};
+    size_t count = run.header->array_count;
+    run.pointers = take(rest, run.header->pointer_count * sizeof(HostPointer));
+    const uint64_t *sizes = take(rest, count * sizeof(uint64_t));
+    run.parameters = take(rest, run.header->parameter_bytes);
+    run.arrays = memory_map((count + 1) * sizeof(Span), PROT_READ | PROT_WRITE);
+    for (size_t i = 0; i < count; i++) {
+        run.arrays[i] = (Span){take(rest, sizes[i]), sizes[i]};
+    }
+    return run;
+}
+
+static void seal(void *filter, size_t size) {
+    struct sock_fprog program = {(unsigned short)(size / sizeof(struct sock_filter)), filter};
+    if (size > 0 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0) {
+        report_end(HOST_BROKEN, "cannot install a seccomp filter");
+    }
+}
+
+typedef struct {
+    void *start;
+    size_t size;
+} Storage;
+
+static int measure_storage(struct dl_phdr_info *library, size_t size, void *context) {
+    (void)size;
+    Storage *storage = context;
+    for (int i = 0; library->dlpi_tls_data == storage->start && i < library->dlpi_phnum; i++) {
+        if (library->dlpi_phdr[i].p_type == PT_TLS) {
+            storage->size = library->dlpi_phdr[i].p_memsz;
+        }
+    }
+    return 0;
+}
+
+// `__shared__` variables are the library's thread-local ones. Looking one up allocates them all.
+static Span find_shared_memory(void *library) {
+    Storage storage = {0};
+    if (dlsym(library, "farm_shared_anchor") &&
+        dlinfo(library, RTLD_DI_TLS_DATA, &storage.start) == 0 && storage.start) {
+        dl_iterate_phdr(measure_storage, &storage);
+    }
+    return (Span){storage.start, storage.size};
+}
+
+static Entry *find_entry(void *library, const char *name) {
+    void *address = dlsym(library, name);
+    if (!address) {
+        report_end(HOST_NOT_LOADED, "the kernel's entry is missing");
+    }
+    Entry *entry = NULL;
+    memcpy((void *)&entry, (void *)&address, sizeof(address));
+    return entry;
+}
+
+// Loading runs the library's initialisers, which are a stranger's code already.
+static void run_on_cpu(const char *path, const HostJob *job, char *rest) {
+    void *loading_seal = take(&rest, job->loading_seal_bytes);
+    void *running_seal = take(&rest, job->running_seal_bytes);
+    memory_catch_faults();
+    seal(loading_seal, job->loading_seal_bytes);
+    void *library = dlopen(path, RTLD_NOW);
+    if (!library) {
+        const char *reason = dlerror();
+        const char *symbol = strstr(reason, "undefined symbol");
+        report_end(symbol ? HOST_NOT_LOADED : HOST_CRASHED, "%s", symbol ? symbol : reason);
+    }
+    Span shared = find_shared_memory(library);
+    report_shared_bytes(shared.size);
+    seal(running_seal, job->running_seal_bytes);
+    for (uint64_t i = 0; i < job->run_count; i++) {
+        Run run = take_run(&rest);
+        hooks_limit_steps(run.header->step_limit);
+        memory_place(&run, shared);
+        threads_run(&run, find_entry(library, run.header->entry));
+        report_check_assertions();
+        memory_collect(&run);
+        report_results(&run);
+    }
+}
+
+// No stranger's code runs on the CPU here, and the driver needs threads, so there is no seal.
+static void run_on_gpu(const char *path, const HostJob *job, char *rest) {
+    Gpu *gpu = gpu_open(path);
+    for (uint64_t i = 0; i < job->run_count; i++) {
+        Run run = take_run(&rest);
+        gpu_run(gpu, &run);
+        report_results(&run);
+    }
+}
+
+int main(int count, char **arguments) {
+    if (count != 2) {
+        report_end(HOST_BROKEN, "no library was named");
+    }
+    char *rest = map_job();
+    const HostJob *job = take(&rest, sizeof(HostJob));
+    (job->on_gpu ? run_on_gpu : run_on_cpu)(arguments[1], job, rest);
+    report_end(HOST_FINISHED, "finished");
+}

@@ -1,0 +1,64 @@
+#include "runner/subject.h"
+
+#include "common/text.h"
+#include "runner/entry.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool subject_run(const Subject *subject, bool backward, Job *job, Error *error) {
+    EntryName entry = entry_name(subject->number, backward);
+    job->entry = entry.text;
+    job->convention =
+        (Convention){subject->runner->settings.target, subject->reference->device, backward};
+    bool ran = job_run(subject->runner, subject->arena, job, error);
+    job->entry = NULL;
+    return ran;
+}
+
+Str subject_say(const Subject *subject, const char *format, ...) {
+    char text[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof(text), format, values);
+    va_end(values);
+    return arena_copy(subject->arena, str_from(text));
+}
+
+static Str find_argument_struct(Str kernel) {
+    for (Str token; cpp_next_token(&kernel, &token);) {
+        if (str_starts_with(token, STR("wp_args_"))) {
+            return token;
+        }
+    }
+    return (Str){0};
+}
+
+// A record does not hold this struct, but its kernel starts by reading each field, as in
+// `wp::float32 var_dt = _wp_args->dt;`.
+static void append_argument_struct(Buffer *out, Str name, Str kernel) {
+    Str mark = STR(" = _wp_args->");
+    buffer_printf(out, "\nstruct %.*s {\n", STR_ARGS(name));
+    for (Str line; text_next_line(&kernel, &line);) {
+        const char *found = memmem(line.data, line.length, mark.data, mark.length);
+        const char *space = found ? memrchr(line.data, ' ', (size_t)(found - line.data)) : NULL;
+        if (space) {
+            buffer_printf(out, "%.*s %.*s\n", STR_ARGS(str_between(line.data, space)),
+                          STR_ARGS(str_between(found + mark.length, line.data + line.length)));
+        }
+    }
+    BUFFER_LITERAL(out, "};\n");
+}
+
+Str subject_support(Arena *arena, const Reference *reference) {
+    Buffer text = {0};
+    buffer_append(&text, reference->support);
+    Str name = reference->device == DEVICE_CPU ? find_argument_struct(reference->forward) : STR("");
+    if (name.length > 0 && !str_contains(reference->support, name) &&
+        !str_contains(reference->forward, STR("struct wp_args_"))) {
+        append_argument_struct(&text, name, reference->forward);
+    }
+    Str support = arena_copy(arena, buffer_text(&text));
+    buffer_free(&text);
+    return support;
+}
