@@ -39,7 +39,7 @@ JsonCursor json_cursor_start(Str text, Buffer *strings) {
     // Decoding never lengthens a string, so one reservation keeps every result in place.
     buffer_clear(strings);
     buffer_reserve(strings, text.length + WORD_BYTES);
-    return (JsonCursor){text.data, text.data, text.data + text.length, strings, NULL};
+    return (JsonCursor){text.data, text.data, text.data + text.length, strings, NULL, false};
 }
 
 char json_cursor_peek(JsonCursor *cursor) {
@@ -200,8 +200,18 @@ static bool scan_digits(JsonCursor *cursor) {
     return cursor->next > start || fail_expecting(cursor, "expected a value");
 }
 
+static bool take_word(JsonCursor *cursor, Str word) {
+    bool found = str_starts_with(str_between(cursor->next, cursor->end), word);
+    cursor->next += found ? word.length : 0;
+    return found;
+}
+
 static bool scan_number(JsonCursor *cursor) {
     take_adjacent(cursor, '-');
+    if (cursor->takes_python_numbers &&
+        (take_word(cursor, STR("NaN")) || take_word(cursor, STR("Infinity")))) {
+        return true;
+    }
     if (!take_adjacent(cursor, '0') && !scan_digits(cursor)) {
         return false;
     }
@@ -218,11 +228,7 @@ static bool scan_number(JsonCursor *cursor) {
 }
 
 static bool scan_word(JsonCursor *cursor, Str word) {
-    if (!str_starts_with(str_between(cursor->next, cursor->end), word)) {
-        return fail_expecting(cursor, "expected a value");
-    }
-    cursor->next += word.length;
-    return true;
+    return take_word(cursor, word) || fail_expecting(cursor, "expected a value");
 }
 
 bool json_cursor_member(JsonCursor *cursor, size_t members_before, Str *key) {

@@ -12,8 +12,9 @@ typedef struct {
     const char *start;
     const char *next;
     const char *end;
-    Buffer *strings;     // holds the decoded strings
-    const char *problem; // NULL until something fails; `next` then stays at the place
+    Buffer *strings;           // holds the decoded strings
+    const char *problem;       // NULL until something fails; `next` then stays at the place
+    bool takes_python_numbers; // NaN and Infinity, which Python writes unless it is told not to
 } JsonCursor;
 
 // Clears `strings`. Decoded strings stay valid until it is next changed.

@@ -38,6 +38,10 @@ uint64_t *number_map_at(NumberMap *map, uint64_t key) {
     return &entry->value;
 }
 
+uint64_t number_map_get(const NumberMap *map, uint64_t key) {
+    return map->capacity > 0 ? find_slot(map, key)->value : 0;
+}
+
 static int by_key(const void *left, const void *right) {
     uint64_t a = ((const NumberEntry *)left)->key;
     uint64_t b = ((const NumberEntry *)right)->key;

@@ -62,7 +62,7 @@ static void store_any_bits(uint8_t *place, const Source *source) {
 static void store_rotation(uint8_t *place, Source source) {
     source.low = -1;
     source.high = 1;
-    double parts[ROTATION_LENGTH];
+    double parts[ROTATION_LENGTH] = {0};
     double squares = 0;
     while (squares < 0x1p-10) {
         squares = 0;

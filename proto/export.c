@@ -6,13 +6,16 @@ const char *const EXPORT_FORMAT_NAMES[] = {"json", "flat", "jsonl", "chat", NULL
 const char *const EXPORT_TASK_NAMES[] = {"python-to-cuda", "python-to-cpu", "cpu-to-cuda",
                                          "forward-to-backward", NULL};
 
-Devices export_answer_devices(const ExportSpec *spec) {
-    if (spec->task == TASK_PYTHON_TO_CPU) {
+Devices export_task_devices(ExportTask task, Devices chosen) {
+    if (task == TASK_PYTHON_TO_CPU) {
         return DEVICES_CPU;
     }
-    bool needs_cuda = spec->task == TASK_PYTHON_TO_CUDA || spec->task == TASK_CPU_TO_CUDA ||
-                      spec->format == FORMAT_JSON;
-    return needs_cuda ? DEVICES_CUDA : spec->devices;
+    return task == TASK_PYTHON_TO_CUDA || task == TASK_CPU_TO_CUDA ? DEVICES_CUDA : chosen;
+}
+
+Devices export_answer_devices(const ExportSpec *spec) {
+    return export_task_devices(spec->task,
+                               spec->format == FORMAT_JSON ? DEVICES_CUDA : spec->devices);
 }
 
 bool export_wants_category(Str categories, Str category) {

@@ -32,6 +32,7 @@ typedef struct {
 } ExportSpec;
 
 // The device whose code answers a prompt. DEVICES_BOTH leaves that to each record.
+Devices export_task_devices(ExportTask task, Devices chosen);
 Devices export_answer_devices(const ExportSpec *spec);
 
 // Whether `category` is in a list like that of an ExportSpec, in any letter case and taking `-` for

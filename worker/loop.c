@@ -5,13 +5,15 @@
 #include "worker/jobs/generate_job.h"
 #include "worker/link.h"
 #include "worker/records/jobs.h"
+#include "worker/score/jobs.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 static const JobType *const JOB_TYPES[] = {
-    &GENERATE_JOB_TYPE, &VALIDATE_JOB_TYPE, &ANALYZE_JOB_TYPE, &EXPORT_JOB_TYPE, &HARVEST_JOB_TYPE,
+    &GENERATE_JOB_TYPE, &VALIDATE_JOB_TYPE, &ANALYZE_JOB_TYPE, &EXPORT_JOB_TYPE,
+    &HARVEST_JOB_TYPE,  &FIND_JOB_TYPE,     &GRADE_JOB_TYPE,
 };
 
 enum { JOB_TYPE_COUNT = COUNT_OF(JOB_TYPES) };

@@ -251,7 +251,7 @@ static void survey_block(Search *search, const Block *block, const Nest *nest) {
             survey_assignment(search, line, nest);
         } else if (line->kind == LINE_RETURN && line->value) {
             survey_return(search, line);
-        } else if (line->kind == LINE_FOR) {
+        } else if (line->kind == LINE_FOR && line->value) {
             survey_loop(search, line);
             survey_block(search, line->body, &(Nest){line, nest});
         } else if (line->body) {

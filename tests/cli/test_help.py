@@ -21,7 +21,7 @@ def helps(farm):
 
 def test_the_help_lists_the_commands(helps):
     commands = "generate resume status merge categories sample compile validate analyze verify"
-    assert set(helps) == {*commands.split(), "export", "harvest", "builtins", "help"}
+    assert set(helps) == {*commands.split(), "export", "score", "harvest", "builtins", "help"}
 
 
 def test_ways_to_ask_for_help(farm, helps, tmp_path):
@@ -79,7 +79,7 @@ def test_the_docs_have_every_command_and_option(helps):
 @pytest.mark.parametrize(
     ("line", "offered"),
     [
-        ("farm s", ["status", "sample"]),
+        ("farm s", ["status", "score", "sample"]),
         ("farm --ba", ["--backward", "--batch-size"]),
         ("farm -d c", ["cuda", "cpu"]),
         ("farm --device = b", ["both"]),

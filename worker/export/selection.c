@@ -3,14 +3,6 @@
 #include "common/text.h"
 #include "worker/records/clean.h"
 
-static Device answer_device(const ExportSpec *spec, const Record *record) {
-    Devices devices = export_answer_devices(spec);
-    if (devices == DEVICES_BOTH) {
-        return record_main_device(record);
-    }
-    return devices == DEVICES_CUDA ? DEVICE_CUDA : DEVICE_CPU;
-}
-
 static bool require(Visit *visit, Device device, CodePart part) {
     if (record_has(visit->record, device, part)) {
         return true;
@@ -93,7 +85,7 @@ static void clean(Str *code, CleanContext context, Buffer *space) {
 
 bool selection_make(Selector *selector, Visit *visit, const ExportSpec *spec, CodeMatch match,
                     Selection *selection) {
-    Device device = answer_device(spec, visit->record);
+    Device device = visit_device(visit, export_answer_devices(spec));
     *selection = (Selection){.record = visit->record,
                              .warp_version = visit_warp_version(visit),
                              .task = spec->task,

@@ -1,7 +1,7 @@
 // What a worker can be asked to do. A kind of job is one JobType, and one row in worker/loop.c.
 //
-// A job may be run again after a crash, so it must give the same output each time. It writes no
-// files: whatever it makes goes to the coordinator, as data or in its result.
+// A job may be run again after a crash, so it must give the same output each time. It writes only
+// temporary files: whatever it makes goes to the coordinator, as data or in its result.
 #pragma once
 
 #include "common/error.h"

@@ -44,6 +44,13 @@ Str visit_warp_version(const Visit *visit) {
     return own.length > 0 ? own : str_from(visit->request->settings.warp_version);
 }
 
+Device visit_device(const Visit *visit, Devices devices) {
+    if (devices == DEVICES_BOTH) {
+        return record_main_device(visit->record);
+    }
+    return devices == DEVICES_CUDA ? DEVICE_CUDA : DEVICE_CPU;
+}
+
 static Compiler *compiler_at(VisitTools *tools, size_t target) {
     if (!tools->compilers) {
         tools->compilers = memory_allocate(target_count(), sizeof(Compiler *));

@@ -37,6 +37,9 @@ bool visit_fail(Visit *visit, Problem problem);
 // The record's own Warp version, or else that of the request.
 Str visit_warp_version(const Visit *visit);
 
+// With DEVICES_BOTH, the record's main one.
+Device visit_device(const Visit *visit, Devices devices);
+
 // The compiler for the record's Warp version; NULL if farm does not know that.
 Compiler *visit_compiler(Visit *visit);
 
