@@ -43,6 +43,7 @@ MAIN := coordinator/main.c
 EMBEDDER := coordinator/verify/scripts.S
 VERIFY_SCRIPTS := $(sort $(wildcard verifier/*.py verifier/*/*.py))
 LIBRARY_EMBEDDER := generator/library.S
+PLAIN_EMBEDDER := compiler/plain/header.S
 GRAMMARS := $(sort $(wildcard generator/library/*/*.grammar))
 # $(call objects,VARIANT,SOURCES)
 objects = $(patsubst %,$(OUT_$1)/objects/%.o,$(basename $2))
@@ -84,6 +85,11 @@ $(call objects,$1,$(RUNNER_EMBEDDER)): $(RUNNER_EMBEDDER) $(OUT_$1)/kernel-host 
 	$$(call say,EMBED,runner/prelude$(if $(filter release,$1),, [$1]))
 	@mkdir -p $$(@D)
 	$(Q)$(CC) -DHOST_PATH='"$(OUT_$1)/kernel-host"' -c -o $$@ $$<
+
+$(call objects,$1,$(PLAIN_EMBEDDER)): $(PLAIN_EMBEDDER) $(wildcard compiler/plain/*.cuh) $(OUT_$1)/flags
+	$$(call say,EMBED,compiler/plain$(if $(filter release,$1),, [$1]))
+	@mkdir -p $$(@D)
+	$(Q)$(CC) -c -o $$@ $$<
 
 $(OUT_$1)/farm: $(call objects,$1,$(SOURCES)) $(BUILD)/sources
 	$$(call say,LINK,$$@)
