@@ -16,10 +16,6 @@ void *memory_allocate(size_t count, size_t item_size) {
     return memory_require(calloc(count ? count : 1, item_size));
 }
 
-void *memory_allocate_aligned(size_t alignment, size_t size) {
-    return memset(memory_require(aligned_alloc(alignment, size)), 0, size);
-}
-
 void *memory_resize(void *memory, size_t size) {
     return memory_require(realloc(memory, size ? size : 1));
 }

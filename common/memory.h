@@ -13,5 +13,4 @@ void *memory_require(void *memory);
 
 // Zeroed memory for `count` items. Release it with free().
 void *memory_allocate(size_t count, size_t item_size);
-void *memory_allocate_aligned(size_t alignment, size_t size);
 void *memory_resize(void *memory, size_t size);

@@ -99,9 +99,3 @@ static inline SimdWords simd_head(Str text) {
     return (SimdWords)(simd_load(text.data) & simd_load((const char *)MASKS + SIMD_BYTES - length));
 }
 
-// Like str_equal, but short words need no call.
-static inline bool simd_words_equal(Str a, Str b) {
-    uint64_t differences = ~simd_gather((SimdMatches)(simd_load(a.data) == simd_load(b.data)));
-    size_t alike = simd_first(differences);
-    return a.length == b.length && (alike >= a.length || (alike == SIMD_BYTES && str_equal(a, b)));
-}

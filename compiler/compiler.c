@@ -3,48 +3,36 @@
 #include "common/memory.h"
 #include "compiler/emit/entry.h"
 #include "compiler/emit/module.h"
-#include "compiler/lower/function.h"
+#include "compiler/host/import.h"
+#include "compiler/lower/build.h"
 #include "compiler/lower/overload.h"
-#include "compiler/module/load.h"
-#include "compiler/syntax/lexer.h"
-#include "compiler/syntax/parser.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_MAX_UNROLL = 16 };
-
 struct Compiler {
-    Names names; // first, since it is the most widely aligned
     const Target *target;
     Compiler *other; // for the next other target, once a refusal has needed a second opinion
     Builtins *builtins;
-    unsigned block_dim;
-    Arena arena;
+    CompilerSettings settings;
+    Storage storage;
     Spellings spellings;
     KnownCalls known_calls;
-    LexerStorage tokens;
-    Buffer scratch;
-    Buffer queue;
-    Buffer structs;
-    Buffer tuples;
-    Buffer functions;
-
-    Source source;
+    Program program;
     const Node *tree;
-    Module module;
 };
 
 Compiler *compiler_create(const Target *target) {
-    Compiler *compiler = memory_allocate_aligned(_Alignof(Compiler), sizeof *compiler);
+    Compiler *compiler = memory_allocate(1, sizeof *compiler);
     compiler->target = target;
     compiler->builtins = builtins_create(target);
-    compiler->block_dim = COMPILER_DEFAULT_BLOCK_DIM;
+    compiler_configure(compiler, (CompilerSettings){0});
     return compiler;
 }
 
-void compiler_set_block_dim(Compiler *compiler, unsigned block_dim) {
-    compiler->block_dim = block_dim;
+void compiler_configure(Compiler *compiler, CompilerSettings settings) {
+    settings.block_dim = settings.block_dim ? settings.block_dim : COMPILER_DEFAULT_BLOCK_DIM;
+    compiler->settings = settings;
 }
 
 void compiler_destroy(Compiler *compiler) {
@@ -53,48 +41,8 @@ void compiler_destroy(Compiler *compiler) {
     }
     compiler_destroy(compiler->other);
     builtins_destroy(compiler->builtins);
-    arena_free(&compiler->arena);
-    names_free(&compiler->names);
-    lexer_storage_free(&compiler->tokens);
-    buffer_free(&compiler->scratch);
-    buffer_free(&compiler->queue);
-    buffer_free(&compiler->structs);
-    buffer_free(&compiler->tuples);
-    buffer_free(&compiler->functions);
+    storage_free(&compiler->storage);
     free(compiler);
-}
-
-static void parse(Compiler *compiler, Str text) {
-    names_begin_module(&compiler->names);
-    arena_reset(&compiler->arena);
-    source_load(&compiler->source, text, &compiler->arena);
-    const Token *tokens = lexer_run(&compiler->source, &compiler->names, &compiler->tokens);
-    compiler->tree = parser_run(&compiler->source, tokens, &compiler->arena);
-}
-
-static void build(Compiler *compiler, bool backward) {
-    buffer_clear(&compiler->structs);
-    buffer_clear(&compiler->tuples);
-    buffer_clear(&compiler->functions);
-    compiler->module = (Module){
-        .target = compiler->target,
-        .builtins = compiler->builtins,
-        .source = &compiler->source,
-        .names = &compiler->names,
-        .spellings = &compiler->spellings,
-        .known_calls = &compiler->known_calls,
-        .arena = &compiler->arena,
-        .scratch = &compiler->scratch,
-        .queue = &compiler->queue,
-        .structs = &compiler->structs,
-        .tuples = &compiler->tuples,
-        .functions = &compiler->functions,
-        .backward = backward,
-        .block_dim = compiler->block_dim,
-        .max_unroll = DEFAULT_MAX_UNROLL,
-    };
-    load_module(&compiler->module, compiler->tree);
-    function_lower_kernels(&compiler->module);
 }
 
 typedef enum { STAGES_PARSE, STAGES_FORWARD, STAGES_BACKWARD } Stages;
@@ -102,13 +50,28 @@ typedef enum { STAGES_PARSE, STAGES_FORWARD, STAGES_BACKWARD } Stages;
 // Every refusal jumps back to here.
 static bool run(Compiler *compiler, SourceFile file, Stages stages, Diagnostic *diagnostic) {
     jmp_buf refused;
-    compiler->source = (Source){.name = file.name, .diagnostic = diagnostic, .refused = &refused};
+    Program *program = &compiler->program;
+    storage_reset(&compiler->storage);
+    *program = (Program){
+        .target = compiler->target,
+        .builtins = compiler->builtins,
+        .settings = &compiler->settings,
+        .storage = &compiler->storage,
+        .arena = &compiler->storage.arena,
+        .scratch = &compiler->storage.scratch,
+        .spellings = &compiler->spellings,
+        .known_calls = &compiler->known_calls,
+        .diagnostic = diagnostic,
+        .refused = &refused,
+        .backward = stages == STAGES_BACKWARD,
+    };
     if (setjmp(refused)) {
         return false;
     }
-    parse(compiler, file.text);
+    compiler->tree = program_parse(program, file.name, file.path, file.text);
     if (stages != STAGES_PARSE) {
-        build(compiler, stages == STAGES_BACKWARD);
+        import_main(program, file, compiler->tree);
+        build_program(program);
     }
     return true;
 }
@@ -117,6 +80,7 @@ bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic)
     return run(compiler, file, STAGES_PARSE, diagnostic);
 }
 
+// The other target is asked without Warp's own files, which are those of this one.
 static void suggest_target(Compiler *compiler, SourceFile file, Stages stages,
                            Diagnostic *diagnostic) {
     char *message = diagnostic->message;
@@ -127,7 +91,8 @@ static void suggest_target(Compiler *compiler, SourceFile file, Stages stages,
             continue;
         }
         *other = *other ? *other : compiler_create(target);
-        (*other)->block_dim = compiler->block_dim;
+        (*other)->settings = compiler->settings;
+        (*other)->settings.warp_folder = NULL;
         if (run(*other, file, stages, &(Diagnostic){0})) {
             size_t length = strlen(message);
             snprintf(message + length, sizeof diagnostic->message - length,
@@ -152,36 +117,36 @@ const Node *compiler_tree(const Compiler *compiler) {
 }
 
 uint64_t compiler_shape(Compiler *compiler, ShapeVersion version) {
-    return shape_of(compiler->tree, version, &compiler->arena);
+    return shape_of(compiler->tree, version, &compiler->storage.arena);
 }
 
 size_t compiler_kernel_count(const Compiler *compiler) {
-    return compiler->module.kernel_count;
+    return compiler->program.kernels.count;
 }
 
-const Module *compiler_module(const Compiler *compiler) {
-    return &compiler->module;
+const Program *compiler_program(const Compiler *compiler) {
+    return &compiler->program;
 }
 
 bool compiler_has_adjoint(const Compiler *compiler) {
-    return compiler->module.kernels->has_adjoint;
+    return compiler->program.kernels.items[0]->has_adjoint;
 }
 
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out) {
-    emit_module(&(Emitter){&compiler->module, compiler->target, device, out, false});
+    emit_module(&(Emitter){&compiler->program, compiler->target, device, out, false});
 }
 
 void compiler_emit_part(Compiler *compiler, Device device, CodePart part, Buffer *out) {
-    emit_part(&(Emitter){&compiler->module, compiler->target, device, out, false}, part);
+    emit_part(&(Emitter){&compiler->program, compiler->target, device, out, false}, part);
 }
 
 void compiler_emit_cpu_arguments(Compiler *compiler, Buffer *out) {
-    emit_entry_arguments(&(Emitter){&compiler->module, compiler->target, DEVICE_CPU, out, false},
-                         compiler->module.kernels);
+    emit_entry_arguments(&(Emitter){&compiler->program, compiler->target, DEVICE_CPU, out, false},
+                         compiler->program.kernels.items[0]);
 }
 
 void compiler_emit_part_as_json(Compiler *compiler, Device device, CodePart part, Buffer *out) {
     BUFFER_LITERAL(out, "\"");
-    emit_part(&(Emitter){&compiler->module, compiler->target, device, out, true}, part);
+    emit_part(&(Emitter){&compiler->program, compiler->target, device, out, true}, part);
     BUFFER_LITERAL(out, "\"");
 }

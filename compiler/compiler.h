@@ -22,16 +22,24 @@ typedef enum { CODE_SUPPORT, CODE_FORWARD, CODE_BACKWARD } CodePart;
 typedef struct {
     const char *name; // the base name, which Warp's comments quote
     Str text;
+    const char *path; // beside which its imports are looked for; NULL if it stands alone
 } SourceFile;
 
+// Zeroed, they are the defaults. The texts must last as long as the compiler.
+typedef struct {
+    unsigned block_dim;      // the threads in a CUDA block; `wp.tile` makes a tile of that size
+    const char *warp_folder; // the installed package, whose Python files are read when imported
+    const char *search_path; // more folders of modules, as in $PYTHONPATH
+    Str defines;             // lines of `NAME=VALUE`, for what only running Python would give
+} CompilerSettings;
+
 typedef struct Compiler Compiler;
-struct Module;
+struct Program;
 
 Compiler *compiler_create(const Target *target);
 void compiler_destroy(Compiler *compiler);
 
-// The threads in a CUDA block, for the builds that follow. `wp.tile` makes a tile of that size.
-void compiler_set_block_dim(Compiler *compiler, unsigned block_dim);
+void compiler_configure(Compiler *compiler, CompilerSettings settings);
 
 // Checks syntax only. That is enough for compiler_shape.
 bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic);
@@ -51,7 +59,7 @@ size_t compiler_kernel_count(const Compiler *compiler);
 bool compiler_has_adjoint(const Compiler *compiler);
 
 // The kernels and structs that were last built.
-const struct Module *compiler_module(const Compiler *compiler);
+const struct Program *compiler_program(const Compiler *compiler);
 
 // Appends the whole module, as `farm compile` prints it.
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out);

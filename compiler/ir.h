@@ -4,7 +4,7 @@
 // adjoint replays them without their side effects, and then runs through them in reverse.
 #pragma once
 
-#include "compiler/module/module.h"
+#include "compiler/module/program.h"
 
 typedef struct Value Value;
 typedef struct Instruction Instruction;
@@ -35,6 +35,7 @@ struct Value {
     const struct Place *place; // how it is reached from a variable
     const struct Slot *slot;   // the part of an array's element that is about to be written
     const Span *span;
+    uint32_t holder_count; // how many names are bound to it
     uint8_t slice_length;
     char digits[STR_WORD]; // the label of a numbered variable, as a word
 };
@@ -137,26 +138,38 @@ struct Instruction {
     };
 };
 
-typedef struct CalledFunction CalledFunction;
-
-struct CalledFunction {
-    Function *function;
-    CalledFunction *next;
-};
+// A function that a body calls, or else a struct that it uses.
+typedef struct Need {
+    Instance *callee;
+    Struct *structure;
+    struct Need *next;
+} Need;
 
 struct Body {
     Values parameters;
     Value *values; // in the order of their numbers
     Block code;
     Values results;
-    CalledFunction *callees;
+    Need *needs;          // in the order in which Warp meets them
+    Type *types;          // see instance_type_of
+    StaticValues statics; // those that have waited for locals
     bool is_complete;
     bool uses_single_index;      // `i = wp.tid()`
     bool has_long_loop;          // of a constant count, too long to unroll
     bool borrows_shared_memory;  // without having a tile there
     Option shared_memory;        // whether it needs any, through calls too, once that is known
+    Option custom_shared_memory; // the same for the custom gradients and replays that it reaches
     const Node *without_adjoint; // a statement that Warp cannot differentiate
 };
+
+// The checked type of an expression, a parameter or an assigned name, in this instance. It is void
+// for any other node, and for code that a constant condition leaves out.
+static inline Type instance_type_of(const Instance *instance, const Node *node) {
+    return instance->body->types[function_node_index(instance->function, node)];
+}
+
+// A label that begins with this is a C++ name as it stands, and takes no `var_`.
+#define BARE_LABEL "@"
 
 static inline bool value_is_variable(const Value *value) {
     return value->label.length > 0;

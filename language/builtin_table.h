@@ -17,6 +17,8 @@ enum {
     CALL_TAKES_ADDRESS = 1 << 5,        // its first argument is not loaded
     CALL_INTEGER_WORK = 1 << 6,         // has an adjoint unless the target prunes such ones
     CALL_ADJOINT_HAS_INSTANCE = 1 << 7, // its adjoint repeats its template arguments
+    CALL_HAS_OWN_REPLAY = 1 << 8,       // `replay_name(...)` stands for it in the backward kernel
+    CALL_HAS_OWN_ADJOINT = 1 << 9,      // which takes no results, even if there are several
 };
 
 // Most calls follow their signature. The others take types, or any number of values, and the

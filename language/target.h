@@ -23,6 +23,14 @@ typedef struct {
     bool paths_start_at_names;    // `a[i].pi` is never taken for `wp.pi`
     bool atomic_int64;            // `a[i] += e` is atomic for 64-bit signed integers too
     bool matrices_refuse_vectors; // `wp.mat33(a, b, c)` no longer takes columns
+    bool kernel_options; // `launch_bounds`, `grid_stride`, `name`, and `inline` for functions
+    bool checks_kernel_results;    // a kernel may not be annotated with a result
+    bool statics_see_counters;     // `wp.static(i)` waits for its loop, and each value is hashed
+    bool function_values;          // a local may hold a function
+    bool starred_arguments;        // `f(*v)` passes a vector's components
+    bool evaluates_native_results; // a snippet's result may be annotated in any way
+    bool replays_all_results;      // a custom replay is called whatever the function returns
+    bool imports_sparse_on_demand; // `import warp` does not import warp.sparse
 
     // The built-in functions.
     bool prunes_integer_adjoints; // ranges, shapes and casts to integers have no adjoint

@@ -1,7 +1,7 @@
 // The launch of a record that states none: docs/launch-contract.md, applied to the types that the
 // compiler finds.
 #include "common/memory.h"
-#include "compiler/module/module.h"
+#include "compiler/module/program.h"
 #include "language/contract.h"
 #include "launch/plan.h"
 
@@ -29,7 +29,7 @@ static const Amount LENGTHS[] = {
 typedef struct {
     Launch *launch;
     Arena *arena;
-    const Module *module;
+    const Program *program;
     Error *error;
 } Reader;
 
@@ -86,7 +86,7 @@ static bool read_input(const Reader *reader, Input *input, int depth) {
         input->shape[axis] = type.dimensions == 1 ? LENGTHS[contract_length(input->name)] : N;
     }
     if (type.kind == TYPE_STRUCT) {
-        const Signature *fields = &module_struct(reader->module, type)->fields;
+        const Signature *fields = &program_struct(reader->program, type)->fields;
         input->field_count = fields->parameter_count;
         input->fields = read_inputs(reader, fields, depth + 1);
         return input->fields != NULL;
@@ -108,7 +108,7 @@ static Input *read_inputs(const Reader *reader, const Signature *signature, int 
     return inputs;
 }
 
-static bool read_kernel(const Reader *reader, const Function *kernel) {
+static bool read_kernel(const Reader *reader, const Instance *kernel) {
     Launch *launch = reader->launch;
     launch->extents[0] = (Extent){STR("n"), CONTRACT_LEAST_EXTENT, CONTRACT_MOST_EXTENT};
     launch->extent_count = 1;
@@ -126,7 +126,7 @@ bool signature_read(Launch *launch, Arena *arena, Compiler *compiler, Str source
     Buffer text = {0};
     BUFFER_LITERAL(&text, COMPILER_RECORD_PRELUDE);
     buffer_append(&text, source);
-    SourceFile file = {COMPILER_RECORD_FILE, arena_copy(arena, buffer_text(&text))};
+    SourceFile file = {COMPILER_RECORD_FILE, arena_copy(arena, buffer_text(&text)), NULL};
     buffer_free(&text);
     Diagnostic diagnostic;
     if (!compiler_build(compiler, file, false, &diagnostic)) {
@@ -135,7 +135,7 @@ bool signature_read(Launch *launch, Arena *arena, Compiler *compiler, Str source
     if (compiler_kernel_count(compiler) != 1) {
         return error_set(error, "its source has %zu kernels", compiler_kernel_count(compiler));
     }
-    Reader reader = {launch, arena, compiler_module(compiler), error};
+    Reader reader = {launch, arena, compiler_program(compiler), error};
     return read_calls(&reader, compiler_tree(compiler)) &&
-           read_kernel(&reader, reader.module->kernels);
+           read_kernel(&reader, reader.program->kernels.items[0]);
 }

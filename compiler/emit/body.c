@@ -100,7 +100,7 @@ static void write_call(const Writer *writer, const Instruction *instruction, Pas
         pen = PEN_LITERAL(pen, "// ");
     }
     if (pass != PASS_REVERSE) {
-        writer_end_line(writer, emit_call(pen, call));
+        writer_end_line(writer, emit_call(pen, call, pass == PASS_REPLAY));
     } else if (!(flags & CALL_NO_ADJOINT) && call->arguments.count > 0) {
         writer_end_line(writer, emit_adjoint_call(pen, call));
     }
@@ -191,15 +191,16 @@ static void write_block(const Writer *restrict writer, const Block *block, Pass 
 static void declare_arguments(const Writer *writer, Values parameters, Str template) {
     for (size_t i = 0; i < parameters.count; i++) {
         const Value *parameter = parameters.items[i];
-        write_line(writer, 0, template,
-                   WORDS(spelling_cpp(writer->emitter->module, parameter->type), parameter->label));
+        write_line(
+            writer, 0, template,
+            WORDS(spelling_cpp(writer->emitter->program, parameter->type), parameter->label));
     }
 }
 
 // Writes the type, and leaves room for the rest of a declaration.
 static inline char *begin_declaration(const Writer *writer, Type type, bool is_constant) {
-    const Module *module = writer->emitter->module;
-    Str spelling = spelling_cpp(module, type);
+    const Program *program = writer->emitter->program;
+    Str spelling = spelling_cpp(program, type);
     char *pen = writer_begin_line(writer, 0, spelling.length + 2 * STR_WORD);
     pen = PEN_LITERAL(pen, "const ") - (is_constant ? 0 : STR("const ").length);
     return pen_write_padded(pen, spelling, STR_WORD);
@@ -254,9 +255,9 @@ static void declare_adjoints(const Writer *restrict writer, const Value *value) 
     }
 }
 
-static void write_body(const Writer *writer, const Function *function, Direction direction) {
+static void write_body(const Writer *writer, const Instance *function, Direction direction) {
     const Body *body = function->body;
-    if (function->is_kernel && !writer->is_inside_loop) {
+    if (function->function->kind == FUNCTION_KERNEL && writer->emitter->device == DEVICE_CPU) {
         write_heading(writer, STR("// argument vars"));
         declare_arguments(writer, body->parameters, STR("$0 var_$1 = _wp_args->$1;"));
         declare_arguments(writer, direction == DIRECTION_BACKWARD ? body->parameters : (Values){0},
@@ -276,10 +277,15 @@ static void write_body(const Writer *writer, const Function *function, Direction
     write_line(writer, 0, writer->is_inside_loop ? STR("continue;") : STR("return;"), NULL);
 }
 
-void emit_body(const Emitter *emitter, const Function *function, Direction direction) {
-    bool is_cuda_kernel = function->is_kernel && emitter->device == DEVICE_CUDA;
+void emit_body(const Emitter *emitter, const Instance *function, Direction direction) {
+    bool is_cuda_kernel =
+        function->function->kind == FUNCTION_KERNEL && emitter->device == DEVICE_CUDA;
     bool is_json = emitter->is_json;
-    Writer writer = {emitter,        emitter->out, is_cuda_kernel ? 2 : 1,
-                     is_cuda_kernel, is_json,      .newline = {is_json ? '\\' : '\n', 'n'}};
+    Writer writer = {emitter,
+                     emitter->out,
+                     is_cuda_kernel ? 2 : 1,
+                     is_cuda_kernel && emit_has_thread_loop(emitter, function),
+                     is_json,
+                     .newline = {is_json ? '\\' : '\n', 'n'}};
     write_body(&writer, function, direction);
 }

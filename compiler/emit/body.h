@@ -3,4 +3,4 @@
 
 #include "compiler/emit/emitter.h"
 
-void emit_body(const Emitter *emitter, const Function *function, Direction direction);
+void emit_body(const Emitter *emitter, const Instance *function, Direction direction);

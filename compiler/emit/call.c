@@ -20,10 +20,13 @@ static inline char *write_leading(char *pen, const Callee *callee, size_t which)
     return callee->leading ? pen_write_padded(pen, callee->leading[which], STR_WORD) : pen;
 }
 
-char *emit_call(char *pen, const Call *call) {
+char *emit_call(char *pen, const Call *call, bool is_replayed) {
     const Callee *callee = &call->callee;
     if (call->results.count == 1) {
         pen = PEN_LITERAL(emit_label(PEN_LITERAL(pen, "var_"), call->results.items[0]), " = ");
+    }
+    if (is_replayed && callee->flags & CALL_HAS_OWN_REPLAY) {
+        pen = PEN_LITERAL(pen, "replay_");
     }
     pen = pen_write_padded(write_namespace(pen, callee->flags), callee->name, STR_WORD);
     if (callee->instance.length > 0) {
@@ -54,7 +57,8 @@ char *emit_adjoint_call(char *pen, const Call *call) {
     } else {
         pen = write_leading(PEN_LITERAL(pen, "("), &call->callee, 0);
         pen = write_list(pen, STR("var_"), call->loaded);
-        if (flags & CALL_ADJOINT_TAKES_RESULT || call->results.count > 1) {
+        if (flags & CALL_ADJOINT_TAKES_RESULT ||
+            (call->results.count > 1 && !(flags & CALL_HAS_OWN_ADJOINT))) {
             pen = write_list(pen, STR("var_"), call->results);
         }
         pen = write_list(write_leading(pen, &call->callee, 1), STR("adj_"), call->arguments);

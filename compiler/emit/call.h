@@ -14,5 +14,5 @@ static inline size_t emit_call_room(const Call *call) {
     return words * (NAME_MAX_BYTES + STR_WORD) + call->callee.instance.length;
 }
 
-char *emit_call(char *pen, const Call *call);
+char *emit_call(char *pen, const Call *call, bool is_replayed);
 char *emit_adjoint_call(char *pen, const Call *call);

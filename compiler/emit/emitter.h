@@ -9,7 +9,7 @@
 #include "compiler/template.h"
 
 typedef struct {
-    const Module *module;
+    const Program *program;
     const Target *target;
     Device device;
     Buffer *out;
@@ -41,7 +41,7 @@ static inline void emit_any_text(const Emitter *emitter, Str text) {
 }
 
 static inline void emit_type(const Emitter *emitter, Type type) {
-    buffer_append_word(emitter->out, spelling_cpp(emitter->module, type));
+    buffer_append_word(emitter->out, spelling_cpp(emitter->program, type));
 }
 
 // An indexed array's gradient is a plain array.
@@ -51,6 +51,12 @@ static inline Type emit_parameter_type(const Value *parameter, bool is_adjoint) 
         type.array_kind = ARRAY_PLAIN;
     }
     return type;
+}
+
+// Whether a CUDA thread goes on to further indices, or has only one.
+static inline bool emit_has_thread_loop(const Emitter *emitter, const Instance *kernel) {
+    Option own = kernel->function->options.grid_stride;
+    return own == OPTION_UNSET ? emitter->program->options.grid_stride : own == OPTION_ON;
 }
 
 static inline Str direction_name(Direction direction) {

@@ -68,7 +68,7 @@ static const Str DISPATCHING_ENTRY = STR_INIT(
     "}\n");
 // clang-format on
 
-void emit_entry_arguments(const Emitter *emitter, const Function *kernel) {
+void emit_entry_arguments(const Emitter *emitter, const Instance *kernel) {
     Values parameters = kernel->body->parameters;
     EMIT_FILLED(emitter, "struct wp_args_$0 {\n", kernel->symbol);
     for (size_t i = 0; i < parameters.count; i++) {
@@ -79,7 +79,7 @@ void emit_entry_arguments(const Emitter *emitter, const Function *kernel) {
     EMIT(emitter, "};\n");
 }
 
-static void emit_dispatch(const Emitter *emitter, const Function *kernel, Direction direction,
+static void emit_dispatch(const Emitter *emitter, const Instance *kernel, Direction direction,
                           const Str *words) {
     static const Str TESTS[] = {STR_INIT("(_wp_args->$0.strides[0] == (int)sizeof("),
                                 STR_INIT("(_wp_adj_args->$0.strides[0] == (int)sizeof(")};
@@ -100,16 +100,16 @@ static void emit_dispatch(const Emitter *emitter, const Function *kernel, Direct
     template_append(out, STR("    $0_cpu_$1_tasks<false>(dim, _wp_args$4);\n}\n\n"), words);
 }
 
-void emit_entry(const Emitter *emitter, const Function *kernel, Direction direction) {
+void emit_entry(const Emitter *emitter, const Instance *kernel, Direction direction) {
     bool is_backward = direction == DIRECTION_BACKWARD;
     bool dispatches = emitter->target->templated_cpu_kernels;
-    Buffer *adjoints = emitter->module->scratch;
+    Buffer *adjoints = emitter->program->scratch;
     buffer_clear(adjoints);
     template_append(adjoints, is_backward ? STR(",\n    wp_args_$0 *_wp_adj_args") : STR(""),
                     &kernel->symbol);
     const Str *words =
         WORDS(kernel->symbol, direction_name(direction), emit_bounds_type(emitter, kernel),
-              arena_copy(emitter->module->arena, buffer_text(adjoints)),
+              arena_copy(emitter->program->arena, buffer_text(adjoints)),
               is_backward ? STR(", _wp_adj_args") : STR(""));
     EMIT(emitter, "\n\n");
     if (dispatches) {

@@ -4,5 +4,5 @@
 #include "compiler/emit/emitter.h"
 
 // The struct in which the arguments arrive.
-void emit_entry_arguments(const Emitter *emitter, const Function *kernel);
-void emit_entry(const Emitter *emitter, const Function *kernel, Direction direction);
+void emit_entry_arguments(const Emitter *emitter, const Instance *kernel);
+void emit_entry(const Emitter *emitter, const Instance *kernel, Direction direction);

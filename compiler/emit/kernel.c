@@ -3,7 +3,7 @@
 #include "compiler/emit/body.h"
 #include "compiler/emit/tile.h"
 
-Str emit_bounds_type(const Emitter *emitter, const Function *kernel) {
+Str emit_bounds_type(const Emitter *emitter, const Instance *kernel) {
     static const Str RANKED[] = {
         STR_INIT("wp::launch_bounds_t"), STR_INIT("wp::launch_bounds_t<1>"),
         STR_INIT("wp::launch_bounds_t<2>"), STR_INIT("wp::launch_bounds_t<3>"),
@@ -23,7 +23,7 @@ static bool has_tile(const Body *body) {
     return value != NULL;
 }
 
-bool emit_is_specialised(const Emitter *emitter, const Function *kernel) {
+bool emit_is_specialised(const Emitter *emitter, const Instance *kernel) {
     const Body *body = kernel->body;
     bool has_linear = false;
     bool has_others = false;
@@ -37,7 +37,7 @@ bool emit_is_specialised(const Emitter *emitter, const Function *kernel) {
            (!has_others || body->has_long_loop || has_tile(body));
 }
 
-void emit_for_linear_arrays(const Emitter *emitter, const Function *kernel, const Str *befores,
+void emit_for_linear_arrays(const Emitter *emitter, const Instance *kernel, const Str *befores,
                             size_t count, Str after) {
     Values parameters = kernel->body->parameters;
     for (size_t i = 0; i < parameters.count; i++) {
@@ -56,7 +56,7 @@ static inline void declare_parameters(const Emitter *emitter, Values parameters,
     Str separator = emit_separator(emitter);
     for (size_t i = 0; i < parameters.count; i++) {
         const Value *parameter = parameters.items[i];
-        Str type = spelling_cpp(emitter->module, emit_parameter_type(parameter, are_adjoints));
+        Str type = spelling_cpp(emitter->program, emit_parameter_type(parameter, are_adjoints));
         char *pen = buffer_reserve(emitter->out, type.length + parameter->label.length + STR_WORD);
         pen = pen_write_padded(pen_write_padded(pen, separator, 8), type, STR_WORD);
         pen_end(emitter->out,
@@ -64,36 +64,68 @@ static inline void declare_parameters(const Emitter *emitter, Values parameters,
     }
 }
 
-static void emit_thread_loop(const Emitter *emitter, const Function *kernel) {
-    bool has_tile_memory = emit_needs_shared_memory(emitter, kernel);
-    EMIT_FILLED(emitter, "    $0\n\n",
-                has_tile_memory ? STR("wp::tile_shared_storage_t tile_mem;") : STR(""));
+static void emit_thread_index(const Emitter *emitter, Str reset) {
+    EMIT(
+        emitter,
+        "    const size_t _idx = static_cast<size_t>(blockIdx.z * gridDim.y + blockIdx.y) * static_cast<size_t>(gridDim.x * blockDim.x) + static_cast<size_t>(blockIdx.x * blockDim.x + threadIdx.x);\n");
+    EMIT(emitter, "    if (_idx >= dim.size) return;\n");
+    EMIT_FILLED(emitter, "            // reset shared memory allocator\n    $0\n\n", reset);
+}
+
+static void emit_thread_loop(const Emitter *emitter, Str reset) {
     EMIT(
         emitter,
         "    for (size_t _idx = static_cast<size_t>(blockDim.x) * static_cast<size_t>(blockIdx.x) + static_cast<size_t>(threadIdx.x);\n");
     EMIT(emitter, "         _idx < dim.size;\n");
     EMIT(emitter,
          "         _idx += static_cast<size_t>(blockDim.x) * static_cast<size_t>(gridDim.x))\n");
-    EMIT(emitter, "    {\n");
-    EMIT(emitter, "            // reset shared memory allocator\n");
-    EMIT_FILLED(emitter, "        $0\n\n",
-                has_tile_memory ? STR("wp::tile_shared_storage_t::init();") : STR(""));
+    EMIT_FILLED(emitter, "    {\n            // reset shared memory allocator\n        $0\n\n",
+                reset);
 }
 
-static void emit_cuda_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
-    EMIT_FILLED(emitter, "extern \"C\" __global__ void $0_cuda_kernel_$1(\n    $2 dim",
-                kernel->symbol, direction_name(direction), emit_bounds_type(emitter, kernel));
+static void emit_cuda_body(const Emitter *emitter, const Instance *kernel, Direction direction) {
+    bool has_tile_memory = emit_needs_shared_memory(emitter, kernel, direction);
+    Str reset = has_tile_memory ? STR("wp::tile_shared_storage_t::init();") : STR("");
+    if (kernel->function->options.spills_to_shared_memory && !has_tile_memory) {
+        EMIT(emitter, "    WP_ENABLE_SMEM_SPILLING();\n");
+    }
+    EMIT_FILLED(emitter, "    $0\n\n",
+                has_tile_memory ? STR("wp::tile_shared_storage_t tile_mem;") : STR(""));
+    if (emit_has_thread_loop(emitter, kernel)) {
+        emit_thread_loop(emitter, reset);
+        emit_body(emitter, kernel, direction);
+        EMIT(emitter, "    }\n");
+    } else {
+        emit_thread_index(emitter, reset);
+        emit_body(emitter, kernel, direction);
+    }
+}
+
+static void emit_cuda_kernel(const Emitter *emitter, const Instance *kernel, Direction direction) {
+    const KernelOptions *options = &kernel->function->options;
+    EMIT(emitter, "extern \"C\" ");
+    if (options->launch_bounds.length > 0) {
+        EMIT_FILLED(emitter, "__launch_bounds__($0) ", options->launch_bounds);
+    }
+    if (options->cluster_size.length > 0 && !str_is(options->cluster_size, "1")) {
+        EMIT_FILLED(emitter, "WP_CLUSTER_DIMS($0, 1, 1) ", options->cluster_size);
+    }
+    EMIT(emitter, "__global__ void ");
+    if (options->max_registers.length > 0) {
+        EMIT_FILLED(emitter, "WP_MAXNREG($0) ", options->max_registers);
+    }
+    EMIT_FILLED(emitter, "$0_cuda_kernel_$1(\n    $2 dim", kernel->symbol,
+                direction_name(direction), emit_bounds_type(emitter, kernel));
     declare_parameters(emitter, kernel->body->parameters, false);
     if (direction == DIRECTION_BACKWARD) {
         declare_parameters(emitter, kernel->body->parameters, true);
     }
     EMIT(emitter, ")\n{\n");
-    emit_thread_loop(emitter, kernel);
-    emit_body(emitter, kernel, direction);
-    EMIT(emitter, "    }\n}");
+    emit_cuda_body(emitter, kernel, direction);
+    EMIT(emitter, "}");
 }
 
-static void emit_contiguous_setup(const Emitter *emitter, const Function *kernel,
+static void emit_contiguous_setup(const Emitter *emitter, const Instance *kernel,
                                   Direction direction) {
     static const Str STRIDES[] = {
         STR_INIT("        wp_contiguous_args.$0.strides[0] = sizeof("),
@@ -114,7 +146,7 @@ static void emit_contiguous_setup(const Emitter *emitter, const Function *kernel
     EMIT(emitter, "    }");
 }
 
-static void emit_cpu_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
+static void emit_cpu_kernel(const Emitter *emitter, const Instance *kernel, Direction direction) {
     bool is_template = emitter->target->templated_cpu_kernels;
     if (is_template) {
         EMIT(emitter, "template <bool wp_linear_contiguous>\nstatic ");
@@ -138,7 +170,7 @@ static void emit_cpu_kernel(const Emitter *emitter, const Function *kernel, Dire
     EMIT(emitter, "}");
 }
 
-void emit_kernel(const Emitter *emitter, const Function *kernel, Direction direction) {
+void emit_kernel(const Emitter *emitter, const Instance *kernel, Direction direction) {
     if (emitter->device == DEVICE_CUDA) {
         emit_cuda_kernel(emitter, kernel, direction);
     } else {

@@ -64,7 +64,7 @@ static void emit_header(const Emitter *emitter) {
     bool is_long = emitter->target->feature_macros;
     bool is_linear = !is_cuda && emitter->target->templated_cpu_kernels;
     buffer_printf(out, "\n#define WP_TILE_BLOCK_DIM %u\n",
-                  is_cuda ? emitter->module->block_dim : 1);
+                  is_cuda ? emitter->program->settings->block_dim : 1);
     EMIT_FILLED(emitter, "#define WP_NO_CRT\n#include \"builtin.h\"\n$0\n",
                 is_long ? STR("#include \"deterministic.h\"\n") : STR(""));
     buffer_append_cstring(out, is_cuda ? BREAKPOINT_MACRO : "");
@@ -79,7 +79,7 @@ static void emit_header(const Emitter *emitter) {
     }
 }
 
-static void emit_kernel_and_entries(const Emitter *emitter, const Function *kernel) {
+static void emit_kernel_and_entries(const Emitter *emitter, const Instance *kernel) {
     Direction last = kernel->has_adjoint ? DIRECTION_BACKWARD : DIRECTION_FORWARD;
     bool is_cpu = emitter->device == DEVICE_CPU;
     if (is_cpu) {
@@ -109,8 +109,8 @@ void emit_module(const Emitter *emitter) {
     buffer_append(out, without_bfloat);
     emit_header(emitter);
     emit_support(emitter);
-    for (const Function *kernel = emitter->module->kernels; kernel; kernel = kernel->next) {
-        emit_kernel_and_entries(emitter, kernel);
+    for (size_t i = 0; i < emitter->program->kernels.count; i++) {
+        emit_kernel_and_entries(emitter, emitter->program->kernels.items[i]);
     }
     if (str_contains((Str){out->data + start, out->length - start}, STR("bfloat16"))) {
         remove_text(out, start, without_bfloat.length);
@@ -137,6 +137,6 @@ void emit_part(const Emitter *emitter, CodePart part) {
         emit_trimmed_support(emitter);
         return;
     }
-    emit_kernel(emitter, emitter->module->kernels,
+    emit_kernel(emitter, emitter->program->kernels.items[0],
                 part == CODE_FORWARD ? DIRECTION_FORWARD : DIRECTION_BACKWARD);
 }

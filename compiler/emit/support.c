@@ -4,21 +4,28 @@
 #include "compiler/emit/struct.h"
 #include "compiler/emit/tile.h"
 
-// Each is followed by a separator. Results go by their position.
-static void declare_parameters(const Emitter *emitter, Values values, Str prefix,
-                               bool are_results) {
+typedef enum { AS_VALUES, AS_ADJOINTS, AS_REFERENCES } Passing;
+
+// Each is followed by a separator.
+static void declare_parameters(const Emitter *emitter, Values values, Str prefix, Passing passing) {
     for (size_t i = 0; i < values.count; i++) {
-        bool is_adjoint = !are_results && str_has(prefix, '&');
-        if (!are_results && emit_is_templated(emitter, values.items[i])) {
-            EMIT_FILLED(emitter, "tile_$0$1", values.items[i]->label,
-                        is_adjoint ? STR("") : STR("&"));
+        const Value *value = values.items[i];
+        if (emit_is_templated(emitter, value)) {
+            EMIT_FILLED(emitter, "tile_$0$1", value->label,
+                        passing == AS_VALUES ? STR("&") : STR(""));
         } else {
-            emit_type(emitter, emit_parameter_type(values.items[i], is_adjoint));
+            emit_type(emitter, emit_parameter_type(value, passing == AS_ADJOINTS));
         }
+        EMIT_FILLED(emitter, "$0$1$2", prefix, value->label, emit_separator(emitter));
+    }
+}
+
+// They go by their position.
+static void declare_results(const Emitter *emitter, Values results, Str prefix) {
+    for (size_t i = 0; i < results.count; i++) {
+        emit_type(emitter, results.items[i]->type);
         buffer_append_word(emitter->out, prefix);
-        if (!are_results) {
-            buffer_append_word(emitter->out, values.items[i]->label);
-        } else if (values.count > 1) {
+        if (results.count > 1) {
             buffer_append_char(emitter->out, '_');
             buffer_append_unsigned(emitter->out, i);
         }
@@ -26,36 +33,104 @@ static void declare_parameters(const Emitter *emitter, Values values, Str prefix
     }
 }
 
-static void emit_signature(const Emitter *emitter, const Function *function, Direction direction) {
-    const Body *body = function->body;
-    Buffer *out = emitter->out;
-    bool is_backward = direction == DIRECTION_BACKWARD;
+// A custom gradient's last parameters stand where the adjoints of the results would.
+static void declare_all(const Emitter *emitter, const Instance *instance, Direction direction) {
+    const Function *function = instance->function;
+    const Body *body = instance->body;
+    Values inputs = body->parameters;
+    if (function->kind == FUNCTION_GRADIENT) {
+        inputs.count = function->original->declared.signature.parameter_count;
+    }
+    size_t start = emitter->out->length;
+    declare_parameters(emitter, inputs, function->kind == FUNCTION_NATIVE ? STR(" ") : STR(" var_"),
+                       AS_VALUES);
+    declare_results(emitter, body->results.count > 1 ? body->results : (Values){0}, STR(" & ret"));
+    if (direction == DIRECTION_BACKWARD) {
+        declare_parameters(emitter, inputs, STR(" & adj_"), AS_ADJOINTS);
+        declare_results(emitter, body->results, STR(" & adj_ret"));
+        declare_parameters(
+            emitter, (Values){inputs.items + inputs.count, body->parameters.count - inputs.count},
+            STR(" & var_"), AS_REFERENCES);
+    }
+    emitter->out->length -= emitter->out->length > start ? emit_separator(emitter).length : 0;
+}
+
+// A snippet is callable from CUDA even in the CPU's file.
+static void emit_signature(const Emitter *emitter, const Instance *instance, Direction direction,
+                           Str prefix) {
+    const Function *function = instance->function;
+    const Body *body = instance->body;
     emit_tile_template(emitter, body->parameters);
     EMIT(emitter, "\n// ");
-    emit_any_text(emitter, str_from(emitter->module->source->name));
+    emit_any_text(emitter, str_from(program_source(emitter->program, function->node)->name));
     EMIT(emitter, ":");
-    buffer_append_unsigned(out, function->node->definition->first_line);
-    EMIT_FILLED(emitter, "\nstatic $0",
-                emitter->device == DEVICE_CUDA ? STR("CUDA_CALLABLE ") : STR(""));
-    emit_type(emitter, body->results.count == 1 && !is_backward ? body->results.items[0]->type
-                                                                : (Type){.kind = TYPE_VOID});
-    EMIT_FILLED(emitter, " $0$1(\n    ", is_backward ? STR("adj_") : STR(""), function->symbol);
-    size_t start = out->length;
-    declare_parameters(emitter, body->parameters, STR(" var_"), false);
-    declare_parameters(emitter, body->results.count > 1 ? body->results : (Values){0},
-                       STR(" & ret"), true);
-    if (is_backward) {
-        declare_parameters(emitter, body->parameters, STR(" & adj_"), false);
-        declare_parameters(emitter, body->results, STR(" & adj_ret"), true);
-    }
-    out->length -= out->length > start ? emit_separator(emitter).length : 0;
+    buffer_append_unsigned(emitter->out, instance_first_line(instance));
+    EMIT_FILLED(emitter, "\nstatic $0$1",
+                function->inlining.length == 0           ? STR("")
+                : str_is(function->inlining, "noinline") ? STR("WP_NOINLINE ")
+                                                         : STR("WP_FORCEINLINE "),
+                emitter->device == DEVICE_CUDA || function->kind == FUNCTION_NATIVE
+                    ? STR("CUDA_CALLABLE ")
+                    : STR(""));
+    emit_type(emitter, body->results.count == 1 && direction == DIRECTION_FORWARD
+                           ? body->results.items[0]->type
+                           : (Type){.kind = TYPE_VOID});
+    EMIT_FILLED(emitter, " $0$1(\n    ", prefix, function->symbol);
+    declare_all(emitter, instance, direction);
     EMIT(emitter, ")\n{\n");
 }
 
-static void emit_function(const Emitter *emitter, const Function *function, Direction direction) {
-    emit_signature(emitter, function, direction);
-    if (direction == DIRECTION_FORWARD || function->has_adjoint) {
-        emit_body(emitter, function, direction);
+static void emit_snippet(const Emitter *emitter, const Instance *instance, Direction direction,
+                         Str prefix, const Str *snippet) {
+    emit_signature(emitter, instance, direction, prefix);
+    emit_any_text(emitter, snippet ? *snippet : STR(""));
+    EMIT(emitter, "}\n\n");
+}
+
+static void emit_forward(const Emitter *emitter, const Instance *instance) {
+    const Function *function = instance->function;
+    if (function->kind == FUNCTION_NATIVE) {
+        emit_snippet(emitter, instance, DIRECTION_FORWARD, STR(""), function->snippets.forward);
+        if (function->snippets.replay) {
+            emit_snippet(emitter, instance, DIRECTION_FORWARD, STR("replay_"),
+                         function->snippets.replay);
+        }
+    } else if (function->kind != FUNCTION_GRADIENT) {
+        emit_signature(emitter, instance, DIRECTION_FORWARD, STR(""));
+        emit_body(emitter, instance, DIRECTION_FORWARD);
+        EMIT(emitter, "}\n\n");
+    }
+}
+
+// Takes the `var_` from before each label that needs none.
+static void bare_labels(Buffer *out, size_t start) {
+    Str unwanted = STR("var_" BARE_LABEL);
+    size_t kept = start;
+    for (size_t i = start; i < out->length;) {
+        if (str_starts_with((Str){out->data + i, out->length - i}, unwanted)) {
+            i += unwanted.length;
+        } else {
+            out->data[kept++] = out->data[i++];
+        }
+    }
+    out->length = kept;
+}
+
+static void emit_adjoint(const Emitter *emitter, const Instance *instance) {
+    const Function *function = instance->function;
+    if (function->kind == FUNCTION_NATIVE) {
+        emit_snippet(emitter, instance, DIRECTION_BACKWARD, STR("adj_"),
+                     function->snippets.adjoint);
+        return;
+    }
+    emit_signature(emitter, instance, DIRECTION_BACKWARD, STR("adj_"));
+    if (function->kind == FUNCTION_GRADIENT) {
+        EMIT(emitter, "\t// user-defined adjoint code\n");
+        size_t start = emitter->out->length;
+        emit_body(emitter, instance, DIRECTION_FORWARD);
+        bare_labels(emitter->out, start);
+    } else if (instance->has_adjoint) {
+        emit_body(emitter, instance, DIRECTION_BACKWARD);
     } else if (emitter->target->adjoints_follow_calls) {
         EMIT(emitter,
              "\t// reverse mode disabled (no backward-enabled kernel depends on this function)\n");
@@ -68,15 +143,24 @@ static void emit_function(const Emitter *emitter, const Function *function, Dire
 }
 
 void emit_support(const Emitter *emitter) {
-    const Module *module = emitter->module;
-    for (const Struct *definition = module->used_structs; definition;
+    const Program *program = emitter->program;
+    Instances used = program->functions;
+    for (const Struct *definition = program->used_structs; definition;
          definition = definition->next_used) {
         emit_struct(emitter, definition);
     }
-    for (Direction direction = DIRECTION_FORWARD; direction <= DIRECTION_BACKWARD; direction++) {
-        for (const Function *function = module->used_functions; function;
-             function = function->next_used) {
-            emit_function(emitter, function, direction);
+    for (size_t i = 0; i < used.count; i++) {
+        emit_forward(emitter, used.items[i]);
+    }
+    for (size_t i = 0; i < used.count; i++) {
+        if (used.items[i]->function->kind == FUNCTION_GRADIENT) {
+            emit_adjoint(emitter, used.items[i]);
+        }
+    }
+    for (size_t i = 0; i < used.count; i++) {
+        const Function *function = used.items[i]->function;
+        if (!function->original && !function->gradient) {
+            emit_adjoint(emitter, used.items[i]);
         }
     }
 }

@@ -1,7 +1,7 @@
 #include "compiler/emit/tile.h"
 
 static const Tile *layout_of(const Emitter *emitter, const Value *value) {
-    return layouts_tile(&emitter->module->layouts, value->type);
+    return layouts_tile(&emitter->program->layouts, value->type);
 }
 
 static Str zero_of_registers(const Emitter *emitter) {
@@ -88,16 +88,34 @@ static bool owns_shared_memory(const Emitter *emitter, const Body *body) {
 static bool needs_shared_memory(const Emitter *emitter, Body *body) {
     if (body->shared_memory == OPTION_UNSET) {
         bool needs = owns_shared_memory(emitter, body);
-        for (const CalledFunction *callee = body->callees; callee && !needs;
-             callee = callee->next) {
-            needs = needs_shared_memory(emitter, callee->function->body);
+        for (const Need *need = body->needs; need && !needs; need = need->next) {
+            needs = need->callee && needs_shared_memory(emitter, need->callee->body);
         }
         body->shared_memory = needs ? OPTION_ON : OPTION_OFF;
     }
     return body->shared_memory == OPTION_ON;
 }
 
-bool emit_needs_shared_memory(const Emitter *emitter, const Function *kernel) {
+static bool custom_code_needs_shared_memory(const Emitter *emitter, Body *body) {
+    if (body->custom_shared_memory == OPTION_UNSET) {
+        bool needs = false;
+        for (const Need *need = body->needs; need && !needs; need = need->next) {
+            const Function *callee = need->callee ? need->callee->function : NULL;
+            needs =
+                callee &&
+                ((callee->replay && needs_shared_memory(emitter, callee->replay->declared.body)) ||
+                 (callee->gradient ? needs_shared_memory(emitter, callee->gradient->declared.body)
+                                   : custom_code_needs_shared_memory(emitter, need->callee->body)));
+        }
+        body->custom_shared_memory = needs ? OPTION_ON : OPTION_OFF;
+    }
+    return body->custom_shared_memory == OPTION_ON;
+}
+
+bool emit_needs_shared_memory(const Emitter *emitter, const Instance *kernel, Direction direction) {
     return !emitter->target->lazy_tile_memory ||
-           (emitter->module->layouts.tile_count > 0 && needs_shared_memory(emitter, kernel->body));
+           (emitter->program->layouts.tile_count > 0 &&
+            (needs_shared_memory(emitter, kernel->body) ||
+             (direction == DIRECTION_BACKWARD &&
+              custom_code_needs_shared_memory(emitter, kernel->body))));
 }

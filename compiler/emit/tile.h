@@ -20,4 +20,4 @@ Str emit_clearing(const Emitter *emitter, const Loop *loop, const Value *value);
 bool emit_is_templated(const Emitter *emitter, const Value *parameter);
 void emit_tile_template(const Emitter *emitter, Values parameters);
 
-bool emit_needs_shared_memory(const Emitter *emitter, const Function *kernel);
+bool emit_needs_shared_memory(const Emitter *emitter, const Instance *kernel, Direction direction);

@@ -6,9 +6,6 @@
 
 enum { WRITER_INDENT = 4 };
 
-// A batch's buffer is larger than the processor's cache, so it is fetched this far ahead.
-enum { WRITER_LOOKAHEAD = 2048 };
-
 typedef struct {
     const Emitter *emitter;
     Buffer *out;
@@ -28,7 +25,6 @@ static inline char *writer_begin_line(const Writer *writer, size_t depth, size_t
 static inline void writer_end_line(const Writer *writer, char *pen) {
     Buffer *out = writer->out;
     size_t length = (size_t)(pen - out->data) + 1 + writer->is_json;
-    __builtin_prefetch(pen + WRITER_LOOKAHEAD, 1);
     memcpy(pen, writer->newline, sizeof writer->newline);
     out->length = length;
 }

@@ -1,10 +1,11 @@
 #include "compiler/lower/access.h"
 
+#include "compiler/lower/adjoint.h"
 #include "compiler/lower/call.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/place.h"
 #include "compiler/lower/subscript.h"
-#include "compiler/module/class.h"
+#include "compiler/module/dotted.h"
 #include "compiler/module/library.h"
 #include "compiler/tile/index.h"
 #include "language/native.h"
@@ -33,7 +34,7 @@ static size_t component_position(Str name, Type owner) {
 
 static const Type *find_field(const Lowering *lowering, Type owner, const Name *name) {
     const Signature *fields =
-        type_is(owner, TYPE_STRUCT) ? &module_struct(lowering->module, owner)->fields : NULL;
+        type_is(owner, TYPE_STRUCT) ? &program_struct(lowering->program, owner)->fields : NULL;
     for (size_t i = 0; fields && i < fields->parameter_count; i++) {
         if (fields->parameters[i].name.data == name->text.data) {
             return &fields->parameters[i].pattern.type;
@@ -102,7 +103,7 @@ static Value *point_at_data(Lowering *lowering, const Value *array) {
                       WORDS(array->label, array->type.is_reference ? STR("->") : STR(".")));
     ADD_INSTRUCTION(lowering, OP_SET, pointer->label, address);
     if (!lowering->target->prunes_integer_adjoints) {
-        spelling_append_cpp(lowering_begin_text(lowering), lowering->module,
+        spelling_append_cpp(lowering_begin_text(lowering), lowering->program,
                             type_reference(type_element(array->type)));
         ADD_INSTRUCTION(lowering, OP_SET_DATA_ADJOINT, array->label, lowering_end_text(lowering),
                         pointer->label);
@@ -110,17 +111,52 @@ static Value *point_at_data(Lowering *lowering, const Value *array) {
     return pointer;
 }
 
+const Object *access_type_attribute(Lowering *lowering, const Node *node, const Object *owner) {
+    Program *program = lowering->program;
+    Type type = owner->kind == OBJECT_TYPE ? type_loaded(owner->type) : (Type){0};
+    Str name = node->name->text;
+    if (str_is(name, "dtype") && (type_is_array(type) || type_is_numeric(type))) {
+        return object_type(program,
+                           type_is_array(type) ? type_element(type) : type_scalar(type.scalar),
+                           SPELLED_IN_WARP);
+    }
+    if (str_is(name, "ndim") && type_is_array(type)) {
+        return object_number(program, number_int(type.dimensions));
+    }
+    if (!str_is(name, "length") || !type_is_numeric(type)) {
+        UNSUPPORTED(lowering, node, "%s: this attribute of a type or function",
+                    refusal_describe(program, node));
+    }
+    return object_number(program,
+                         number_int(type.kind == TYPE_SCALAR ? 1 : type_component_count(type)));
+}
+
+// A number that Warp finds on a type has no variable.
+static Value *type_attribute(Lowering *lowering, const Node *node, const Object *type) {
+    const Object *attribute = access_type_attribute(lowering, node, type);
+    return attribute->kind == OBJECT_TYPE ? lowering_object(lowering, attribute)
+                                          : lowering_loose_constant(lowering, attribute->constant);
+}
+
 static Value *object_attribute(Lowering *lowering, const Node *node, const Object *owner) {
-    if (owner->kind == OBJECT_CLASS) {
-        return expression_from_object(lowering, node, class_member(owner, node->name));
+    Program *program = lowering->program;
+    const Object *member = dotted_member(program, owner, node->name);
+    if (owner->kind == OBJECT_LIBRARY || owner->kind == OBJECT_MODULE ||
+        owner->kind == OBJECT_CLASS) {
+        bool is_missing = !member && owner->kind == OBJECT_LIBRARY;
+        return expression_from_object(
+            lowering, node, is_missing ? library_unknown_member(program, node->name) : member);
     }
-    if (owner->kind != OBJECT_LIBRARY) {
-        UNSUPPORTED(lowering, node, "%s: attributes of types and functions",
-                    module_describe(lowering->module, node));
-    }
-    const Object *member = library_member(lowering->module, owner->library, node->name);
-    return expression_from_object(
-        lowering, node, member ? member : library_unknown_member(lowering->module, node->name));
+    bool is_subclass = owner->kind == OBJECT_TYPE && type_is_composite(owner->type);
+    return member && (is_subclass || member->kind == OBJECT_FUNCTION)
+               ? expression_from_object(lowering, node, member)
+               : type_attribute(lowering, node, owner);
+}
+
+static bool is_of_type(Type type, Str name) {
+    return type_is_array(type)
+               ? str_is(name, "dtype") || str_is(name, "ndim")
+               : type_is_numeric(type) && (str_is(name, "dtype") || str_is(name, "length"));
 }
 
 Value *access_attribute(Lowering *lowering, const Node *node, Value *owner) {
@@ -133,13 +169,9 @@ Value *access_attribute(Lowering *lowering, const Node *node, Value *owner) {
     if (owner->constant && !(type_is_composite(type) && lowering->target->constant_components)) {
         return owner;
     }
-    if (type_is_array(type) && str_is(name, "ndim")) {
-        return lowering_loose_int(lowering, type.dimensions);
-    }
-    if (type_is_array(type) && str_is(name, "dtype")) {
-        return lowering_object(
-            lowering, module_object(lowering->module,
-                                    (Object){.kind = OBJECT_TYPE, .type = type_element(type)}));
+    if (is_of_type(type, name)) {
+        return type_attribute(lowering, node,
+                              object_type(lowering->program, type, SPELLED_IN_WARP));
     }
     if (type_is_strided(type) && str_is(name, "ptr")) {
         return point_at_data(lowering, owner);
@@ -162,7 +194,7 @@ Value *access_attribute(Lowering *lowering, const Node *node, Value *owner) {
 }
 
 Value *access_target_owner(Lowering *lowering, const Node *node) {
-    if (!lowering->target->writes_through_slots ||
+    if (!lowering->target->writes_through_slots || adjoint_is_named(node) ||
         (node->kind != NODE_ATTRIBUTE && node->kind != NODE_SUBSCRIPT)) {
         return expression_lower(lowering, node);
     }

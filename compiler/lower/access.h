@@ -8,6 +8,9 @@
 Value *access_attribute(Lowering *lowering, const Node *node, Value *owner);
 void access_write(Lowering *lowering, const Node *node, Value *owner, Value *value);
 
+// `dtype`, `length` or `ndim` of a type: a type, or a plain number.
+const Object *access_type_attribute(Lowering *lowering, const Node *node, const Object *owner);
+
 // Lowers what stands left of a target's last dot or brackets.
 Value *access_target_owner(Lowering *lowering, const Node *node);
 

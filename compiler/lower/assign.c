@@ -1,6 +1,7 @@
 #include "compiler/lower/assign.h"
 
 #include "compiler/lower/access.h"
+#include "compiler/lower/adjoint.h"
 #include "compiler/lower/call.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/place.h"
@@ -9,6 +10,10 @@
 static void check_rebinding(Lowering *lowering, const Node *target, Type type) {
     const Value *old = scope_find(&lowering->scope, target->name);
     Str name = target->name->text;
+    if (old && old->object) {
+        REJECT(lowering, target, "'%.*s' holds a function, and cannot be given a value",
+               STR_ARGS(name));
+    }
     if (old && old->type.is_reference) {
         REJECT(lowering, target,
                "'%.*s' was unpacked straight from an array element or field, so it is a reference "
@@ -34,6 +39,11 @@ static Value *copied(Lowering *lowering, Value *value) {
 }
 
 void assign_to(Lowering *lowering, const Node *target, Value *value) {
+    if (adjoint_is_named(target)) {
+        adjoint_write(lowering, target, value);
+        return;
+    }
+    lowering_keep_type(lowering, target, value);
     if (value->type.is_reference &&
         (target->kind == NODE_NAME || lowering->target->copies_before_store)) {
         value = copied(lowering, value);
@@ -57,7 +67,7 @@ void assign_to(Lowering *lowering, const Node *target, Value *value) {
             access_write(lowering, target, owner, value);
         }
     } else {
-        module_reject_construct(lowering->module, target);
+        refuse_construct(lowering->program, target);
     }
 }
 
@@ -71,7 +81,7 @@ static Values unpack(Lowering *lowering, const Node *node, size_t count) {
         return value->parts.count > 0 ? value->parts
                                       : lowering_keep_values(lowering, VALUES(value));
     }
-    size_t length = module_tuple(lowering->module, value->type).count;
+    size_t length = program_tuple(lowering->program, value->type).count;
     Values elements = lowering_reserve_values(lowering, length);
     for (; elements.count < length; elements.count++) {
         elements.items[elements.count] = subscript_extract(
@@ -97,7 +107,21 @@ static void assign_several(Lowering *lowering, const Node *targets, const Node *
             REJECT(lowering, target, "Warp unpacks only into plain names");
         }
         check_rebinding(lowering, target, (*value)->type);
-        scope_bind(&lowering->scope, target->name, *value++);
+        scope_bind(&lowering->scope, target->name, lowering_keep_type(lowering, target, *value++));
+    }
+}
+
+static void bind_function(Lowering *lowering, const Node *target, Value *function) {
+    const Value *old = scope_find(&lowering->scope, target->name);
+    const Object *object = function->object;
+    bool is_same = old && object_is(old->object, object->kind) &&
+                   (object->kind == OBJECT_BUILTIN ? old->object->builtin == object->builtin
+                                                   : old->object->function == object->function);
+    if (old && !is_same) {
+        UNSUPPORTED(lowering, target, "a function for a name that has another value");
+    }
+    if (!old) {
+        scope_bind(&lowering->scope, target->name, function);
     }
 }
 
@@ -112,6 +136,11 @@ void assign_lower(Lowering *lowering, const Node *statement) {
         return;
     }
     Value *value = expression_lower(lowering, source);
+    if (target->kind == NODE_NAME && lowering->target->function_values &&
+        (object_is(value->object, OBJECT_FUNCTION) || object_is(value->object, OBJECT_BUILTIN))) {
+        bind_function(lowering, target, value);
+        return;
+    }
     if (target->kind == NODE_NAME && !value_is_variable(value) && value->parts.count > 0) {
         value = expression_tuple(lowering, source, value->parts);
     }

@@ -1,6 +1,7 @@
 #include "compiler/lower/augment.h"
 
 #include "compiler/lower/access.h"
+#include "compiler/lower/adjoint.h"
 #include "compiler/lower/assign.h"
 #include "compiler/lower/call.h"
 #include "compiler/lower/expression.h"
@@ -93,7 +94,7 @@ static bool update_tile(Lowering *lowering, const Node *statement, Value *tile, 
 static void augment_by_rewriting(Lowering *lowering, const Node *statement) {
     const Node *target = statement->child;
     Value *operand = lower_operand(lowering, statement);
-    if (target->kind == NODE_SUBSCRIPT &&
+    if (target->kind == NODE_SUBSCRIPT && !adjoint_is_named(target) &&
         update_subscript(lowering, statement, subscript_target(lowering, target), operand)) {
         return;
     }
@@ -183,6 +184,8 @@ void augment_lower(Lowering *lowering, const Node *statement) {
         if (!update_tile(lowering, statement, current, operand)) {
             assign_to(lowering, target, operator_apply(lowering, statement, current, operand));
         }
+    } else if (adjoint_is_named(target)) {
+        adjoint_write(lowering, target, operator_binary(lowering, statement));
     } else if (operator_redefinition(lowering, statement->op)) {
         UNSUPPORTED(lowering, statement,
                     "a redefined operator that updates an element, a component or a field");
@@ -191,6 +194,6 @@ void augment_lower(Lowering *lowering, const Node *statement) {
     } else if (target->kind == NODE_ATTRIBUTE) {
         augment_attribute(lowering, statement);
     } else {
-        module_reject_construct(lowering->module, target);
+        refuse_construct(lowering->program, target);
     }
 }

@@ -32,6 +32,9 @@ static bool constant_holds(Lowering *lowering, const Node *where, const Constant
 static Value *choose(Lowering *lowering, const Node *where, Value *condition, Value *if_true,
                      Value *if_false) {
     Type test = condition->type;
+    if (if_true->object || if_false->object) {
+        UNSUPPORTED(lowering, where, "a condition that chooses between functions");
+    }
     if (!type_is_array(test) && (!type_is(test, TYPE_SCALAR) || scalar_is_float(test.scalar))) {
         REJECT(lowering, where, "a condition that chooses between values cannot be of type %s",
                TYPE_NAME(lowering, test));
@@ -45,10 +48,11 @@ static Value *choose(Lowering *lowering, const Node *where, Value *condition, Va
                          VALUES(condition, if_true, if_false), &type, 1);
 }
 
-// Only the names that were bound before a way are merged after it.
-static void lower_way_and_merge(Lowering *lowering, const Node *where, Value *condition,
-                                const Node *statements, bool is_else) {
-    Snapshot before = lowering_snapshot(lowering);
+// Lowers one way, and takes back what it has bound.
+static Changes lower_way(Lowering *lowering, Value *condition, const Node *statements,
+                         bool is_else) {
+    ScopeMark mark;
+    scope_mark(&lowering->scope, &mark);
     if (is_else) {
         open_else(lowering, condition);
     } else {
@@ -56,51 +60,86 @@ static void lower_way_and_merge(Lowering *lowering, const Node *where, Value *co
     }
     statement_lower_all(lowering, statements);
     close_way(lowering, is_else ? OP_REVERSE_IF_NOT : OP_REVERSE_IF, condition);
-    for (size_t i = 0; i < before.count; i++) {
-        Value *old = before.bindings[i].value;
-        Value **now = &lowering->scope.bindings[i].value;
-        if (*now != old) {
-            *now = choose(lowering, where, condition, is_else ? old : *now, is_else ? *now : old);
-        }
+    return lowering_undo(lowering);
+}
+
+// Either value may be NULL, if only the other way has the name.
+static void merge(Lowering *lowering, const Node *where, Value *condition, const Name *name,
+                  Value *if_true, Value *if_false) {
+    bool differ = if_true && if_false && if_true != if_false &&
+                  (!if_true->object || if_true->object != if_false->object);
+    scope_bind(&lowering->scope, name,
+               differ    ? choose(lowering, where, condition, if_true, if_false)
+               : if_true ? if_true
+                         : if_false);
+}
+
+static void lower_way_and_merge(Lowering *lowering, const Node *where, Value *condition,
+                                const Node *statements, bool is_else) {
+    Changes changes = lower_way(lowering, condition, statements, is_else);
+    for (size_t i = 0; i < changes.count; i++) {
+        const Change *change = &changes.items[i];
+        merge(lowering, where, condition, change->name, is_else ? change->before : change->after,
+              is_else ? change->after : change->before);
     }
 }
 
-// The scope is that after `else`. It becomes the one after `if`, with the other's names merged in.
-static void merge_ways(Lowering *lowering, const Node *where, Value *condition, Snapshot after_if) {
-    Scope *scope = &lowering->scope;
-    Snapshot after_else = lowering_snapshot(lowering);
-    for (size_t i = 0; i < after_if.count; i++) {
-        Binding *binding = &after_if.bindings[i];
-        Value *other = scope_find(scope, binding->name);
-        if (other && other != binding->value) {
-            binding->value = choose(lowering, where, condition, binding->value, other);
+// Merges the names that were bound before the branch, and takes them off both lists.
+static void merge_old_names(Lowering *lowering, const Node *where, Value *condition,
+                            Changes *ways) {
+    for (;;) {
+        const Change *next[2];
+        for (size_t i = 0; i < 2; i++) {
+            next[i] = ways[i].count > 0 && ways[i].items->before ? ways[i].items : NULL;
         }
+        const Change *first =
+            !next[1] || (next[0] && next[0]->position <= next[1]->position) ? next[0] : next[1];
+        if (!first) {
+            return;
+        }
+        Value *values[2];
+        for (size_t i = 0; i < 2; i++) {
+            bool has_it = next[i] && next[i]->position == first->position;
+            values[i] = has_it ? next[i]->after : first->before;
+            ways[i].items += has_it;
+            ways[i].count -= has_it;
+        }
+        merge(lowering, where, condition, first->name, values[0], values[1]);
     }
-    scope_restore(scope, after_if);
-    for (size_t i = 0; i < after_else.count; i++) {
-        if (!scope_find(scope, after_else.bindings[i].name)) {
-            scope_bind(scope, after_else.bindings[i].name, after_else.bindings[i].value);
+}
+
+static void merge_new_names(Lowering *lowering, const Node *where, Value *condition,
+                            const Changes *ways) {
+    NameMap in_else = {0};
+    for (size_t i = 0; ways[0].count > 0 && i < ways[1].count; i++) {
+        name_map_enter(&in_else, lowering->program->arena, ways[1].items[i].name)->pointer =
+            ways[1].items[i].after;
+    }
+    for (size_t i = 0; i < ways[0].count; i++) {
+        const Change *change = &ways[0].items[i];
+        const NameEntry *other = name_map_find(&in_else, change->name);
+        merge(lowering, where, condition, change->name, change->after,
+              other ? other->pointer : NULL);
+    }
+    for (size_t i = 0; i < ways[1].count; i++) {
+        if (!scope_find(&lowering->scope, ways[1].items[i].name)) {
+            scope_bind(&lowering->scope, ways[1].items[i].name, ways[1].items[i].after);
         }
     }
 }
 
 static void lower_ways_then_merge(Lowering *lowering, const Node *where, Value *condition,
                                   const Node *then, const Node *otherwise) {
-    if (!condition->type.is_reference && scope_holds(&lowering->scope, condition)) {
+    if (!condition->type.is_reference && scope_holds(condition)) {
         condition = lowering_copy(lowering, condition);
     }
-    Snapshot before = lowering_snapshot(lowering);
-    open_way(lowering, OP_IF, condition);
-    statement_lower_all(lowering, then);
-    close_way(lowering, OP_REVERSE_IF, condition);
-    Snapshot after_if = lowering_snapshot(lowering);
-    scope_restore(&lowering->scope, before);
+    Changes none = {&(Change){0}, 0};
+    Changes ways[2] = {lower_way(lowering, condition, then, false), none};
     if (otherwise) {
-        open_else(lowering, condition);
-        statement_lower_all(lowering, otherwise);
-        close_way(lowering, OP_REVERSE_IF_NOT, condition);
+        ways[1] = lower_way(lowering, condition, otherwise, true);
     }
-    merge_ways(lowering, where, condition, after_if);
+    merge_old_names(lowering, where, condition, ways);
+    merge_new_names(lowering, where, condition, ways);
 }
 
 void branch_lower(Lowering *lowering, const Node *where, Value *condition, const Node *then,

@@ -4,7 +4,9 @@
 #include "compiler/lower/expression.h"
 #include "compiler/lower/function.h"
 #include "compiler/lower/rule.h"
+#include "compiler/lower/subscript.h"
 #include "compiler/module/library.h"
+#include "language/generic.h"
 
 #include <math.h>
 
@@ -46,32 +48,43 @@ Value *call_row(Lowering *lowering, const Builtin *builtin, const Arguments *arg
 }
 
 Value *call_builtin(Lowering *lowering, const Node *where, Str name, Values arguments) {
-    return call_row(lowering, builtins_find(lowering->module->builtins, name),
+    return call_row(lowering, builtins_find(lowering->program->builtins, name),
                     &(Arguments){.where = where, .values = arguments});
 }
 
-Value *call_overloaded(Lowering *lowering, Function *first, const Arguments *arguments) {
-    Function *function = overload_find_function(lowering, first, arguments);
-    if (!function) {
-        overload_reject(lowering, first->signature.name, arguments);
+static unsigned flags_of(const Target *target, const Function *function, size_t result_count) {
+    bool has_replay = target->replays_all_results || result_count == 0
+                          ? function->replay || function->snippets.replay
+                          : function->replay && result_count == 1;
+    return CALL_NO_NAMESPACE | (has_replay ? CALL_HAS_OWN_REPLAY : 0) |
+           (function->gradient ? CALL_HAS_OWN_ADJOINT : 0);
+}
+
+Value *call_overloaded(Lowering *lowering, Overloads *overloads, const Arguments *arguments) {
+    Instance *instance = function_select(lowering, overloads, arguments);
+    if (!instance) {
+        overload_reject(lowering, overloads->key, arguments);
     }
+    const Function *function = instance->function;
     Values bound;
-    overload_bind(lowering, &function->signature, arguments, &bound);
+    overload_bind(lowering, &instance->signature, arguments, &bound);
     for (size_t i = 0; i < bound.count; i++) {
         if (!bound.items[i]) {
             bound.items[i] = lowering_loose_constant(lowering, *function->defaults[i]);
         }
     }
-    Values results = function_use(lowering, arguments->where, function)->results;
-    Type *types = arena_take(lowering->module->arena, results.count * sizeof *types);
+    Values results = function_use(lowering, arguments->where, instance)->results;
+    Type *types = arena_take(lowering->program->arena, results.count * sizeof *types);
     for (size_t i = 0; i < results.count; i++) {
         types[i] = results.items[i]->type;
     }
     // An annotation says more of a query or a tile than whether the value fits it.
-    if (results.count == 1 && function->returns.kind >= TYPE_NATIVE) {
+    if (results.count == 1 && function->returns.kind >= TYPE_NATIVE && !instance->is_specialised) {
         types[0] = function->returns;
     }
-    return lowering_call(lowering, (Callee){.name = function->symbol, .flags = CALL_NO_NAMESPACE},
+    return lowering_call(lowering,
+                         (Callee){.name = function->symbol,
+                                  .flags = flags_of(lowering->target, function, results.count)},
                          bound, types, results.count);
 }
 
@@ -90,9 +103,8 @@ static Value *call_cast(Lowering *lowering, const Builtin *builtin, const Argume
     Constant wide = construct_converted(lowering, arguments->where, operand->constant, type.scalar);
     const Node *written =
         arguments_has_names(arguments) ? arguments->nodes[0]->child : arguments->nodes[0];
-    Value *result = written->kind == NODE_NUMBER || node_is_negative_literal(written)
-                        ? operand
-                        : lowering_variable(lowering, type);
+    Value *result =
+        lowering_signed_literal(lowering, written) ? operand : lowering_variable(lowering, type);
     result->type = type;
     result->constant = NULL;
     spelling_append_constant(lowering_begin_text(lowering), lowering->target, &wide);
@@ -102,7 +114,10 @@ static Value *call_cast(Lowering *lowering, const Builtin *builtin, const Argume
 
 static Value *call_thread_index(Lowering *lowering, const Builtin *builtin,
                                 const Arguments *arguments) {
-    if (!lowering->function->is_kernel) {
+    if (lowering->function->kind != FUNCTION_KERNEL && lowering->instance->is_specialised) {
+        UNSUPPORTED(lowering, arguments->where, "wp.tid() in a generic function");
+    }
+    if (lowering->function->kind != FUNCTION_KERNEL) {
         REJECT(lowering, arguments->where,
                "wp.tid() may be called only in a kernel: pass the index to the function");
     }
@@ -115,7 +130,7 @@ static Value *call_length(Lowering *lowering, const Builtin *builtin, const Argu
                     ? arguments->values.items[0]->type
                     : (Type){0};
     if (type_is(type, TYPE_TUPLE)) {
-        return lowering_int(lowering, module_tuple(lowering->module, type).count);
+        return lowering_int(lowering, program_tuple(lowering->program, type).count);
     }
     if (type_is_composite(type) && type.scalar == SCALAR_BOOL) {
         UNSUPPORTED(lowering, arguments->where, "len() of a vector or matrix of booleans");
@@ -163,9 +178,14 @@ static Value *call_form(Lowering *lowering, const Builtin *builtin, const Type *
 // Warp evaluates an argument, and then prefers what the same words mean outside the function. So a
 // bare `pi` is understood, and `wp.pi` gets two variables.
 static Value *lower_argument(Lowering *lowering, const Node *node) {
-    bool is_undefined =
-        node->kind == NODE_NAME && !node->name->global && !scope_find(&lowering->scope, node->name);
-    if (is_undefined) {
+    const Node *root = node;
+    while (root->kind == NODE_ATTRIBUTE) {
+        root = root->child;
+    }
+    const Object *global = root->kind == NODE_NAME && !scope_find(&lowering->scope, root->name)
+                               ? definition_look_up(lowering->function, root->name)
+                               : object_host();
+    if ((node == root && !global) || expression_is_type_of(root)) {
         lowering_visit(lowering, node);
         return expression_from_object(lowering, node, expression_static(lowering, node));
     }
@@ -185,18 +205,42 @@ static Value *lower_argument(Lowering *lowering, const Node *node) {
                                             : expression_require_variable(lowering, node, value);
 }
 
+// `*v` gives the components of a vector, or the rows of a matrix.
+static Values unpack_starred(Lowering *lowering, const Node *node) {
+    bool is_sliced =
+        node->child->kind == NODE_SUBSCRIPT && node->child->child->next->kind == NODE_SLICE;
+    Value *owner = lowering->target->starred_arguments && node->op == TOKEN_STAR && !is_sliced
+                       ? expression_variable(lowering, node->child)
+                       : NULL;
+    if (!owner || !type_is_composite(owner->type)) {
+        UNSUPPORTED(lowering, node, "arguments unpacked with a star from anything but a vector");
+    }
+    Values parts = lowering_reserve_values(lowering, owner->type.rows);
+    for (; parts.count < owner->type.rows; parts.count++) {
+        parts.items[parts.count] =
+            subscript_extract(lowering, node, owner, VALUES(lowering_int(lowering, parts.count)));
+    }
+    return parts;
+}
+
 static Arguments lower_arguments(Lowering *lowering, const Node *call, size_t expected_results) {
-    size_t count = node_child_count(call) - 1;
-    Arguments arguments = {call, lowering_reserve_values(lowering, count),
-                           arena_take(lowering->module->arena, count * sizeof(Node *)),
+    size_t room = 0;
+    for (const Node *node = call->child->next; node; node = node->next) {
+        room += node->kind == NODE_STARRED ? PROGRAM_MAX_LENGTH : 1;
+    }
+    lowering_spend(lowering, room);
+    Arguments arguments = {call, lowering_reserve_values(lowering, room),
+                           arena_take(lowering->program->arena, room * sizeof(Node *)),
                            expected_results};
     for (const Node *node = call->child->next; node; node = node->next) {
-        if (node->kind == NODE_STARRED) {
-            UNSUPPORTED(lowering, node, "arguments unpacked with a star");
+        Values values =
+            node->kind == NODE_STARRED
+                ? unpack_starred(lowering, node)
+                : VALUES(lower_argument(lowering, node->kind == NODE_KEYWORD ? node->child : node));
+        for (size_t i = 0; i < values.count; i++) {
+            arguments.nodes[arguments.values.count] = node;
+            arguments.values.items[arguments.values.count++] = values.items[i];
         }
-        arguments.nodes[arguments.values.count] = node;
-        arguments.values.items[arguments.values.count++] =
-            lower_argument(lowering, node->kind == NODE_KEYWORD ? node->child : node);
     }
     return arguments;
 }
@@ -223,46 +267,62 @@ static Str constructor_name(const Object *object) {
 
 // Whatever is not one of Warp's functions is looked up by its last name: `float`, `math.sin`.
 static const Builtin *find_builtin(Lowering *lowering, const Node *callee, const Object *object) {
-    Module *module = lowering->module;
+    Program *program = lowering->program;
     if (object->kind == OBJECT_BUILTIN) {
         return object->builtin;
     }
-    if (object->kind == OBJECT_UNKNOWN || object->kind == OBJECT_UNSUPPORTED) {
-        module_reject_object(module, callee, object, "");
+    if (!object_is_known(object) && object->kind != OBJECT_HOST) {
+        refuse_object(program, callee, object, "");
+    }
+    if (object->kind == OBJECT_TYPE && generic_is(object->type)) {
+        UNSUPPORTED(lowering, callee, "a generic type inside a kernel or function");
+    }
+    if (callee->kind == NODE_CALL) {
+        const Builtin *constructor = builtins_find(program->builtins, constructor_name(object));
+        if (!constructor) {
+            UNSUPPORTED(lowering, callee, "calling this type");
+        }
+        return constructor;
     }
     if (object->kind == OBJECT_LIBRARY && object->library == LIBRARY_WARP &&
-        !library_meanings(module, callee->name)->builtin) {
-        module_reject_object(module, callee, library_unknown_member(module, callee->name), "");
+        !library_meanings(program, callee->name)->builtin) {
+        refuse_object(program, callee, library_unknown_member(program, callee->name), "");
     }
     Str name = callee->name->text;
-    const Builtin *builtin = library_meanings(module, callee->name)->builtin;
-    builtin = builtin ? builtin : builtins_find(module->builtins, constructor_name(object));
+    const Builtin *builtin = library_meanings(program, callee->name)->builtin;
+    builtin = builtin ? builtin : builtins_find(program->builtins, constructor_name(object));
     if (builtin) {
         return builtin;
     }
-    const char *feature = library_unsupported_function(module, name);
+    const char *feature = library_unsupported_function(program, name);
     if (feature) {
-        UNSUPPORTED(lowering, callee, "%s: %s", module_describe(module, callee), feature);
+        UNSUPPORTED(lowering, callee, "%s: %s", refusal_describe(program, callee), feature);
     }
     REJECT(lowering, callee, "%s is neither a built-in function of Warp %s nor marked @wp.func",
-           module_describe(module, callee), lowering->target->version);
+           refusal_describe(program, callee), lowering->target->version);
 }
 
 static const Object *find_callee(Lowering *lowering, const Node *callee) {
-    const Object *object = expression_static(lowering, callee);
+    const Object *object = statics_replacement(lowering->instance, callee);
+    object = object_is(object, OBJECT_FUNCTION) ? object : expression_static(lowering, callee);
     object = object ? object : expression_lower(lowering, callee)->object;
-    if (!object || (callee->kind != NODE_NAME && callee->kind != NODE_ATTRIBUTE)) {
-        REJECT(lowering, callee, "%s is not a function", module_describe(lowering->module, callee));
+    if (!object || (callee->kind != NODE_NAME && callee->kind != NODE_ATTRIBUTE &&
+                    callee->kind != NODE_CALL)) {
+        REJECT(lowering, callee, "%s is not a function",
+               refusal_describe(lowering->program, callee));
     }
     return object;
 }
 
 Value *call_lower(Lowering *lowering, const Node *node, size_t expected_results) {
     const Object *object = find_callee(lowering, node->child);
+    if (object_is_helper(object, HELPER_STATIC)) {
+        return expression_static_call(lowering, node);
+    }
     const Type *named = object->kind == OBJECT_TYPE ? &object->type : NULL;
     bool is_struct = named && type_is(*named, TYPE_STRUCT);
     if (is_struct) {
-        function_use_struct(lowering->module, *named);
+        function_use_struct(lowering, *named);
     }
     const Builtin *builtin = is_struct || object->kind == OBJECT_FUNCTION
                                  ? NULL

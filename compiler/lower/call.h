@@ -11,4 +11,4 @@ Value *call_builtin(Lowering *lowering, const Node *where, Str name, Values argu
 Value *call_row(Lowering *lowering, const Builtin *builtin, const Arguments *arguments);
 
 // Calls the overload that fits.
-Value *call_overloaded(Lowering *lowering, Function *first, const Arguments *arguments);
+Value *call_overloaded(Lowering *lowering, Overloads *overloads, const Arguments *arguments);

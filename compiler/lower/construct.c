@@ -31,7 +31,7 @@ Str construct_instance(Lowering *lowering, Type type, unsigned parts) {
     }
     if (parts & INSTANCE_SCALAR) {
         buffer_append(text, length_count == 0 ? STR("<") : STR(", "));
-        spelling_append_cpp(text, lowering->module, type_scalar(type.scalar));
+        spelling_append_cpp(text, lowering->program, type_scalar(type.scalar));
     }
     buffer_append(text, text->length > 0 ? STR(">") : STR(""));
     return lowering_end_text(lowering);
@@ -39,7 +39,9 @@ Str construct_instance(Lowering *lowering, Type type, unsigned parts) {
 
 static _Noreturn void reject(const Construction *construction) {
     const Node *callee = construction->arguments->where->child;
-    overload_reject(construction->lowering, callee->name->text, construction->arguments);
+    overload_reject(construction->lowering,
+                    callee->kind == NODE_CALL ? construction->builtin->name : callee->name->text,
+                    construction->arguments);
 }
 
 static Value *finish(Construction *construction, Str name, unsigned flags, Values values) {
@@ -76,9 +78,9 @@ static uint8_t require_length(Construction *construction, const Value *value) {
                "the size must be a constant integer");
     }
     Integer length = number_integer(constant->number);
-    if (!constant->is_plain || length < 1 || length > MODULE_MAX_LENGTH) {
+    if (!constant->is_plain || length < 1 || length > PROGRAM_MAX_LENGTH) {
         UNSUPPORTED(construction->lowering, construction->arguments->where,
-                    "a size other than a plain number from 1 to %d", MODULE_MAX_LENGTH);
+                    "a size other than a plain number from 1 to %d", PROGRAM_MAX_LENGTH);
     }
     return (uint8_t)length;
 }
@@ -187,7 +189,7 @@ static bool is_small_square(Type matrix) {
 // The values are vectors of one type, and make up the `count` rows or columns of that `length`.
 static void require_vectors(Construction *construction, uint8_t *count, uint8_t *length) {
     Values values = construction->arguments->values;
-    if (values.count == 0 || values.count > MODULE_MAX_LENGTH ||
+    if (values.count == 0 || values.count > PROGRAM_MAX_LENGTH ||
         arguments_has_names(construction->arguments)) {
         reject(construction);
     }
@@ -381,7 +383,7 @@ Value *construct_call(Lowering *lowering, const Builtin *builtin, const Type *na
 }
 
 Value *construct_struct(Lowering *lowering, Type type, const Arguments *arguments) {
-    const Struct *definition = module_struct(lowering->module, type);
+    const Struct *definition = program_struct(lowering->program, type);
     Values fields = {0};
     if (arguments->values.count > 0 &&
         !overload_bind(lowering, &definition->fields, arguments, &fields)) {

@@ -2,23 +2,22 @@
 
 #include "compiler/lower/place.h"
 #include "compiler/lower/statement.h"
+#include "language/generic.h"
 
-void function_use_struct(Module *module, Type type) {
-    Struct *definition = type.kind == TYPE_STRUCT ? module_struct(module, type) : NULL;
-    if (!definition || definition->is_used) {
-        return;
+static void add_need(Lowering *lowering, Need need) {
+    Need *added = *lowering->needs_end = ARENA_NEW(lowering->program->arena, Need);
+    *added = need;
+    lowering->needs_end = &added->next;
+}
+
+void function_use_struct(Lowering *lowering, Type type) {
+    if (type.kind == TYPE_STRUCT) {
+        add_need(lowering, (Need){.structure = program_struct(lowering->program, type)});
     }
-    definition->is_used = true;
-    for (size_t i = 0; i < definition->fields.parameter_count; i++) {
-        function_use_struct(module, signature_type(&definition->fields, i));
-    }
-    *(module->last_used_struct ? &module->last_used_struct->next_used : &module->used_structs) =
-        definition;
-    module->last_used_struct = definition;
 }
 
 static void bind_parameters(Lowering *lowering) {
-    const Signature *signature = &lowering->function->signature;
+    const Signature *signature = &lowering->instance->signature;
     Values *parameters = &lowering->body->parameters;
     *parameters = lowering_reserve_values(lowering, signature->parameter_count);
     FOR_EACH_CHILD(node, lowering->function->node->child) {
@@ -27,7 +26,7 @@ static void bind_parameters(Lowering *lowering) {
         if (type_is_array(parameter->type) && lowering->target->field_paths) {
             parameter->place = place_of_variable(lowering, parameter);
         }
-        parameters->items[parameters->count++] = parameter;
+        parameters->items[parameters->count++] = lowering_keep_type(lowering, node, parameter);
         scope_bind(&lowering->scope, node->name, parameter);
     }
 }
@@ -35,17 +34,24 @@ static void bind_parameters(Lowering *lowering) {
 static void check_return_type(Lowering *lowering) {
     Type annotated = lowering->function->returns;
     Values results = lowering->body->results;
-    if (annotated.kind == TYPE_VOID || results.count == 0) {
+    const Node *where = node_child(lowering->function->node, 3);
+    if (annotated.kind == TYPE_VOID || lowering->instance->is_specialised ||
+        lowering->function->kind == FUNCTION_KERNEL) {
         return;
     }
-    const Node *where = node_child(lowering->function->node, 3);
-    TupleType wanted = annotated.kind == TYPE_TUPLE ? module_tuple(lowering->module, annotated)
+    if (results.count == 0 || generic_is(annotated)) {
+        UNSUPPORTED(lowering, where, "an annotated result that is generic, or is never returned");
+    }
+    TupleType wanted = annotated.kind == TYPE_TUPLE ? program_tuple(lowering->program, annotated)
                                                     : (TupleType){&annotated, 1};
     if (wanted.count != results.count) {
         REJECT(lowering, where, "the annotation names %zu results, but the function returns %zu",
                wanted.count, results.count);
     }
     for (size_t i = 0; i < results.count; i++) {
+        if (generic_is(wanted.elements[i])) {
+            UNSUPPORTED(lowering, where, "an annotated result that is generic");
+        }
         if (!type_fits(wanted.elements[i], results.items[i]->type)) {
             REJECT(lowering, where, "the annotation says %s, but the function returns %s",
                    TYPE_NAME(lowering, wanted.elements[i]),
@@ -54,91 +60,185 @@ static void check_return_type(Lowering *lowering) {
     }
 }
 
-static void lower_function(Module *module, Function *function) {
-    Body *body = function->body = ARENA_NEW(module->arena, Body);
-    Lowering lowering = {.module = module,
-                         .target = module->target,
-                         .function = function,
-                         .body = body,
-                         .scope = {.arena = module->arena},
-                         .block = &body->code,
-                         .values_end = &body->values};
-    lowering_enter(&lowering, function->node, LOWERING_CALL_DEPTH);
-    bind_parameters(&lowering);
+// Warp knows a snippet by the spelling of its decorator. The older one reads its result's too.
+static void declare_native_result(Lowering *lowering) {
+    const Function *function = lowering->function;
+    const Node *decorator = node_child(function->node, 2)->child;
+    const Node *annotation = node_child(function->node, 3);
+    Type type = function->returns;
+    if (type.kind == TYPE_VOID) {
+        return;
+    }
+    bool is_recognised = decorator && !decorator->next && decorator->kind == NODE_CALL &&
+                         decorator->child->kind == NODE_ATTRIBUTE &&
+                         str_is(decorator->child->name->text, "func_native");
+    Type spelled = {0};
+    bool is_spelled =
+        (annotation->kind == NODE_NAME || annotation->kind == NODE_ATTRIBUTE) &&
+        (str_is_listed(annotation->name->text, " float int ") ||
+         (type_from_name(annotation->name->text, &spelled) && type_equal(spelled, type)));
+    if (!is_recognised || lowering->instance->is_specialised || generic_is(type) ||
+        (!type_is_numeric(type) && !type_is_array(type)) ||
+        (!is_spelled && !lowering->target->evaluates_native_results)) {
+        UNSUPPORTED(lowering, annotation, "this result of a native snippet");
+    }
+    lowering->body->results =
+        lowering_keep_values(lowering, VALUES(lowering_alias(lowering, STR("result"), type)));
+}
+
+// A gradient takes the function's arguments, and then the adjoint of each of its results.
+static void check_gradient(Lowering *lowering) {
+    const Function *original = lowering->function->original;
+    const Signature *signature = &lowering->instance->signature;
+    Values results = original->declared.body->results;
+    size_t first = original->declared.signature.parameter_count;
+    bool fits = signature->parameter_count == first + results.count;
+    for (size_t i = 0; fits && i < results.count; i++) {
+        fits = type_fits(signature_type(signature, first + i), results.items[i]->type);
+    }
+    if (!fits) {
+        REJECT(lowering, lowering->function->node,
+               "a gradient takes the arguments of its function, and then one for each result");
+    }
+}
+
+static void lower_statements(Lowering *lowering) {
     bool ends_in_return = false;
-    FOR_EACH_CHILD(statement, node_child(function->node, 1)) {
-        if (!node_is_docstring(statement)) {
-            statement_lower(&lowering, statement);
+    FOR_EACH_CHILD(statement, node_child(lowering->function->node, 1)) {
+        bool is_literal =
+            statement->kind == NODE_EXPRESSION &&
+            (node_is_literal(statement->child) || lowering_literal(lowering, statement->child));
+        if (!is_literal) {
+            statement_lower(lowering, statement);
         }
         ends_in_return = statement->kind == NODE_RETURN;
     }
-    if (body->results.count == 1 && !ends_in_return) {
-        lowering_add(&lowering, OP_RETURN_ZERO);
+    if (lowering->body->results.count == 1 && !ends_in_return) {
+        lowering_add(lowering, OP_RETURN_ZERO);
+    }
+}
+
+static void check_definition(Program *program, const Function *function) {
+    refuse_if_flawed(program, function->flaw);
+    if (function->numbering && function->numbering->count > 1) {
+        refuse_if_flawed(program, function->doubt);
+    }
+    if (++program->calls > PROGRAM_MAX_CALL_DEPTH + 1) {
+        refuse_unsupported(program, function->node, "calls nested more than %d deep",
+                           PROGRAM_MAX_CALL_DEPTH);
+    }
+}
+
+void function_lower(Program *program, Instance *instance) {
+    if (instance->body) {
+        return;
+    }
+    const Function *function = instance->function;
+    check_definition(program, function);
+    Body *body = instance->body = ARENA_NEW(program->arena, Body);
+    body->types = ARENA_ARRAY(program->arena, Type, function_node_count(function));
+    Lowering lowering = {.program = program,
+                         .target = program->target,
+                         .function = function,
+                         .instance = instance,
+                         .body = body,
+                         .scope = {.arena = program->arena},
+                         .block = &body->code,
+                         .values_end = &body->values,
+                         .needs_end = &body->needs,
+                         .outer_depth = program->depth};
+    lowering_enter(&lowering, function->node, LOWERING_CALL_DEPTH);
+    lowering_spend(&lowering, instance->is_specialised ? function_node_count(function) : 0);
+    bind_parameters(&lowering);
+    lower_statements(&lowering);
+    if (function->kind == FUNCTION_NATIVE) {
+        declare_native_result(&lowering);
+    } else if (function->kind == FUNCTION_GRADIENT) {
+        check_gradient(&lowering);
     }
     check_return_type(&lowering);
     for (size_t i = 0; i < body->parameters.count; i++) {
-        function_use_struct(module, body->parameters.items[i]->type);
+        function_use_struct(&lowering, body->parameters.items[i]->type);
     }
     lowering_leave(&lowering, LOWERING_CALL_DEPTH);
+    program->calls--;
     body->is_complete = true;
 }
 
-// The older Warp does not look again into a function that it has already lowered.
-static void need_adjoint(const Target *target, Function *function) {
-    if (function->has_adjoint) {
-        return;
-    }
-    function->has_adjoint = true;
-    const CalledFunction *callee =
-        function->body && target->adjoints_follow_calls ? function->body->callees : NULL;
-    for (; callee; callee = callee->next) {
-        need_adjoint(target, callee->function);
-    }
-}
-
-const Body *function_use(Lowering *caller, const Node *where, Function *function) {
-    Module *module = caller->module;
-    if (function->body && !function->body->is_complete) {
+const Body *function_use(Lowering *caller, const Node *where, Instance *instance) {
+    if (instance->body && !instance->body->is_complete) {
         REJECT(caller, where, "Warp does not allow recursion");
     }
-    if (caller->function->has_adjoint) {
-        need_adjoint(module->target, function);
-    }
-    if (!function->body) {
-        lower_function(module, function);
-        scope_resume(&caller->scope);
-        *(module->last_used_function ? &module->last_used_function->next_used
-                                     : &module->used_functions) = function;
-        module->last_used_function = function;
-    }
-    CalledFunction *callee = ARENA_NEW(module->arena, CalledFunction);
-    *callee = (CalledFunction){function, caller->body->callees};
-    caller->body->callees = callee;
-    return function->body;
+    function_lower(caller->program, instance);
+    add_need(caller, (Need){.callee = instance});
+    return instance->body;
 }
 
-static void check_adjoint(const Module *module, const Function *function) {
-    if (function->has_adjoint && function->body->without_adjoint) {
-        source_reject(module->source, function->body->without_adjoint->offset,
-                      "Warp cannot differentiate this operator on a part of an array's element: "
-                      "change a local copy, or leave out --backward");
+static bool takes(Lowering *caller, const Instance *instance, const Arguments *arguments) {
+    Values bound;
+    lowering_spend(caller, arguments->values.count + 1);
+    if (!overload_bind(caller, &instance->signature, arguments, &bound)) {
+        return false;
     }
+    // Which of two such calls Warp meets first depends on what it has hashed.
+    for (size_t i = 0; instance->is_specialised && i < bound.count; i++) {
+        if (bound.items[i] &&
+            bound.items[i]->type.dimensions != signature_type(&instance->signature, i).dimensions) {
+            UNSUPPORTED(caller, arguments->where,
+                        "a generic function that is given arrays of different dimensions");
+        }
+    }
+    return true;
 }
 
-// The older Warp decides on a function's adjoint from the kernel's own option and the module's
-// separately, so a kernel's option can turn one off but not on.
-void function_lower_kernels(Module *module) {
-    bool follows_calls = module->target->adjoints_follow_calls;
-    for (Function *kernel = module->kernels; kernel; kernel = kernel->next) {
-        bool is_backward =
-            kernel->backward == OPTION_UNSET ? module->backward : kernel->backward == OPTION_ON;
-        kernel->has_adjoint = is_backward && (follows_calls || module->backward);
-        lower_function(module, kernel);
-        kernel->has_adjoint = is_backward;
-        check_adjoint(module, kernel);
+// Warp takes the types from the unnamed arguments, and the rest from the defaults.
+static Instance *specialise(Lowering *caller, Function *function, const Arguments *arguments) {
+    const Signature *declared = &function->declared.signature;
+    Type *types = ARENA_ARRAY(caller->program->arena, Type, declared->parameter_count);
+    for (size_t i = 0; i < declared->parameter_count; i++) {
+        Type wanted = signature_type(declared, i);
+        const Value *value = i < arguments->values.count && !arguments_is_named(arguments, i)
+                                 ? arguments->values.items[i]
+                                 : NULL;
+        if (!value && !function->defaults[i]) {
+            return NULL;
+        }
+        if (value && (value->object || value->type.kind == TYPE_STRING)) {
+            UNSUPPORTED(caller, arguments->where,
+                        "a type, function or string as a generic argument");
+        }
+        types[i] = value ? type_loaded(value->type) : function->defaults[i]->type;
+        if (generic_is(wanted)
+                ? !generic_matches(types[i], wanted)
+                : !type_fits(types[i], wanted) || types[i].dimensions != wanted.dimensions) {
+            return NULL;
+        }
     }
-    for (const Function *function = module->used_functions; function;
-         function = function->next_used) {
-        check_adjoint(module, function);
+    Instance *instance = definition_specialise(caller->program, function, types);
+    return takes(caller, instance, arguments) ? instance : NULL;
+}
+
+Instance *function_select(Lowering *caller, Overloads *overloads, const Arguments *arguments) {
+    refuse_if_flawed(caller->program, overloads->flaw);
+    for (size_t i = 0; i < overloads->count; i++) {
+        Function *function = overloads->functions[i];
+        refuse_if_flawed(caller->program, function->flaw);
+        if (!function->is_generic && takes(caller, &function->declared, arguments)) {
+            return &function->declared;
+        }
     }
+    for (size_t i = 0; i < overloads->specialised.count; i++) {
+        if (takes(caller, overloads->specialised.items[i], arguments)) {
+            return overloads->specialised.items[i];
+        }
+    }
+    for (size_t i = 0; i < overloads->count; i++) {
+        Function *function = overloads->functions[i];
+        Instance *instance = function->is_generic ? specialise(caller, function, arguments) : NULL;
+        if (instance) {
+            instances_add(&overloads->specialised, caller->program, instance);
+            return instance;
+        }
+    }
+    return NULL;
 }

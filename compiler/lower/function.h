@@ -1,12 +1,16 @@
-// Lowers whole kernels and functions, and records what the module has to emit. A function is
-// lowered when it is first called, and a struct is emitted only if it is used.
+// Lowers whole kernels and functions. A function is lowered when it is first called, and each body
+// notes the functions and structs that it needs.
 #pragma once
 
-#include "compiler/lower/lowering.h"
+#include "compiler/lower/overload.h"
 
-void function_lower_kernels(Module *module);
+// Does nothing if it has been lowered.
+void function_lower(Program *program, Instance *instance);
 
-const Body *function_use(Lowering *caller, const Node *where, Function *function);
+// The overload that takes these arguments, made from a generic one if need be. NULL if none does.
+Instance *function_select(Lowering *caller, Overloads *overloads, const Arguments *arguments);
+
+const Body *function_use(Lowering *caller, const Node *where, Instance *instance);
 
 // Does nothing unless the type is a struct or an array of them.
-void function_use_struct(Module *module, Type type);
+void function_use_struct(Lowering *lowering, Type type);

@@ -13,11 +13,11 @@ Value *local_array_at(RuleCall *call) {
 }
 
 Value *local_array_fixed(RuleCall *call) {
-    Module *module = call->lowering->module;
+    Program *program = call->lowering->program;
     Type element = rule_dtype(call, (Type){0});
     Dimensions shape = rule_shape(call);
     int64_t size = dimensions_volume(&shape);
-    Type array = layouts_fix_array(&module->layouts, module->arena,
+    Type array = layouts_fix_array(&program->layouts, program->arena,
                                    type_array(element, (int)shape.rank), size);
     if (array.kind == TYPE_VOID) {
         UNSUPPORTED(call->lowering, call->where, "fixed arrays of more than %d different sizes",

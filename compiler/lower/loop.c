@@ -12,54 +12,60 @@ typedef struct {
     Block *outer_block;
 } OpenLoop;
 
-static bool is_counter(Lowering *lowering, const Name *name) {
-    const Counter *counter = lowering->counters;
-    for (; counter && counter->name != name; counter = counter->next) {
-        lowering_spend(lowering, 1);
-    }
-    return counter != NULL;
+static bool is_counter(const Lowering *lowering, const Name *name) {
+    return name_map_find(&lowering->counters, name) != NULL;
 }
 
 static void carry_values(Lowering *lowering, const Node *where) {
-    Snapshot at_entry = lowering->enclosing.at_entry;
-    lowering_spend(lowering, at_entry.count);
-    for (size_t i = 0; i < at_entry.count; i++) {
-        Binding entry = at_entry.bindings[i];
-        Value **now = &lowering->scope.bindings[i].value;
-        if (*now == entry.value ||
-            (is_counter(lowering, entry.name) &&
-             (entry.value->constant || !lowering->target->promotes_counters))) {
+    Changes changes = scope_changes(&lowering->scope, lowering->enclosing.at_entry);
+    lowering_spend(lowering, changes.count);
+    for (size_t i = 0; i < changes.count && changes.items[i].before; i++) {
+        const Change *change = &changes.items[i];
+        Value *entry = change->before;
+        if (entry->object || (is_counter(lowering, change->name) &&
+                              (entry->constant || !lowering->target->promotes_counters))) {
             continue;
         }
-        if (entry.value->constant) {
+        if (entry->constant) {
             const Node *assignment =
-                statement_find_assignment(lowering, lowering->enclosing.statement, entry.name);
+                statement_find_assignment(lowering, lowering->enclosing.statement, change->name);
             REJECT(lowering, assignment ? assignment : where,
                    "'%.*s' is a constant, which a loop that is not unrolled cannot change: declare "
                    "it with a cast, as in `x = float(0.0)`",
-                   STR_ARGS(entry.name->text));
+                   STR_ARGS(change->name->text));
         }
-        lowering_call(lowering, (Callee){.name = STR("assign")}, VALUES(entry.value, *now), NULL,
+        lowering_call(lowering, (Callee){.name = STR("assign")}, VALUES(entry, change->after), NULL,
                       0);
-        *now = entry.value;
+        scope_bind(&lowering->scope, change->name, entry);
     }
 }
 
-// The counter of an earlier unrolled loop is a constant, but this body changes it.
-static void promote_counter(Lowering *lowering, const Node *body) {
-    Name *promoted = NULL;
-    for (const Counter *counter = lowering->target->promotes_counters ? lowering->counters : NULL;
-         counter; counter = counter->next) {
-        const Value *value = scope_find(&lowering->scope, counter->name);
-        if (value && value->constant && statement_find_assignment(lowering, body, counter->name)) {
-            if (promoted) {
-                UNSUPPORTED(lowering, body,
-                            "a loop that reuses both '%.*s' and '%.*s' from unrolled loops: Warp's "
-                            "own output varies from run to run",
-                            STR_ARGS(promoted->text), STR_ARGS(counter->name->text));
-            }
-            promoted = counter->name;
+// The counter of an earlier unrolled loop is a constant, but this code changes it.
+static void find_promoted(Lowering *lowering, const Node *node, const Name **promoted) {
+    lowering_spend(lowering, 1);
+    const Value *value = node->is_target && is_counter(lowering, node->name)
+                             ? scope_find(&lowering->scope, node->name)
+                             : NULL;
+    if (value && value->constant) {
+        if (*promoted && *promoted != node->name) {
+            UNSUPPORTED(lowering, node,
+                        "a loop that reuses both '%.*s' and '%.*s' from unrolled loops: Warp's "
+                        "own output varies from run to run",
+                        STR_ARGS((*promoted)->text), STR_ARGS(node->name->text));
         }
+        *promoted = node->name;
+    }
+    for (const Node *child = node->child; child; child = child->next) {
+        if (child->kind < NODE_NAME || child->is_target || child->kind == NODE_TUPLE) {
+            find_promoted(lowering, child, promoted);
+        }
+    }
+}
+
+static void promote_counter(Lowering *lowering, const Node *body) {
+    const Name *promoted = NULL;
+    if (lowering->target->promotes_counters && lowering->counters.count > 0) {
+        find_promoted(lowering, body, &promoted);
     }
     if (promoted) {
         scope_bind(&lowering->scope, promoted,
@@ -80,7 +86,7 @@ static Enclosing enclose(Lowering *lowering, const Node *statement, Enclosing in
 }
 
 static OpenLoop open_loop(Lowering *lowering, LoopKind kind) {
-    Loop *loop = ARENA_NEW(lowering->module->arena, Loop);
+    Loop *loop = ARENA_NEW(lowering->program->arena, Loop);
     loop->kind = kind;
     loop->label = lowering_text(lowering, kind == LOOP_WHILE ? STR("while_$0") : STR("for_$0"),
                                 WORDS(lowering_int_text(lowering, lowering->label_count)));
@@ -100,10 +106,16 @@ static void lower_body(Lowering *lowering, const Node *statement, const Node *bo
     lowering->block = &loop->body;
     loop->first_value = lowering->values_end;
     uint32_t values_before = lowering->value_count;
-    Enclosing outer = enclose(lowering, statement,
-                              (Enclosing){.loop = loop, .at_entry = lowering_snapshot(lowering)});
+    ScopeMark at_entry;
+    scope_mark(&lowering->scope, &at_entry);
+    Enclosing outer =
+        enclose(lowering, statement, (Enclosing){.loop = loop, .at_entry = &at_entry});
     statement_lower_all(lowering, body->child);
     carry_values(lowering, statement);
+    Changes kept = lowering_undo(lowering);
+    for (size_t i = 0; i < kept.count; i++) {
+        scope_bind(&lowering->scope, kept.items[i].name, kept.items[i].after);
+    }
     loop->value_count = lowering->value_count - values_before;
     lowering_spend(lowering, loop->value_count);
     lowering->enclosing = outer;
@@ -169,32 +181,48 @@ static void lower_dynamic_for(Lowering *lowering, const Node *statement, const R
     lowering->indentation++;
     Value *counter = is_counted ? step_count(lowering, open.loop, range)
                                 : step_iterator(lowering, open.loop, iterator);
-    scope_bind(&lowering->scope, statement->child->name, counter);
+    scope_bind(&lowering->scope, statement->child->name,
+               lowering_keep_type(lowering, statement->child, counter));
     lower_body(lowering, statement, body, open);
 }
 
-static void note_counter(Lowering *lowering, Name *name) {
-    if (!is_counter(lowering, name)) {
-        Counter *counter = ARENA_NEW(lowering->module->arena, Counter);
-        *counter = (Counter){name, lowering->counters};
-        lowering->counters = counter;
+static bool mentions(const Node *node, const Name *name) {
+    bool found = node->kind == NODE_NAME && node->name == name;
+    for (const Node *child = node->child; child && !found; child = child->next) {
+        found = mentions(child, name);
     }
+    return found;
+}
+
+// Warp names the flag after the next label, and passes over the names that are taken.
+static const Name *make_flag(Lowering *lowering, const Node *statement) {
+    Program *program = lowering->program;
+    const Name *taken;
+    do {
+        taken = program_name(
+            program, lowering_text(lowering, STR("_wp_continue_$0"),
+                                   WORDS(lowering_int_text(lowering, lowering->label_count++))));
+    } while (scope_find(&lowering->scope, taken) || mentions(statement, taken));
+    Name *flag = ARENA_NEW(program->arena, Name);
+    *flag = *taken;
+    return flag;
 }
 
 static void unroll(Lowering *lowering, const Node *statement, const Range *range) {
-    Name *name = statement->child->name;
+    const Name *name = statement->child->name;
     const Node *body = node_child(statement, 2)->child;
     if (range->length > 0 || !lowering->target->promotes_counters) {
-        note_counter(lowering, name);
+        name_map_enter(&lowering->counters, lowering->program->arena, name);
     }
-    Name *active = range->length > 0 && range_body_has(body, NODE_CONTINUE)
-                       ? ARENA_NEW(lowering->module->arena, Name)
-                       : NULL;
-    lowering->label_count += active != NULL;
+    const Name *active = range->length > 0 && range_body_has(body, NODE_CONTINUE)
+                             ? make_flag(lowering, statement)
+                             : NULL;
     Enclosing outer = enclose(lowering, statement, (Enclosing){.active = active});
     for (Integer round = 0; round < range->length; round++) {
         scope_bind(&lowering->scope, name,
-                   lowering_int(lowering, range->start + round * range->step));
+                   lowering_keep_type(lowering, statement->child,
+                                      lowering_int(lowering, range->start + round * range->step)));
+        lowering_spend(lowering, 1);
         if (active) {
             scope_bind(&lowering->scope, active,
                        lowering_constant(lowering, constant_plain(number_bool(true))));
@@ -202,7 +230,7 @@ static void unroll(Lowering *lowering, const Node *statement, const Range *range
         statement_lower_all(lowering, body);
     }
     if (active) {
-        scope_unbind(&lowering->scope, active);
+        scope_bind(&lowering->scope, active, NULL);
     }
     lowering->enclosing = outer;
 }

@@ -13,28 +13,33 @@ void lowering_give_up(const Lowering *lowering) {
 
 void lowering_quote_line(Lowering *lowering, uint32_t line) {
     lowering->line = line;
-    const Source *source = lowering->module->source;
+    const Source *source = program_source(lowering->program, lowering->node);
+    uint32_t shown = line - lowering->function->node->definition->first_line +
+                     instance_first_line(lowering->instance);
     Str text = source_line(source, line);
     text = unicode_strip(
         str_between(text.data + simd_while(text.data, simd_is_space), text.data + text.length));
     lowering_owe(lowering, text.length + EFFORT_OF_A_LINE);
     lowering_add(lowering, OP_COMMENT)->comment =
-        (Comment){text, source->is_plain ? text.length : text_count_characters(text), line};
+        (Comment){text, source->is_plain ? text.length : text_count_characters(text), shown};
 }
 
 void lowering_too_deep(const Lowering *lowering) {
-    UNSUPPORTED(lowering, lowering->node, "operators, branches and calls nested more than %d deep",
-                LOWERING_MAX_DEPTH);
+    UNSUPPORTED(
+        lowering, lowering->node,
+        "operators, branches and calls nested more than %d deep, or %d along a chain of calls",
+        LOWERING_MAX_DEPTH, LOWERING_MAX_CHAIN_DEPTH);
 }
 
-Snapshot lowering_snapshot(Lowering *lowering) {
-    lowering_spend(lowering, lowering->scope.count * sizeof(Binding) / 4);
-    return scope_snapshot(&lowering->scope);
+Changes lowering_undo(Lowering *lowering) {
+    Changes changes = scope_undo(&lowering->scope);
+    lowering_spend(lowering, changes.count);
+    return changes;
 }
 
 // A Value that is no variable.
 static Value *new_value(Lowering *lowering) {
-    return ARENA_NEW(lowering->module->arena, Value);
+    return ARENA_NEW(lowering->program->arena, Value);
 }
 
 Value *lowering_object(Lowering *lowering, const Object *object) {
@@ -43,10 +48,10 @@ Value *lowering_object(Lowering *lowering, const Object *object) {
     return value;
 }
 
-IN_LINE Value *lowering_loose_constant(Lowering *lowering, Constant constant) {
+Value *lowering_loose_constant(Lowering *lowering, Constant constant) {
     Value *value = new_value(lowering);
     value->type = constant.type;
-    Constant *kept = arena_take(lowering->module->arena, sizeof *kept);
+    Constant *kept = arena_take(lowering->program->arena, sizeof *kept);
     *kept = constant;
     value->constant = kept;
     lowering_spend(lowering, constant.escaped.length +
@@ -67,17 +72,17 @@ static inline Value *give_number(Lowering *lowering, Value *value) {
     return value;
 }
 
-OUT_OF_LINE Value *lowering_declare(Lowering *lowering, Value *value) {
+Value *lowering_declare(Lowering *lowering, Value *value) {
     return value_is_variable(value) ? value : give_number(lowering, value);
 }
 
-IN_LINE Value *lowering_variable(Lowering *lowering, Type type) {
+Value *lowering_variable(Lowering *lowering, Type type) {
     Value *value = new_value(lowering);
     value->type = type;
     return give_number(lowering, value);
 }
 
-IN_LINE Value *lowering_constant(Lowering *lowering, Constant constant) {
+Value *lowering_constant(Lowering *lowering, Constant constant) {
     return give_number(lowering, lowering_loose_constant(lowering, constant));
 }
 
@@ -93,7 +98,7 @@ Value *lowering_alias(Lowering *lowering, Str label, Type type) {
 }
 
 Values lowering_reserve_values(Lowering *lowering, size_t capacity) {
-    return (Values){arena_take(lowering->module->arena, capacity * sizeof(Value *)), 0};
+    return (Values){arena_take(lowering->program->arena, capacity * sizeof(Value *)), 0};
 }
 
 Values lowering_keep_values(Lowering *lowering, Values values) {
@@ -104,9 +109,9 @@ Values lowering_keep_values(Lowering *lowering, Values values) {
     return kept;
 }
 
-IN_LINE Instruction *lowering_add(Lowering *lowering, Op op) {
+Instruction *lowering_add(Lowering *lowering, Op op) {
     Block *block = lowering->block;
-    Instruction *instruction = arena_take(lowering->module->arena, sizeof *instruction);
+    Instruction *instruction = arena_take(lowering->program->arena, sizeof *instruction);
     *instruction = (Instruction){.op = op, .depth = lowering->indentation, .previous = block->last};
     *(block->last ? &block->last->next : &block->first) = instruction;
     block->last = instruction;
@@ -115,7 +120,7 @@ IN_LINE Instruction *lowering_add(Lowering *lowering, Op op) {
 }
 
 void lowering_add_words(Lowering *lowering, Op op, const Str *words, size_t count) {
-    Str *kept = arena_take(lowering->module->arena, count * sizeof *kept);
+    Str *kept = arena_take(lowering->program->arena, count * sizeof *kept);
     for (size_t i = 0; i < count; i++) {
         kept[i] = words[i];
         lowering_spend(lowering, words[i].length);
@@ -155,7 +160,7 @@ Value *lowering_copy(Lowering *lowering, Value *value) {
 }
 
 // Most arguments are variables that can be passed as they are, and never come here.
-static OUT_OF_LINE void prepare_arguments(Lowering *lowering, Call *call, size_t addresses) {
+static void prepare_arguments(Lowering *lowering, Call *call, size_t addresses) {
     Values given = call->arguments;
     for (size_t i = 0; i < given.count; i++) {
         lowering_declare(lowering, given.items[i]);
@@ -182,7 +187,7 @@ static Value *make_results(Lowering *lowering, Call *call, const Type *types) {
 Value *lowering_call(Lowering *lowering, Callee callee, Values arguments, const Type *results,
                      size_t result_count) {
     size_t room = (arguments.count + result_count) * sizeof(Value *);
-    Call *call = arena_take(lowering->module->arena, sizeof *call + room);
+    Call *call = arena_take(lowering->program->arena, sizeof *call + room);
     Values given = {(Value **)(call + 1), arguments.count};
     *call = (Call){callee, given, given, {given.items + given.count, result_count}};
     size_t effort = 0;
@@ -208,13 +213,13 @@ void lowering_call_into(Lowering *lowering, Callee callee, Values arguments, Val
 }
 
 Buffer *lowering_begin_text(Lowering *lowering) {
-    buffer_clear(lowering->module->scratch);
-    return lowering->module->scratch;
+    buffer_clear(lowering->program->scratch);
+    return lowering->program->scratch;
 }
 
 Str lowering_end_text(Lowering *lowering) {
-    lowering_spend(lowering, lowering->module->scratch->length);
-    return arena_copy(lowering->module->arena, buffer_text(lowering->module->scratch));
+    lowering_spend(lowering, lowering->program->scratch->length);
+    return arena_copy(lowering->program->arena, buffer_text(lowering->program->scratch));
 }
 
 Str lowering_text(Lowering *lowering, Str template, const Str *words) {

@@ -4,44 +4,43 @@
 #include "common/memory.h"
 #include "compiler/ir.h"
 #include "compiler/lower/scope.h"
+#include "compiler/module/refusal.h"
 #include "compiler/module/spelling.h"
+#include "compiler/module/statics.h"
 #include "compiler/template.h"
 
 enum {
-    LOWERING_MAX_DEPTH = 400,       // Warp itself overflows Python's stack a little later
-    LOWERING_CALL_DEPTH = 3,        // what a call or a subscript counts against that
-    LOWERING_MAX_EFFORT = 32 << 20, // roughly the bytes of forward code in a module
+    LOWERING_MAX_DEPTH = 400,        // Warp itself overflows Python's stack a little later
+    LOWERING_MAX_CHAIN_DEPTH = 1200, // the same along a chain of calls
+    LOWERING_CALL_DEPTH = 3,         // what a call or a subscript counts against that
+    LOWERING_MAX_EFFORT = 32 << 20,  // roughly the bytes of forward code in a module
     LOWERING_NODE_EFFORT = 4,
-};
-
-typedef struct Counter Counter;
-
-// A name that an unrolled loop has counted with.
-struct Counter {
-    Name *name;
-    Counter *next;
 };
 
 // The innermost loop, to which `break` and `continue` belong.
 typedef struct {
     const Node *statement;
     const Loop *loop; // NULL if it is unrolled
-    Snapshot at_entry;
-    Name *active; // of an unrolled loop with a `continue`: whether this round is still running
+    const ScopeMark *at_entry;
+    const Name
+        *active; // of an unrolled loop with a `continue`: whether this round is still running
     unsigned depth;
 } Enclosing;
 
 typedef struct {
-    Module *module;
+    Program *program;
     const Target *target;
-    Function *function;
+    const Function *function;
+    Instance *instance;
     Body *body;
     Scope scope;
-    Counter *counters;
+    NameMap counters; // the names that unrolled loops have counted with
     Enclosing enclosing;
 
     Block *block;
     Value **values_end;
+    Need **needs_end;
+    unsigned outer_depth; // at which the function was called
     uint32_t value_count;
     uint32_t label_count;
     uint32_t indentation;
@@ -49,11 +48,9 @@ typedef struct {
     uint32_t line;    // the last one quoted
 } Lowering;
 
-#define REJECT(lowering, node, ...)                                                                \
-    source_reject((lowering)->module->source, (node)->offset, __VA_ARGS__)
-#define UNSUPPORTED(lowering, node, ...)                                                           \
-    source_unsupported((lowering)->module->source, (node)->offset, __VA_ARGS__)
-#define TYPE_NAME(lowering, type) spelling_for_user((lowering)->module, type)
+#define REJECT(lowering, node, ...) refuse_wrong((lowering)->program, node, __VA_ARGS__)
+#define UNSUPPORTED(lowering, node, ...) refuse_unsupported((lowering)->program, node, __VA_ARGS__)
+#define TYPE_NAME(lowering, type) spelling_for_user((lowering)->program, type)
 
 #define VALUES(...)                                                                                \
     ((Values){(Value *[]){__VA_ARGS__}, sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *)})
@@ -65,15 +62,15 @@ typedef struct {
 _Noreturn void lowering_give_up(const Lowering *lowering);
 
 static inline void lowering_spend(Lowering *lowering, size_t effort) {
-    lowering->module->effort += effort;
-    if (lowering->module->effort > LOWERING_MAX_EFFORT) {
+    lowering->program->effort += effort;
+    if (lowering->program->effort > LOWERING_MAX_EFFORT) {
         lowering_give_up(lowering);
     }
 }
 
 // The same for a small step, which is checked with the next.
 static inline void lowering_owe(Lowering *lowering, size_t effort) {
-    lowering->module->effort += effort;
+    lowering->program->effort += effort;
 }
 
 void lowering_quote_line(Lowering *lowering, uint32_t line);
@@ -91,17 +88,37 @@ static inline void lowering_visit(Lowering *lowering, const Node *node) {
 // Visits a node whose children are about to be lowered. `weight` counts against the depth limit.
 static inline void lowering_enter(Lowering *lowering, const Node *node, unsigned weight) {
     lowering_visit(lowering, node);
-    lowering->module->depth += weight;
-    if (lowering->module->depth > LOWERING_MAX_DEPTH) {
+    lowering->program->depth += weight;
+    if (lowering->program->depth > lowering->outer_depth + LOWERING_MAX_DEPTH ||
+        lowering->program->depth > LOWERING_MAX_CHAIN_DEPTH) {
         lowering_too_deep(lowering);
     }
 }
 
 static inline void lowering_leave(Lowering *lowering, unsigned weight) {
-    lowering->module->depth -= weight;
+    lowering->program->depth -= weight;
 }
 
-Snapshot lowering_snapshot(Lowering *lowering);
+// Closes the scope's innermost mark.
+Changes lowering_undo(Lowering *lowering);
+
+// Notes the value's type as that of the node, and returns the value.
+static inline Value *lowering_keep_type(Lowering *lowering, const Node *node, Value *value) {
+    lowering->body->types[function_node_index(lowering->function, node)] = type_loaded(value->type);
+    return value;
+}
+
+// Whether Warp sees a literal here: a number, or a `wp.static` that it has replaced by a constant.
+static inline bool lowering_literal(const Lowering *lowering, const Node *node) {
+    return node->kind == NODE_NUMBER ||
+           object_is(statics_replacement(lowering->instance, node), OBJECT_CONSTANT);
+}
+
+// The same, with or without a minus sign.
+static inline bool lowering_signed_literal(const Lowering *lowering, const Node *node) {
+    return lowering_literal(
+        lowering, node->kind == NODE_UNARY && node->op == TOKEN_MINUS ? node->child : node);
+}
 
 // Values that are no variables.
 Value *lowering_object(Lowering *lowering, const Object *object);

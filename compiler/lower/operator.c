@@ -2,7 +2,7 @@
 
 #include "compiler/lower/call.h"
 #include "compiler/lower/expression.h"
-#include "compiler/lower/overload.h"
+#include "compiler/lower/function.h"
 
 #include <math.h>
 
@@ -12,9 +12,9 @@ static Str function_of(TokenKind op) {
     return FUNCTIONS[op];
 }
 
-static const Builtin *builtin_of(const Module *module, TokenKind op) {
-    const Builtin **known = &module->known_calls->operators[op];
-    return *known ? *known : (*known = builtins_find(module->builtins, function_of(op)));
+static const Builtin *builtin_of(const Program *program, TokenKind op) {
+    const Builtin **known = &program->known_calls->operators[op];
+    return *known ? *known : (*known = builtins_find(program->builtins, function_of(op)));
 }
 
 static Str relation_of(const Node *operand) {
@@ -44,7 +44,7 @@ static Value *negate_constant(Lowering *lowering, const Node *node, Value *opera
                     TYPE_NAME(lowering, constant->type));
     }
     Value *result = lowering_loose_constant(lowering, constant_plain(negated));
-    if (lowering->target->negates_in_place && node->child->kind == NODE_NUMBER) {
+    if (lowering->target->negates_in_place && lowering_literal(lowering, node->child)) {
         operand->constant = result->constant;
         return operand;
     }
@@ -68,28 +68,32 @@ Value *operator_unary(Lowering *lowering, const Node *node) {
     return call_builtin(lowering, node, function, VALUES(operand));
 }
 
-Function *operator_redefinition(const Lowering *lowering, TokenKind op) {
-    const Name *name = lowering->module->shadows_builtins
-                           ? names_find(lowering->module->names, function_of(op))
-                           : NULL;
-    if (name && object_is(name->global, OBJECT_UNKNOWN)) {
+Overloads *operator_redefinition(const Lowering *lowering, TokenKind op) {
+    const Function *function = lowering->function;
+    if (!function->home->shadows_builtins && !function->home->globals.is_open &&
+        function->captured.count == 0) {
+        return NULL;
+    }
+    const Name *name = program_name(lowering->program, function_of(op));
+    const Object *object = definition_look_up(function, name);
+    if (object_is(object, OBJECT_UNKNOWN)) {
         UNSUPPORTED(
             lowering, lowering->node,
             "the operator '%s' in a module that imports or computes '%.*s', which may redefine it",
             token_spelling(op), STR_ARGS(name->text));
     }
-    return name && object_is(name->global, OBJECT_FUNCTION) ? name->global->function : NULL;
+    return object_is(object, OBJECT_FUNCTION) ? object->function : NULL;
 }
 
 Value *operator_apply(Lowering *lowering, const Node *node, Value *left, Value *right) {
     Values operands = VALUES(left, right);
-    Function *redefined = operator_redefinition(lowering, node->op);
+    Overloads *redefined = operator_redefinition(lowering, node->op);
     Arguments arguments = {.where = node, .values = operands};
-    if (redefined && overload_find_function(lowering, redefined, &arguments)) {
+    if (redefined && function_select(lowering, redefined, &arguments)) {
         return expression_require_variable(lowering, node,
                                            call_overloaded(lowering, redefined, &arguments));
     }
-    return call_row(lowering, builtin_of(lowering->module, node->op), &arguments);
+    return call_row(lowering, builtin_of(lowering->program, node->op), &arguments);
 }
 
 // `a.ndim`, which has no variable, may be an operand.

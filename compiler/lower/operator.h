@@ -11,4 +11,4 @@ Value *operator_binary(Lowering *lowering, const Node *node);
 Value *operator_apply(Lowering *lowering, const Node *node, Value *left, Value *right);
 
 // The module's own function with the name of that operator's, such as `add`, or NULL.
-Function *operator_redefinition(const Lowering *lowering, TokenKind op);
+Overloads *operator_redefinition(const Lowering *lowering, TokenKind op);

@@ -16,7 +16,7 @@ static bool put_in_order(Lowering *lowering, const Signature *signature, const A
                          Values *bound) {
     size_t count = signature->parameter_count;
     lowering_spend(lowering, count * (arguments->values.count + 1));
-    *bound = (Values){ARENA_ARRAY(lowering->module->arena, Value *, count), count};
+    *bound = (Values){ARENA_ARRAY(lowering->program->arena, Value *, count), count};
     for (size_t i = 0; i < arguments->values.count; i++) {
         size_t position = position_of(signature, arguments, i);
         if (position == count || bound->items[position]) {
@@ -54,8 +54,8 @@ bool overload_bind(Lowering *lowering, const Signature *signature, const Argumen
     return bind(lowering, signature, arguments, bound, &bindings);
 }
 
-static OUT_OF_LINE bool search_overloads(Lowering *lowering, const Builtin *builtin,
-                                         const Arguments *arguments, Match *match) {
+static bool search_overloads(Lowering *lowering, const Builtin *builtin, const Arguments *arguments,
+                             Match *match) {
     for (size_t i = 0; i < builtin->overload_count; i++) {
         const Signature *signature = &builtin->overloads[i].signature;
         Bindings bindings = {0};
@@ -73,13 +73,13 @@ static OUT_OF_LINE bool search_overloads(Lowering *lowering, const Builtin *buil
 }
 
 // No branch depends on the number of arguments. The last stands in for those that are missing.
-static KnownCall *slot_of_call(const Module *module, KnownCall *call, Values values) {
+static KnownCall *slot_of_call(const Program *program, KnownCall *call, Values values) {
     uint64_t hash = (uintptr_t)call->builtin + values.count;
     for (size_t i = 0; i < KNOWN_CALL_MAX_ARGUMENTS; i++) {
         call->arguments[i] = values.items[i < values.count ? i : values.count - 1]->type;
         hash = (hash + call->arguments[i].bits) * UINT64_C(0x9e3779b97f4a7c15);
     }
-    return &module->known_calls->slots[hash >> (64 - KNOWN_CALLS_SLOT_BITS)];
+    return &program->known_calls->slots[hash >> (64 - KNOWN_CALLS_SLOT_BITS)];
 }
 
 bool overload_find_builtin(Lowering *lowering, const Builtin *builtin, const Arguments *arguments,
@@ -90,7 +90,7 @@ bool overload_find_builtin(Lowering *lowering, const Builtin *builtin, const Arg
         return search_overloads(lowering, builtin, arguments, match);
     }
     KnownCall call = {.builtin = builtin};
-    KnownCall *known = slot_of_call(lowering->module, &call, arguments->values);
+    KnownCall *known = slot_of_call(lowering->program, &call, arguments->values);
     if (memcmp(known, &call, offsetof(KnownCall, overload)) == 0 &&
         known->overload->signature.parameter_count == count) {
         match->overload = known->overload;
@@ -108,15 +108,6 @@ bool overload_find_builtin(Lowering *lowering, const Builtin *builtin, const Arg
         *known = call;
     }
     return true;
-}
-
-Function *overload_find_function(Lowering *lowering, Function *first, const Arguments *arguments) {
-    Values bound;
-    for (; first && !overload_bind(lowering, &first->signature, arguments, &bound);
-         first = first->next) {
-        lowering_spend(lowering, arguments->values.count + 1);
-    }
-    return first;
 }
 
 static const char *describe_types(Lowering *lowering, const Arguments *arguments,

@@ -33,10 +33,9 @@ struct KnownCalls {
     const Builtin *operators[TOKEN_KIND_COUNT];
 };
 
-// Both find the first overload that fits, and fail if none does.
+// Finds the first overload that fits, and fails if none does.
 bool overload_find_builtin(Lowering *lowering, const Builtin *builtin, const Arguments *arguments,
                            Match *match);
-Function *overload_find_function(Lowering *lowering, Function *first, const Arguments *arguments);
 
 // The arguments in the order of the parameters. Fails if they do not fit.
 bool overload_bind(Lowering *lowering, const Signature *signature, const Arguments *arguments,

@@ -3,7 +3,7 @@
 #include "compiler/lower/access.h"
 
 static const Place *keep(Lowering *lowering, Place place) {
-    return memcpy(arena_take(lowering->module->arena, sizeof place), &place, sizeof place);
+    return memcpy(arena_take(lowering->program->arena, sizeof place), &place, sizeof place);
 }
 
 const Place *place_of_variable(Lowering *lowering, const Value *variable) {
@@ -14,8 +14,7 @@ static const Place *place_of(Lowering *lowering, const Value *value) {
     if (value->type.is_reference || (type_is_array(value->type) && value->place)) {
         return value->place;
     }
-    lowering_spend(lowering, lowering->scope.count);
-    return scope_holds(&lowering->scope, value) ? place_of_variable(lowering, value) : value->place;
+    return scope_holds(value) ? place_of_variable(lowering, value) : value->place;
 }
 
 const Place *place_step(Lowering *lowering, const Value *owner, Place step) {
@@ -100,7 +99,7 @@ static Str adjoint_of_array(Lowering *lowering, const Value *array) {
     }
     Buffer *text = lowering_begin_text(lowering);
     BUFFER_LITERAL(text, "([&]() -> ");
-    spelling_append_cpp(text, lowering->module, type_loaded(array->type));
+    spelling_append_cpp(text, lowering->program, type_loaded(array->type));
     BUFFER_LITERAL(text, " { ");
     append_stage(text, " return ", append_adjoint_stages(text, place));
     BUFFER_LITERAL(text, "; }())");
@@ -120,7 +119,7 @@ static Str indices_text(Lowering *lowering, Values indices) {
 
 Value *slot_reference(Lowering *lowering, Slot slot, const Place *place) {
     Value *reference = lowering_variable(lowering, type_reference(slot.type));
-    reference->slot = memcpy(arena_take(lowering->module->arena, sizeof slot), &slot, sizeof slot);
+    reference->slot = memcpy(arena_take(lowering->program->arena, sizeof slot), &slot, sizeof slot);
     reference->place = place;
     Str array = array_text(lowering, &slot);
     Str indices = indices_text(lowering, slot.indices);

@@ -27,10 +27,13 @@ static bool is_plain_range(const Node *node) {
 
 // A literal or a module's constant gives a constant without a variable.
 static Value *lower_bound(Lowering *lowering, const Node *node) {
-    if (node->kind == NODE_NUMBER || node_is_negative_literal(node)) {
-        Number number =
-            node->kind == NODE_NUMBER ? *node->number : number_negated(*node->child->number);
-        return lowering_loose_constant(lowering, constant_plain(number));
+    if (lowering_signed_literal(lowering, node)) {
+        const Node *literal = node->kind == NODE_UNARY ? node->child : node;
+        Constant constant = literal->kind == NODE_NUMBER
+                                ? constant_plain(*literal->number)
+                                : statics_replacement(lowering->instance, literal)->constant;
+        constant.number = literal == node ? constant.number : number_negated(constant.number);
+        return lowering_loose_constant(lowering, constant);
     }
     if (node->kind == NODE_KEYWORD || node->kind == NODE_STARRED) {
         UNSUPPORTED(lowering, node, "a named or starred argument of range");
@@ -40,7 +43,7 @@ static Value *lower_bound(Lowering *lowering, const Node *node) {
         UNSUPPORTED(lowering, node, "a member of an enumeration as a bound of range: add `.value`");
     }
     if (outside && outside->kind != OBJECT_CONSTANT) {
-        module_reject_object(lowering->module, node, outside, "an integer");
+        refuse_object(lowering->program, node, outside, "an integer");
     }
     Value *value = outside ? NULL : expression_lower(lowering, node);
     const Constant *constant = outside ? &outside->constant : value->constant;
@@ -80,14 +83,35 @@ static Range constant_range(Lowering *lowering, const Node *call, Values bounds)
     return range;
 }
 
-static void choose_kind(Lowering *lowering, const Node *body, Range *range) {
+static bool has_late_static(Lowering *lowering, const Node *node) {
+    if (statics_replacement(lowering->instance, node)) {
+        return false;
+    }
+    lowering_spend(lowering, 1);
+    bool found = expression_is_static_call(lowering, node);
+    for (const Node *child = node->child; child && !found; child = child->next) {
+        found = has_late_static(lowering, child);
+    }
+    return found;
+}
+
+// A loop with a `wp.static` that waits for locals is unrolled whatever its length.
+static void choose_kind(Lowering *lowering, const Node *loop, Range *range) {
+    const Node *body = node_child(loop, 2)->child;
     const Target *target = lowering->target;
     Integer estimate = target->counted_loops
                            ? range->length
                            : magnitude(range->stop - range->start) / magnitude(range->step);
-    bool is_long = estimate > lowering->module->max_unroll;
+    bool is_long = estimate > lowering->program->options.max_unroll;
     bool breaks = range_body_has(body, NODE_BREAK);
     bool continues = range_body_has(body, NODE_CONTINUE);
+    if (lowering->instance->has_late_statics && has_late_static(lowering, loop)) {
+        if (breaks || (continues && !target->unrolls_continue)) {
+            UNSUPPORTED(lowering, loop, "a jump out of a loop that wp.static makes Warp unroll");
+        }
+        range->kind = RANGE_UNROLLED;
+        return;
+    }
     lowering->body->has_long_loop |= is_long;
     if (!is_long && !breaks && (!continues || target->unrolls_continue)) {
         range->kind = RANGE_UNROLLED;
@@ -118,7 +142,7 @@ Range range_of_loop(Lowering *lowering, const Node *loop) {
     }
     if (is_constant) {
         range = constant_range(lowering, call, bounds);
-        choose_kind(lowering, call->next->child, &range);
+        choose_kind(lowering, loop, &range);
     }
     if (range.kind == RANGE_ITERATED) {
         for (size_t i = 0; i < bounds.count; i++) {

@@ -113,9 +113,9 @@ static Values elements_of(Lowering *lowering, const Value *tuple) {
     if (!object_is(tuple->object, OBJECT_SEQUENCE)) {
         return lowering_keep_values(lowering, tuple->parts);
     }
-    Values elements = lowering_reserve_values(lowering, tuple->object->item_count);
-    for (; elements.count < tuple->object->item_count; elements.count++) {
-        const Object *item = tuple->object->items[elements.count];
+    Values elements = lowering_reserve_values(lowering, tuple->object->items->count);
+    for (; elements.count < tuple->object->items->count; elements.count++) {
+        const Object *item = tuple->object->items->items[elements.count];
         if (!object_is_plain_number(item)) {
             return (Values){0};
         }
@@ -222,7 +222,7 @@ void rule_instantiate(RuleCall *call, Str word) {
 }
 
 void rule_instantiate_type(RuleCall *call, Type type) {
-    spelling_append_cpp(lowering_begin_text(call->lowering), call->lowering->module, type);
+    spelling_append_cpp(lowering_begin_text(call->lowering), call->lowering->program, type);
     rule_instantiate(call, lowering_end_text(call->lowering));
 }
 

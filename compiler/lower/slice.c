@@ -111,7 +111,7 @@ Value *slice_of_tile(Lowering *lowering, const Node *node, int64_t length) {
     }
     Value *slice =
         constant_slice(lowering, node, bounds.written[0], bounds.written[1], bounds.step);
-    Span *span = ARENA_NEW(lowering->module->arena, Span);
+    Span *span = ARENA_NEW(lowering->program->arena, Span);
     *span = (Span){(int64_t)bounds.start, (int64_t)bounds.step, (int64_t)bounds.length};
     slice->span = span;
     return slice;

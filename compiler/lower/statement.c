@@ -23,7 +23,8 @@ const Node *statement_find_assignment(Lowering *lowering, const Node *node, cons
 
 static void lower_assert(Lowering *lowering, const Node *statement) {
     Value *condition = lowering_load(lowering, expression_variable(lowering, statement->child));
-    excerpt_append(lowering->module->source, lowering_begin_text(lowering), *statement->text);
+    excerpt_append(lowering->program, lowering->function->node, lowering_begin_text(lowering),
+                   *statement->text);
     Str quoted = lowering_end_text(lowering);
     Buffer *text = lowering_begin_text(lowering);
     buffer_append(text, lowering->target->void_assert ? STR("(void)\"") : STR("\""));
@@ -38,7 +39,7 @@ static Values lower_results(Lowering *lowering, const Node *node) {
     if (node->kind == NODE_ABSENT) {
         return (Values){0};
     }
-    if (lowering->function->is_kernel) {
+    if (lowering->function->kind == FUNCTION_KERNEL) {
         REJECT(lowering, node, "a kernel cannot return a value: write it to an array");
     }
     if (node->kind == NODE_TUPLE && node->child) {
@@ -102,7 +103,8 @@ static void lower_return(Lowering *lowering, const Node *statement) {
 }
 
 static void lower_discarded(Lowering *lowering, const Node *node) {
-    if (node->kind == NODE_CALL && lowering->target->skips_statement_calls) {
+    if (node->kind == NODE_CALL && lowering->target->skips_statement_calls &&
+        !statics_replacement(lowering->instance, node)) {
         call_lower(lowering, node, 0);
     } else {
         expression_lower(lowering, node);
@@ -127,7 +129,7 @@ static void dispatch(Lowering *lowering, const Node *statement) {
                      node_child(statement, 1)->child, node_child(statement, 2)->child);
         break;
     default:
-        module_reject_construct(lowering->module, statement);
+        refuse_construct(lowering->program, statement);
     }
     // clang-format on
 }

@@ -1,6 +1,7 @@
 #include "compiler/lower/subscript.h"
 
 #include "compiler/lower/access.h"
+#include "compiler/lower/adjoint.h"
 #include "compiler/lower/construct.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/place.h"
@@ -132,7 +133,7 @@ static Type part_type(Lowering *lowering, const Node *where, Type owner, Values 
 
 static Value *extract_from_tuple(Lowering *lowering, const Node *where, Value *tuple,
                                  const Value *index) {
-    TupleType type = module_tuple(lowering->module, tuple->type);
+    TupleType type = program_tuple(lowering->program, tuple->type);
     Integer position =
         index->constant ? number_integer(index->constant->number) : (Integer)type.count;
     if (position >= (Integer)type.count) {
@@ -191,7 +192,7 @@ static Value *apply(Lowering *lowering, const Node *where, Subscript subscript, 
 
 // Returns what stands before the first brackets.
 static const Node *collect(Lowering *lowering, const Node *node, Chain *chain) {
-    if (node->kind != NODE_SUBSCRIPT) {
+    if (node->kind != NODE_SUBSCRIPT || adjoint_is_named(node)) {
         return node;
     }
     const Node *base = collect(lowering, node->child, chain);
@@ -319,6 +320,9 @@ static Value *point_at_part(Lowering *lowering, const Node *where, Value *owner,
 
 void subscript_write(Lowering *lowering, const Node *where, Value *owner, Values indices,
                      Value *value) {
+    if (!type_is_array(owner->type) && str_starts_with(owner->label, STR(BARE_LABEL))) {
+        UNSUPPORTED(lowering, where, "assigning to a component of wp.adjoint[...]");
+    }
     if (type_is_array(owner->type)) {
         require_element(lowering, where, owner->type, indices);
         access_require_storable(lowering, where, value, type_element(owner->type));

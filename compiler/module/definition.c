@@ -1,150 +1,25 @@
 #include "compiler/module/definition.h"
 
 #include "compiler/module/digest.h"
-#include "compiler/module/evaluate.h"
 #include "compiler/module/library.h"
+#include "compiler/module/refusal.h"
 #include "compiler/module/spelling.h"
-#include "compiler/syntax/unicode.h"
+#include "compiler/module/statics.h"
+#include "language/generic.h"
 
-static Signature begin_signature(Module *module, const Node *node, size_t capacity) {
-    Str name = node->definition->name->text;
-    module_count_definition(module, node);
-    if (!module->source->is_plain && text_count_characters(name) != name.length) {
-        source_unsupported(module->source, node->offset, "a definition whose name is not ASCII");
-    }
-    if (capacity > MODULE_MAX_PARAMETERS) {
-        source_unsupported(module->source, node->offset, "more than %d parameters or fields",
-                           MODULE_MAX_PARAMETERS);
-    }
-    return (Signature){.name = name,
-                       .parameters = ARENA_ARRAY(module->arena, SignatureParameter, capacity)};
-}
-
-static void declare(Module *module, Signature *signature, const Node *name,
-                    const Node *annotation) {
-    for (size_t i = 0; i < signature->parameter_count; i++) {
-        if (signature->parameters[i].name.data == name->name->text.data) {
-            source_reject(module->source, name->offset, "'%.*s' is declared twice",
-                          STR_ARGS(name->name->text));
+void instances_add(Instances *instances, Program *program, Instance *instance) {
+    if (instances->count == instances->capacity) {
+        Instance **old = instances->items;
+        instances->capacity = 2 * instances->count + 4;
+        instances->items = arena_take(program->arena, instances->capacity * sizeof(Instance *));
+        for (size_t i = 0; i < instances->count; i++) {
+            instances->items[i] = old[i];
         }
     }
-    if (annotation->kind == NODE_ABSENT) {
-        source_reject(module->source, name->offset, "the argument '%.*s' has no type annotation",
-                      STR_ARGS(name->name->text));
-    }
-    Type type = evaluate_annotation(module, annotation);
-    if (type.kind == TYPE_TUPLE) {
-        source_unsupported(module->source, annotation->offset, "a tuple as a parameter or field");
-    }
-    signature->parameters[signature->parameter_count++] =
-        (SignatureParameter){.name = name->name->text, .pattern = {PATTERN_DECLARED, type}};
+    instances->items[instances->count++] = instance;
 }
 
-static const Constant *read_default(Module *module, const Node *node, Type type) {
-    const Object *object = evaluate(module, node);
-    if (!object_is(object, OBJECT_CONSTANT)) {
-        module_reject_object(
-            module, node, object_is(object, OBJECT_HOST) ? object_unknown() : object, "a constant");
-    }
-    if (!type_equal(object->constant.type, type)) {
-        source_unsupported(
-            module->source, node->offset, "a default of type %s for a parameter of type %s",
-            spelling_for_user(module, object->constant.type), spelling_for_user(module, type));
-    }
-    return &object->constant;
-}
-
-static void read_parameter(Module *module, Function *function, const Node *parameter) {
-    Signature *signature = &function->signature;
-    size_t index = signature->parameter_count;
-    const Node *default_value = parameter->child->next;
-    if (parameter->op) {
-        source_unsupported(module->source, parameter->offset, "'%s' among the parameters",
-                           token_spelling(parameter->op));
-    }
-    declare(module, signature, parameter, parameter->child);
-    if (default_value->kind != NODE_ABSENT) {
-        function->defaults[index] =
-            function->is_kernel
-                ? NULL
-                : read_default(module, default_value, signature_type(signature, index));
-    } else if (signature->required_count++ != index) {
-        source_reject(module->source, parameter->offset,
-                      "a parameter without a default follows one with a default");
-    }
-}
-
-static Function *read_function(Module *module, const Node *node, bool is_kernel) {
-    if (node->kind != NODE_FUNCTION || node->op == TOKEN_ASYNC) {
-        source_reject(module->source, node->offset, "this decorator needs a plain function");
-    }
-    size_t count = node_child_count(node->child);
-    Function *function = ARENA_NEW(module->arena, Function);
-    function->node = node;
-    function->is_kernel = is_kernel;
-    function->signature = begin_signature(module, node, count);
-    function->defaults = ARENA_ARRAY(module->arena, const Constant *, count);
-    FOR_EACH_CHILD(parameter, node->child) {
-        read_parameter(module, function, parameter);
-    }
-    const Node *returns = node_child(node, 3);
-    if (returns->kind != NODE_ABSENT && returns->kind != NODE_NONE) {
-        if (is_kernel) {
-            source_reject(module->source, returns->offset, "a kernel cannot return a value");
-        }
-        function->returns = evaluate_annotation(module, returns);
-    }
-    return function;
-}
-
-static Option read_kernel_options(Module *module, const Node *decorator) {
-    Option backward = OPTION_UNSET;
-    for (const Node *option = decorator->kind == NODE_CALL ? decorator->child->next : NULL; option;
-         option = option->next) {
-        if (option->kind != NODE_KEYWORD || !str_is(option->name->text, "enable_backward")) {
-            source_unsupported(module->source, option->offset,
-                               "a kernel option other than enable_backward");
-        }
-        const Object *value = evaluate(module, option->child);
-        if (!object_is_plain_number(value) || value->constant.number.kind != NUMBER_BOOL) {
-            source_unsupported(module->source, option->child->offset,
-                               "enable_backward other than True or False");
-        }
-        backward = number_is_true(value->constant.number) ? OPTION_ON : OPTION_OFF;
-    }
-    return backward;
-}
-
-const Object *definition_kernel(Module *module, const Node *node, const Node *decorator) {
-    Function *kernel = read_function(module, node, true);
-    kernel->backward = read_kernel_options(module, decorator);
-    Function **end = &module->kernels;
-    for (; *end; end = &(*end)->next) {
-        // Whether the earlier one stays in the module depends on Python's garbage collector.
-        if ((*end)->node->definition->name == node->definition->name) {
-            source_unsupported(module->source, node->offset, "a second kernel of the same name");
-        }
-    }
-    *end = kernel;
-    module->kernel_count++;
-    return object_host();
-}
-
-// Warp numbers the functions of one name, counting its own.
-static Str function_symbol(Module *module, const Function *function) {
-    Function *const *defined = (Function *const *)module->functions->data;
-    unsigned number = library_function_count(module, function->signature.name);
-    for (size_t i = 0; i < module->functions->length / sizeof(Function *); i++) {
-        number += defined[i]->node->definition->name == function->node->definition->name;
-    }
-    buffer_clear(module->scratch);
-    buffer_append(module->scratch, function->signature.name);
-    buffer_append_char(module->scratch, '_');
-    buffer_append_unsigned(module->scratch, number);
-    return arena_copy(module->arena, buffer_text(module->scratch));
-}
-
-static bool has_same_parameters(const Signature *a, const Signature *b) {
+bool signatures_equal(const Signature *a, const Signature *b) {
     bool same = a->parameter_count == b->parameter_count;
     for (size_t i = 0; same && i < a->parameter_count; i++) {
         same = type_equal(signature_type(a, i), signature_type(b, i));
@@ -152,84 +27,288 @@ static bool has_same_parameters(const Signature *a, const Signature *b) {
     return same;
 }
 
-static void add_overload(Module *module, Function *first, Function *function) {
-    Function **end = &first;
+static const Flaw *begin_signature(Program *program, Signature *signature, const Node *node,
+                                   Str key, size_t capacity) {
+    Str name = node->definition->name->text;
+    *signature = (Signature){.name = key};
+    if (!program_source(program, node)->is_plain && text_count_characters(name) != name.length) {
+        return flaw_unsupported(program, node, "a definition whose name is not ASCII");
+    }
+    if (capacity > PROGRAM_MAX_PARAMETERS || key.length > NAME_MAX_BYTES) {
+        return flaw_unsupported(program, node,
+                                "more than %d parameters or fields, or a name of over %d bytes",
+                                PROGRAM_MAX_PARAMETERS, NAME_MAX_BYTES);
+    }
+    signature->parameters = ARENA_ARRAY(program->arena, SignatureParameter, capacity);
+    return NULL;
+}
+
+static const Flaw *read_type(Program *program, const Node *node, const Object *object, Type *type) {
+    if (object->kind == OBJECT_TYPE) {
+        *type = object->type;
+        return NULL;
+    }
+    if (object->kind == OBJECT_HELPER || object->kind == OBJECT_CLASS) {
+        return flaw_unsupported(program, node, "%s as a type", refusal_describe(program, node));
+    }
+    return flaw_of_object(program, node, object, "a type that Warp knows");
+}
+
+// `name` is a NAME or a PARAMETER, and `node` its annotation.
+static const Flaw *declare(Program *program, Signature *signature, const Node *name,
+                           const Node *node, const Object *annotation) {
+    Str text = name->name->text;
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        if (signature->parameters[i].name.data == text.data) {
+            return flaw_create(
+                program, name->kind == NODE_NAME ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_ERROR, name,
+                program_format(program, "'%.*s' is declared twice", STR_ARGS(text)).data);
+        }
+    }
+    if (!annotation) {
+        return flaw_wrong(program, name, "the argument '%.*s' has no type annotation",
+                          STR_ARGS(text));
+    }
+    Type type = {0};
+    const Flaw *flaw = read_type(program, node, annotation, &type);
+    signature->parameters[signature->parameter_count++] =
+        (SignatureParameter){.name = text, .pattern = {PATTERN_DECLARED, type}};
+    return type.kind == TYPE_TUPLE
+               ? flaw_unsupported(program, node, "a tuple as a parameter or field")
+               : flaw;
+}
+
+static const Flaw *read_default(Program *program, Function *function, const Node *node,
+                                const Object *object) {
+    size_t index = function->declared.signature.parameter_count - 1;
+    Type type = signature_type(&function->declared.signature, index);
+    if (object->kind != OBJECT_CONSTANT) {
+        return flaw_of_object(program, node, object_failure(program, object), "a constant");
+    }
+    if (!generic_matches(object->constant.type, type)) {
+        return flaw_unsupported(program, node, "a default of type %s for a parameter of type %s",
+                                spelling_for_user(program, object->constant.type),
+                                spelling_for_user(program, type));
+    }
+    function->defaults[index] = &object->constant;
+    return NULL;
+}
+
+static const Flaw *read_parameter(Program *program, Function *function, const Closure *closure,
+                                  const Node *parameter) {
+    Signature *signature = &function->declared.signature;
+    size_t index = signature->parameter_count;
+    if (parameter->op) {
+        return flaw_unsupported(program, parameter, "'%s' among the parameters",
+                                token_spelling(parameter->op));
+    }
+    const Flaw *flaw =
+        declare(program, signature, parameter, parameter->child, closure->annotations[index]);
+    if (flaw) {
+        return flaw;
+    }
+    function->is_generic |= generic_is(signature_type(signature, index));
+    if (closure->defaults[index]) {
+        return function->kind == FUNCTION_KERNEL
+                   ? NULL
+                   : read_default(program, function, parameter->child->next,
+                                  closure->defaults[index]);
+    }
+    return signature->required_count++ == index
+               ? NULL
+               : flaw_wrong(program, parameter,
+                            "a parameter without a default follows one with a default");
+}
+
+static const Flaw *read_result(Program *program, Function *function, const Object *annotation) {
+    const Node *node = node_child(function->node, 3);
+    if (!annotation || annotation->kind == OBJECT_NONE) {
+        return NULL;
+    }
+    if (function->kind == FUNCTION_KERNEL && program->target->checks_kernel_results) {
+        return flaw_wrong(program, node, "a kernel cannot return a value");
+    }
+    return read_type(program, node, annotation, &function->returns);
+}
+
+static const Flaw *read_signature(Program *program, Function *function, const Closure *closure) {
+    const Node *node = function->node;
+    size_t count = node_child_count(node->child);
+    const Flaw *flaw =
+        begin_signature(program, &function->declared.signature, node, function->key, count);
+    function->defaults = ARENA_ARRAY(program->arena, const Constant *, count);
+    for (const Node *parameter = node->child->child; parameter && !flaw;
+         parameter = parameter->next) {
+        flaw = read_parameter(program, function, closure, parameter);
+    }
+    return flaw ? flaw : read_result(program, function, closure->annotations[count]);
+}
+
+static void find_locals(Program *program, const Node *node, NameMap *locals) {
+    if (node->kind == NODE_PARAMETER ? node->name != NULL : node->is_target) {
+        name_map_enter(locals, program->arena, node->name);
+    }
+    FOR_EACH_CHILD(child, node) {
+        find_locals(program, child, locals);
+    }
+}
+
+// A function sees only those names of the enclosing ones that its body uses and does not bind.
+static void capture(Program *program, Function *function, Environment *outer, const Node *node,
+                    const NameMap *locals) {
+    if (node->kind == NODE_NAME && !name_map_find(locals, node->name)) {
+        Environment *owner = outer;
+        while (owner->outer && !name_map_find(&owner->bindings, node->name)) {
+            owner = owner->outer;
+        }
+        // A name that is not bound yet may still be, in any of them.
+        name_map_enter(&function->captured, program->arena, node->name)->pointer =
+            owner->outer ? owner : outer;
+    }
+    FOR_EACH_CHILD(child, node) {
+        capture(program, function, outer, child, locals);
+    }
+}
+
+Function *definition_function(Program *program, const Closure *closure, FunctionKind kind,
+                              Str key) {
+    const Node *node = closure->node;
+    Function *function = ARENA_NEW(program->arena, Function);
+    function->kind = kind;
+    function->node = node;
+    function->home = closure->home;
+    function->key = key;
+    function->declared.function = function;
+    if (closure->outer->outer) {
+        NameMap locals = {0};
+        find_locals(program, node, &locals);
+        capture(program, function, closure->outer, node_child(node, 1), &locals);
+    }
+    function->flaw = closure->is_altered || closure->remembered
+                         ? flaw_unsupported(program, node, "a function that host code has altered")
+                         : read_signature(program, function, closure);
+    if (!function->flaw) {
+        function->flaw = statics_settle(program, &function->declared);
+    }
+    return function;
+}
+
+const Object *definition_look_up(const Function *function, const Name *name) {
+    const NameEntry *captured = name_map_find(&function->captured, name);
+    return environment_find(captured ? captured->pointer : &function->home->globals, name);
+}
+
+static Key *key_of(Program *program, Str text) {
+    NameEntry *entry = name_map_enter(&program->keys, program->arena, program_name(program, text));
+    if (!entry->pointer) {
+        Key *key = entry->pointer = ARENA_NEW(program->arena, Key);
+        key->count = library_function_count(program, text);
+    }
+    return entry->pointer;
+}
+
+void definition_number(Program *program, Function *function) {
+    Key *key = key_of(program, function->key);
+    bool is_part_of_warp = function->home->is_part_of_warp && function->captured.count == 0 &&
+                           key->count_in_warp < library_function_count(program, function->key);
+    Buffer *text = program_begin_text(program);
+    buffer_append(text, function->key);
+    buffer_append_char(text, '_');
+    buffer_append_unsigned(text, is_part_of_warp ? key->count_in_warp++ : key->count++);
+    function->symbol = program_end_text(program);
+    if (is_part_of_warp) {
+        return;
+    }
+    if (program->host.doubt || program->host.doubtful_imports) {
+        flaw_note(&key->doubt, flaw_unsupported(program, function->node,
+                                                "only running Python would tell whether, or when, "
+                                                "this function is defined, and that decides the "
+                                                "C++ names of all that are called '%.*s'",
+                                                STR_ARGS(function->key)));
+    }
+    function->numbering = key;
+    function->doubt = key->doubt;
+    flaw_note(&function->flaw, program->host.unread);
+}
+
+Instance *definition_specialise(Program *program, Function *function, const Type *types) {
+    Signature signature = function->declared.signature;
+    signature.parameters =
+        ARENA_ARRAY(program->arena, SignatureParameter, signature.parameter_count);
+    for (size_t i = 0; i < signature.parameter_count; i++) {
+        signature.parameters[i] = function->declared.signature.parameters[i];
+        signature.parameters[i].pattern.type = types[i];
+    }
+    Instance **end = &function->instances;
     for (; *end; end = &(*end)->next) {
-        if (has_same_parameters(&(*end)->signature, &function->signature)) {
-            source_unsupported(module->source, function->node->offset,
-                               "a second function of the same name and parameter types");
+        program->host.steps++;
+        if (signatures_equal(&(*end)->signature, &signature)) {
+            return *end;
         }
     }
-    *end = function;
+    Instance *instance = *end = ARENA_NEW(program->arena, Instance);
+    *instance = (Instance){.function = function, .signature = signature, .is_specialised = true};
+    flaw_note(&function->flaw, statics_settle(program, instance));
+    return instance;
 }
 
-static void refuse_options(const Module *module, const Node *decorator) {
-    if (decorator->kind == NODE_CALL) {
-        source_unsupported(module->source, decorator->offset, "options on this decorator");
-    }
-}
-
-const Object *definition_function(Module *module, const Node *node, const Node *decorator) {
-    refuse_options(module, decorator);
-    Function *function = read_function(module, node, false);
-    function->symbol = function_symbol(module, function);
-    buffer_append(module->functions, (Str){(const char *)&function, sizeof(Function *)});
-    const Name *name = node->definition->name;
-    const Object *earlier = name->global;
-    if (object_is(earlier, OBJECT_FUNCTION) && earlier->function->node->definition->name == name) {
-        add_overload(module, earlier->function, function);
-        return earlier;
-    }
-    if (object_is(earlier, OBJECT_FUNCTION) || object_is(earlier, OBJECT_BUILTIN) ||
-        object_is(earlier, OBJECT_UNKNOWN)) {
-        source_unsupported(module->source, node->offset,
-                           "an overload of an imported or renamed function");
-    }
-    return module_object(module, (Object){.kind = OBJECT_FUNCTION, .function = function});
-}
-
-static void read_field(Module *module, Struct *definition, const Node *field) {
+static const Flaw *read_field(Program *program, Struct *definition, Field field) {
+    const Node *name = field.statement->child;
     Signature *fields = &definition->fields;
-    declare(module, fields, field->child, field->child->next);
-    Type type = signature_type(fields, fields->required_count++);
-    unsigned depth = type.kind == TYPE_STRUCT ? module_struct(module, type)->depth + 1 : 0;
-    definition->depth = depth > definition->depth ? depth : definition->depth;
-    if (depth > MODULE_MAX_CALL_DEPTH) {
-        source_unsupported(module->source, field->offset, "structs nested more than %d deep",
-                           MODULE_MAX_CALL_DEPTH);
+    const Flaw *flaw = declare(program, fields, name, name->next, field.annotation);
+    if (flaw) {
+        return flaw;
     }
+    Type type = signature_type(fields, fields->required_count++);
+    if (generic_is(type)) {
+        return flaw_unsupported(program, name->next, "a field of a generic type");
+    }
+    unsigned depth = type.kind == TYPE_STRUCT ? program_struct(program, type)->depth + 1 : 0;
+    definition->depth = depth > definition->depth ? depth : definition->depth;
+    return depth > PROGRAM_MAX_CALL_DEPTH
+               ? flaw_unsupported(program, name, "structs nested more than %d deep",
+                                  PROGRAM_MAX_CALL_DEPTH)
+               : NULL;
 }
 
-static void read_struct_body(Module *module, Struct *definition, const Node *body) {
-    FOR_EACH_CHILD(statement, body) {
-        bool is_method = statement->kind == NODE_FUNCTION && !node_child(statement, 2)->child;
-        if (statement->kind == NODE_ANNOTATED && statement->child->kind == NODE_NAME) {
-            read_field(module, definition, statement);
-        } else if (statement->kind != NODE_PASS && !node_is_docstring(statement) && !is_method) {
-            source_unsupported(module->source, statement->offset,
-                               "anything in a struct but annotated fields and plain methods");
+// Structs of one name and the same fields are one type in C++.
+static const Flaw *number_struct(Program *program, const Node *node, Struct *definition) {
+    Key *key = key_of(program, definition->fields.name);
+    for (const Struct *other = key->structs; other; other = other->same_key) {
+        program->host.steps++;
+        if (memcmp(&other->digest, &definition->digest, sizeof(Digest)) == 0) {
+            definition->type = other->type;
+            return NULL;
         }
     }
+    Buffer *structs = &program->storage->structs;
+    definition->type = (Type){.kind = TYPE_STRUCT, .detail = structs->length / sizeof(Struct *)};
+    if (definition->type.detail == PROGRAM_MAX_STRUCTS) {
+        return flaw_unsupported(program, node, "more than %d structs", PROGRAM_MAX_STRUCTS);
+    }
+    definition->same_key = key->structs;
+    key->structs = definition;
+    buffer_append(structs, (Str){(const char *)&definition, sizeof(Struct *)});
+    return NULL;
 }
 
-const Object *definition_struct(Module *module, const Node *node, const Node *decorator) {
-    refuse_options(module, decorator);
-    if (node->kind != NODE_CLASS) {
-        source_reject(module->source, node->offset, "this decorator needs a class");
+const Object *definition_struct(Program *program, const Class *class) {
+    Struct *definition = ARENA_NEW(program->arena, Struct);
+    const Flaw *flaw =
+        begin_signature(program, &definition->fields, class->node,
+                        spelling_key(program, class->qualified_name), class->field_count);
+    if (!flaw && class->members->is_open) {
+        flaw = flaw_unsupported(program, class->node, "a struct whose fields depend on host code");
     }
-    if (node->child->child) {
-        source_unsupported(module->source, node->child->offset, "a struct with a base class");
+    for (size_t i = 0; i < class->field_count && !flaw; i++) {
+        flaw = read_field(program, definition, class->fields[i]);
     }
-    if (object_is(node->definition->name->global, OBJECT_TYPE)) {
-        source_unsupported(module->source, node->offset, "a second type of the same name");
+    if (!flaw) {
+        digest_struct(program, definition);
+        flaw = number_struct(program, class->node, definition);
     }
-    const Node *body = node_child(node, 1);
-    Struct *definition = ARENA_NEW(module->arena, Struct);
-    definition->node = node;
-    definition->fields = begin_signature(module, node, node_child_count(body));
-    read_struct_body(module, definition, body);
-    digest_struct(module, definition);
-    Type type = {.kind = TYPE_STRUCT, .detail = module->structs->length / sizeof(Struct *)};
-    buffer_append(module->structs, (Str){(const char *)&definition, sizeof(Struct *)});
-    return module_object(module, (Object){.kind = OBJECT_TYPE, .type = type});
+    return flaw ? object_flawed(program, flaw)
+                : object_create(
+                      program,
+                      (Object){.kind = OBJECT_TYPE, .type = definition->type, .definition = class});
 }

@@ -1,8 +1,10 @@
 #include "compiler/module/digest.h"
 
-#include "common/pen.h"
+#include "common/memory.h"
+#include "compiler/ir.h"
 #include "compiler/module/excerpt.h"
 #include "compiler/module/references.h"
+#include "compiler/module/refusal.h"
 #include "compiler/module/spelling.h"
 
 #include <math.h>
@@ -15,9 +17,11 @@
 typedef struct {
     Str signature;
     Function *function;
+    Digest digests[3]; // its own, its gradient's and its replay's
+    size_t digest_count;
 } Overload;
 
-static void digest_overloads(Module *module, Function *first, unsigned depth);
+static void digest_overloads(Program *program, Overloads *overloads, unsigned depth);
 
 static Digest hash(const Buffer *bytes) {
     SHA256_CTX context;
@@ -32,34 +36,34 @@ static void append_digest(Buffer *out, const Digest *digest) {
     buffer_append(out, (Str){(const char *)digest->bytes, sizeof digest->bytes});
 }
 
-static Str suffixed(Module *module, Str name, const Digest *digest) {
-    buffer_clear(module->scratch);
-    buffer_append(module->scratch, name);
-    buffer_append_char(module->scratch, '_');
+static Str suffixed(Program *program, Str name, const Digest *digest) {
+    buffer_clear(program->scratch);
+    buffer_append(program->scratch, name);
+    buffer_append_char(program->scratch, '_');
     for (size_t i = 0; i < 4; i++) {
-        buffer_append_hex(module->scratch, digest->bytes[i], 2);
+        buffer_append_hex(program->scratch, digest->bytes[i], 2);
     }
-    return arena_copy(module->arena, buffer_text(module->scratch));
+    return arena_copy(program->arena, buffer_text(program->scratch));
 }
 
-static void append_declaration(Module *module, Str name, Type type, bool includes_elements) {
-    buffer_append_word(module->scratch, name);
-    buffer_append_char(module->scratch, ':');
-    spelling_append_code(module->scratch, module, type);
+static void append_declaration(Program *program, Str name, Type type, bool includes_elements) {
+    buffer_append(program->scratch, name);
+    buffer_append_char(program->scratch, ':');
+    spelling_append_code(program->scratch, program, type);
     if (type.kind == TYPE_STRUCT && (includes_elements || !type_is_array(type))) {
-        append_digest(module->scratch, &module_struct(module, type)->digest);
+        append_digest(program->scratch, &program_struct(program, type)->digest);
     }
 }
 
-void digest_struct(Module *module, Struct *definition) {
+void digest_struct(Program *program, Struct *definition) {
     const Signature *fields = &definition->fields;
-    buffer_clear(module->scratch);
-    buffer_append(module->scratch, fields->name);
+    buffer_clear(program->scratch);
+    buffer_append(program->scratch, fields->name);
     for (size_t i = 0; i < fields->parameter_count; i++) {
-        append_declaration(module, fields->parameters[i].name, signature_type(fields, i), false);
+        append_declaration(program, fields->parameters[i].name, signature_type(fields, i), false);
     }
-    definition->digest = hash(module->scratch);
-    definition->symbol = suffixed(module, fields->name, &definition->digest);
+    definition->digest = hash(program->scratch);
+    definition->symbol = suffixed(program, fields->name, &definition->digest);
 }
 
 static uint64_t float_bits(double value, size_t size) {
@@ -95,6 +99,13 @@ static void append_constant(Buffer *out, const Constant *constant) {
     }
 }
 
+// One overload may call another. The hash that is still being made is left out.
+static void append_function(Program *program, const Overloads *overloads) {
+    if (!overloads->is_being_hashed) {
+        append_digest(program->scratch, &overloads->digest);
+    }
+}
+
 static void append_builtin(Buffer *out, const Builtin *builtin) {
     Buffer description = {0};
     buffer_printf(&description, "builtin%.*s%s", STR_ARGS(builtin->name), builtin->hashed);
@@ -103,103 +114,172 @@ static void append_builtin(Buffer *out, const Builtin *builtin) {
     append_digest(out, &digest);
 }
 
-static void append_references(Module *module, const Reference *references, ObjectKind kind) {
+static void append_references(Program *program, const Reference *references, ObjectKind kind) {
     for (const Reference *reference = references; reference; reference = reference->next) {
         const Object *object = reference->object;
         if (kind == OBJECT_FUNCTION && object->kind == OBJECT_BUILTIN) {
-            append_builtin(module->scratch, object->builtin);
+            append_builtin(program->scratch, object->builtin);
         }
         if (object->kind != kind) {
             continue;
         }
         if (kind == OBJECT_CONSTANT) {
-            buffer_append(module->scratch, reference->path);
-            append_constant(module->scratch, &object->constant);
+            buffer_append(program->scratch, reference->path);
+            append_constant(program->scratch, &object->constant);
         } else if (kind == OBJECT_TYPE) {
-            spelling_append_code(module->scratch, module, object->type);
-        } else if (object->function->digest_state == DIGEST_DONE) {
-            // One overload may call another. The hash that is still being made is left out.
-            append_digest(module->scratch, &object->function->digest);
+            spelling_append_code(program->scratch, program, object->type);
+        } else {
+            append_function(program, object->function);
         }
     }
 }
 
-static Digest digest_body(Module *module, Function *function, unsigned depth) {
-    const Reference *references = references_find(module, function);
+static void append_statics(Program *program, const StaticValue *value) {
+    for (; value; value = value->next) {
+        buffer_append(program->scratch, value->code);
+        if (value->value->kind == OBJECT_FUNCTION) {
+            append_function(program, value->value->function);
+        } else {
+            append_constant(program->scratch, &value->value->constant);
+        }
+    }
+}
+
+static void digest_statics(Program *program, const Function *function, const StaticValue *value,
+                           unsigned depth) {
+    for (; value; value = value->next) {
+        if (value->value->kind == OBJECT_BUILTIN) {
+            refuse_unsupported(program, function->node, "a built-in function from wp.static");
+        }
+        if (value->value->kind == OBJECT_FUNCTION) {
+            digest_overloads(program, value->value->function, depth + 1);
+        }
+    }
+}
+
+static void append_signature(Program *program, const Instance *instance) {
+    const Function *function = instance->function;
+    for (size_t i = 0; i < instance->signature.parameter_count; i++) {
+        append_declaration(program, instance->signature.parameters[i].name,
+                           signature_type(&instance->signature, i), true);
+    }
+    if (function->returns.kind != TYPE_VOID && !instance->is_specialised) {
+        append_declaration(program, STR("return"), function->returns, true);
+    }
+}
+
+// The `wp.static`s that wait for locals count only if Warp has lowered the function by now.
+static Digest digest_body(Program *program, Instance *instance, unsigned depth) {
+    const Function *function = instance->function;
+    refuse_if_flawed(program, function->flaw);
+    excerpt_check(program, function->node);
+    const StaticValue *late = instance->body ? instance->body->statics.first : NULL;
+    program->met_late_static |= instance->has_late_statics;
+    const Reference *references = references_find(program, instance);
+    digest_statics(program, function, instance->statics.first, depth);
+    digest_statics(program, function, late, depth);
     for (const Reference *reference = references; reference; reference = reference->next) {
         if (reference->object->kind == OBJECT_FUNCTION) {
-            digest_overloads(module, reference->object->function, depth + 1);
+            digest_overloads(program, reference->object->function, depth + 1);
         }
     }
-    const Signature *signature = &function->signature;
-    buffer_clear(module->scratch);
-    excerpt_append(module->source, module->scratch, excerpt_of(module, function->node));
-    for (size_t i = 0; i < signature->parameter_count; i++) {
-        append_declaration(module, signature->parameters[i].name, signature_type(signature, i),
-                           true);
-    }
-    if (function->returns.kind != TYPE_VOID) {
-        append_declaration(module, STR("return"), function->returns, true);
-    }
-    append_references(module, references, OBJECT_CONSTANT);
-    append_references(module, references, OBJECT_TYPE);
-    append_references(module, references, OBJECT_FUNCTION);
-    return hash(module->scratch);
-}
-
-// The type codes of the parameters, by which overloads are told apart and sorted.
-static Str signature_text(Module *module, const Signature *signature) {
-    buffer_clear(module->scratch);
-    for (size_t i = 0; i < signature->parameter_count; i++) {
-        buffer_append(module->scratch, i > 0 ? STR("_") : STR(""));
-        spelling_append_code(module->scratch, module, signature_type(signature, i));
-    }
-    return arena_copy(module->arena, buffer_text(module->scratch));
+    excerpt_append(program, function->node, program_begin_text(program),
+                   excerpt_of(program, function->node));
+    append_signature(program, instance);
+    append_references(program, references, OBJECT_CONSTANT);
+    append_statics(program, instance->statics.first);
+    append_statics(program, late);
+    append_references(program, references, OBJECT_TYPE);
+    append_references(program, references, OBJECT_FUNCTION);
+    return hash(program->scratch);
 }
 
 static int compare_overloads(const void *a, const void *b) {
     return strcmp(((const Overload *)a)->signature.data, ((const Overload *)b)->signature.data);
 }
 
-static void digest_overloads(Module *module, Function *first, unsigned depth) {
-    if (first->digest_state != DIGEST_NOT_BEGUN) {
-        return;
+static void digest_overload(Program *program, Overload *overload, unsigned depth) {
+    Function *function = overload->function;
+    Function *parts[] = {function, function->gradient, function->replay};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i]) {
+            overload->digests[overload->digest_count++] =
+                digest_body(program, &parts[i]->declared, depth);
+        }
     }
-    if (depth > MODULE_MAX_CALL_DEPTH) {
-        source_unsupported(module->source, first->node->offset, "calls nested more than %d deep",
-                           MODULE_MAX_CALL_DEPTH);
-    }
-    first->digest_state = DIGEST_BEGUN;
-    size_t count = 0;
-    for (const Function *function = first; function; function = function->next) {
-        count++;
-    }
-    Overload *overloads = ARENA_ARRAY(module->arena, Overload, count);
-    Overload *overload = overloads;
-    for (Function *function = first; function; function = function->next) {
-        *overload++ = (Overload){signature_text(module, &function->signature), function};
-    }
-    qsort(overloads, count, sizeof *overloads, compare_overloads);
-    Digest *digests = ARENA_ARRAY(module->arena, Digest, count);
-    for (size_t i = 0; i < count; i++) {
-        digests[i] = digest_body(module, overloads[i].function, depth);
-    }
-    buffer_clear(module->scratch);
-    buffer_append(module->scratch, first->signature.name);
-    buffer_append(module->scratch, (Str){(const char *)digests, count * sizeof *digests});
-    first->digest = hash(module->scratch);
-    first->digest_state = DIGEST_DONE;
 }
 
-void digest_kernel(Module *module, Function *kernel) {
-    Digest body = digest_body(module, kernel, 0);
-    buffer_clear(module->scratch);
-    buffer_append(module->scratch, kernel->signature.name);
-    if (module->target->hashes_options && kernel->backward != OPTION_UNSET) {
-        BUFFER_LITERAL(module->scratch, "enable_backward:");
-        number_append(module->scratch, number_bool(kernel->backward == OPTION_ON));
+static void append_overload(Buffer *out, const Overload *overload) {
+    const Function *function = overload->function;
+    buffer_append(out,
+                  (Str){(const char *)overload->digests, overload->digest_count * sizeof(Digest)});
+    const Str *texts[] = {function->snippets.replay, function->snippets.forward,
+                          function->snippets.adjoint, &function->inlining};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        buffer_append(out, texts[i] ? *texts[i] : STR(""));
     }
-    append_digest(module->scratch, &body);
-    kernel->digest = hash(module->scratch);
-    kernel->symbol = suffixed(module, kernel->signature.name, &kernel->digest);
+}
+
+static void digest_overloads(Program *program, Overloads *overloads, unsigned depth) {
+    if (overloads->hashed_in == program->hashing) {
+        return;
+    }
+    refuse_if_flawed(program, overloads->flaw);
+    if (depth > PROGRAM_MAX_CALL_DEPTH) {
+        refuse_unsupported(program, overloads->functions[0]->node, "calls nested more than %d deep",
+                           PROGRAM_MAX_CALL_DEPTH);
+    }
+    overloads->hashed_in = program->hashing;
+    overloads->is_being_hashed = true;
+    Overload *sorted = ARENA_ARRAY(program->arena, Overload, overloads->count);
+    for (size_t i = 0; i < overloads->count; i++) {
+        Function *function = sorted[i].function = overloads->functions[i];
+        refuse_if_flawed(program, function->flaw);
+        sorted[i].signature = spelling_signature(program, &function->declared.signature);
+    }
+    qsort(sorted, overloads->count, sizeof *sorted, compare_overloads);
+    for (size_t i = 0; i < overloads->count; i++) {
+        digest_overload(program, &sorted[i], depth);
+    }
+    buffer_append(program_begin_text(program), overloads->key);
+    for (size_t i = 0; i < overloads->count; i++) {
+        append_overload(program->scratch, &sorted[i]);
+    }
+    overloads->digest = hash(program->scratch);
+    overloads->is_being_hashed = false;
+}
+
+void digest_kernel(Program *program, Instance *kernel) {
+    const Function *function = kernel->function;
+    Digest body = digest_body(program, kernel, 0);
+    Buffer *text = program_begin_text(program);
+    buffer_append(text, function->key);
+    buffer_append(text, program->target->hashes_options ? function->options.hashed : STR(""));
+    append_digest(text, &body);
+    kernel->digest = hash(text);
+    kernel->symbol = program->options.strips_hash
+                         ? function->key
+                         : suffixed(program, function->key, &kernel->digest);
+}
+
+static bool digests(Program *program, Instance *kernel) {
+    if (setjmp(*program->refused)) {
+        return false;
+    }
+    digest_kernel(program, kernel);
+    return true;
+}
+
+const Flaw *digest_try_kernel(Program *program, Instance *kernel) {
+    jmp_buf outer;
+    memcpy(outer, *program->refused, sizeof outer);
+    Host host = program->host;
+    program->hashing++;
+    bool is_done = digests(program, kernel);
+    memcpy(*program->refused, outer, sizeof outer);
+    program->host.depth = host.depth;
+    program->host.doubt = host.doubt;
+    return is_done ? NULL
+                   : flaw_create(program, program->diagnostic->kind, kernel->function->node,
+                                 program_format(program, "%s", program->diagnostic->message).data);
 }

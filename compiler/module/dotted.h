@@ -5,20 +5,20 @@
 // called `e`, `e.x` puts Euler's number into the kernel's hash.
 #pragma once
 
-#include "compiler/module/module.h"
+#include "compiler/module/program.h"
 
 // The name with which the path begins, or NULL if the node is no path. If that name is a local,
 // the path stands for nothing static, and must not be resolved.
-Name *dotted_root(const Module *module, const Node *node);
+const Name *dotted_root(const Program *program, const Node *node);
 
 // NULL if nothing is found.
-const Object *dotted_resolve(Module *module, const Node *node);
+const Object *dotted_resolve(Program *program, const Function *function, const Node *node);
 
-// Whether the node is like `wp.sin`, the commonest path by far, unless its root is a local.
-static inline bool dotted_is_into_library(const Node *node) {
-    return node->kind == NODE_ATTRIBUTE && node->child->kind == NODE_NAME &&
-           object_is(node->child->name->global, OBJECT_LIBRARY);
-}
+// The same for a name or `name.name`, without reading any of Warp's files for it.
+const Object *dotted_peek(Program *program, const Function *function, const Node *node);
+
+// NULL if the owner has no such attribute.
+const Object *dotted_member(Program *program, const Object *owner, const Name *name);
 
 // As in `wp.pi`.
 void dotted_append(Buffer *out, const Node *node);

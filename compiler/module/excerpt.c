@@ -21,12 +21,16 @@ static uint32_t last_line_by_tokens(const Source *source, const Definition *defi
     return last;
 }
 
-// Any indented line belongs to the body, up to the first line at the margin.
+static size_t margin_of(const Source *source, const Definition *definition) {
+    return indent_of(source_line(source, definition->first_line));
+}
+
+// Any line that is indented further than the definition belongs to it, up to one that is not.
 static uint32_t last_line_by_margin(const Source *source, const Definition *definition) {
     uint32_t last = definition->last_line;
     for (uint32_t number = last + 1; number <= source->line_count; number++) {
         Str line = source_line(source, number);
-        if (line.length > 0 && indent_of(line) == 0) {
+        if (indent_of(line) < line.length && indent_of(line) <= margin_of(source, definition)) {
             break;
         }
         last = indent_of(line) < line.length ? number : last;
@@ -46,33 +50,47 @@ static void check_line_breaks(const Source *source, Str text) {
     }
 }
 
-Str excerpt_of(const Module *module, const Node *function) {
-    const Source *source = module->source;
+Str excerpt_of(const Program *program, const Node *function) {
+    const Source *source = program_source(program, function);
     const Definition *definition = function->definition;
-    uint32_t last = module->target->source_ends_at_margin ? last_line_by_margin(source, definition)
-                                                          : last_line_by_tokens(source, definition);
-    Str text = str_between(source->text.data + source->line_starts[definition->first_line],
-                           source->text.data + source->line_starts[last + 1]);
+    uint32_t last = program->target->source_ends_at_margin
+                        ? last_line_by_margin(source, definition)
+                        : last_line_by_tokens(source, definition);
+    return str_between(source->text.data + source->line_starts[definition->first_line],
+                       source->text.data + source->line_starts[last + 1]);
+}
+
+void excerpt_check(const Program *program, const Node *function) {
+    const Source *source = program_source(program, function);
+    Str text = excerpt_of(program, function);
     if (!source->is_plain) {
         check_line_breaks(source, text);
     }
-    return text;
+    Str margin = {text.data, margin_of(source, function->definition)};
+    for (Str line; margin.length > 0 && text_next_line(&text, &line);) {
+        if (indent_of(line) < line.length && !str_starts_with(line, margin)) {
+            source_unsupported(source, line.data - source->text.data,
+                               "a line that is indented less than its function");
+        }
+    }
 }
 
-void excerpt_append(const Source *source, Buffer *out, Str text) {
-    if (!source->has_trailing_blanks) {
+void excerpt_append(const Program *program, const Node *function, Buffer *out, Str text) {
+    const Source *source = program_source(program, function);
+    size_t margin = margin_of(source, function->definition);
+    if (margin == 0 && !source->has_trailing_blanks) {
         buffer_append(out, text);
         return;
     }
     const char *end = text.data + text.length;
-    const char *pending = text.data;
-    for (const char *line = pending, *newline; (newline = memchr(line, '\n', (size_t)(end - line)));
-         line = newline + 1) {
-        bool may_be_blank = newline > line && (newline[-1] == ' ' || newline[-1] == '\t');
-        if (may_be_blank && line + strspn(line, " \t") == newline) {
-            buffer_append(out, str_between(pending, line));
-            pending = newline;
+    for (const char *line = text.data; line < end;) {
+        const char *newline = memchr(line, '\n', (size_t)(end - line));
+        const char *next = newline ? newline + 1 : end;
+        if (line == source->text.data || line[-1] == '\n') {
+            size_t indent = strspn(line, " \t");
+            line += line + indent == newline || indent < margin ? indent : margin;
         }
+        buffer_append(out, str_between(line, next));
+        line = next;
     }
-    buffer_append(out, str_between(pending, end));
 }

@@ -1,6 +1,10 @@
 #include "compiler/module/library.h"
 
 #include "common/memory.h"
+#include "compiler/host/decorators.h"
+#include "compiler/host/import.h"
+#include "compiler/host/warp_types.h"
+#include "language/generic.h"
 #include "language/native.h"
 
 #include <math.h>
@@ -10,22 +14,23 @@ typedef struct {
     Object object;
 } Entry;
 
-#define HELPER(which)                                                                              \
-    { .kind = OBJECT_HELPER, .helper = HELPER_##which }
-#define MATH(function)                                                                             \
-    { .kind = OBJECT_HELPER, .helper = HELPER_MATH, .compute = (function) }
+#define HELPER(which, function)                                                                    \
+    { .kind = OBJECT_HELPER, .helper = HELPER_##which, .run = (function) }
+#define TYPE_FACTORY(which) HELPER(which, warp_make_type)
+#define HOST_DATA HELPER(OTHER, warp_make_host_data)
+#define MATH(caller, function)                                                                     \
+    { .kind = OBJECT_HELPER, .run = (caller), .compute = (function) }
 #define LIBRARY(which)                                                                             \
     { .kind = OBJECT_LIBRARY, .library = LIBRARY_##which }
 #define UNSUPPORTED(what)                                                                          \
     { .kind = OBJECT_UNSUPPORTED, .feature = (what) }
-#define PYTHON_TYPE(which)                                                                         \
+#define GENERIC(which)                                                                             \
     {                                                                                              \
-        .kind = OBJECT_TYPE, .type = {.kind = TYPE_SCALAR, .scalar = SCALAR_##which},              \
-        .spelling = SPELLED_IN_PYTHON                                                              \
+        .kind = OBJECT_TYPE, .type = {.kind = TYPE_SCALAR, .scalar = GENERIC_##which }             \
     }
 #define OTHER_ARRAY(which, rank)                                                                   \
     {                                                                                              \
-        .kind = OBJECT_HELPER, .helper = HELPER_OTHER_ARRAY, .array = {                            \
+        .kind = OBJECT_HELPER, .helper = HELPER_OTHER_ARRAY, .run = warp_make_type, .array = {     \
             .array_kind = ARRAY_##which,                                                           \
             .dimensions = (rank)                                                                   \
         }                                                                                          \
@@ -48,15 +53,15 @@ typedef struct {
     }
 
 static const Entry WARP[] = {
-    {" array array1d ", HELPER(ARRAY)},
-    {" kernel ", HELPER(KERNEL)},
-    {" array2d ", HELPER(ARRAY_2D)},
-    {" func ", HELPER(FUNC)},
-    {" array3d ", HELPER(ARRAY_3D)},
-    {" struct ", HELPER(STRUCT)},
-    {" constant ", HELPER(CONSTANT)},
+    {" array array1d ", TYPE_FACTORY(ARRAY)},
+    {" kernel ", HELPER(DEFINES, decorator_kernel)},
+    {" array2d ", TYPE_FACTORY(ARRAY_2D)},
+    {" func ", HELPER(DEFINES, decorator_func)},
+    {" array3d ", TYPE_FACTORY(ARRAY_3D)},
+    {" struct ", HELPER(OTHER, decorator_struct)},
+    {" constant ", HELPER(OTHER, warp_constant)},
     {" pi PI ", REAL(M_PI)},
-    {" array4d ", HELPER(ARRAY_4D)},
+    {" array4d ", TYPE_FACTORY(ARRAY_4D)},
     {" half_pi HALF_PI ", REAL(M_PI_2)},
     {" tau TAU ", REAL(2 * M_PI)},
     {" e E ", REAL(M_E)},
@@ -69,15 +74,25 @@ static const Entry WARP[] = {
     {" nan NAN ", REAL(NAN)},
     {" types ", LIBRARY(WARP_TYPES)},
     {" config ", LIBRARY(WARP_CONFIG)},
-    {" vec ", HELPER(VECTOR_TYPE)},
-    {" mat ", HELPER(MATRIX_TYPE)},
-    {" set_module_options ", HELPER(SET_OPTIONS)},
-    {" func_grad func_replay func_native overload Kernel Function ", HELPER(OTHER_DEFINITION)},
+    {" vec ", TYPE_FACTORY(VECTOR_TYPE)},
+    {" mat ", TYPE_FACTORY(MATRIX_TYPE)},
+    {" set_module_options ", HELPER(DEFINES, decorator_set_module_options)},
+    {" get_module_options ", HELPER(OTHER, decorator_get_module_options)},
+    {" get_module ", HELPER(OTHER, decorator_get_module)},
+    {" overload ", HELPER(DEFINES, decorator_overload)},
+    {" func_native ", HELPER(DEFINES, decorator_func_native)},
+    {" func_grad ", HELPER(DEFINES, decorator_func_grad)},
+    {" func_replay ", HELPER(DEFINES, decorator_func_replay)},
+    {" static ", HELPER(STATIC, warp_static)},
+    {" DeterministicMode ", LIBRARY(WARP_DETERMINISM)},
+    {" Kernel Function ", HELPER(DEFINES, decorator_unknown)},
     {" zeros ones empty full clone copy zeros_like ones_like empty_like full_like from_numpy "
-     "from_torch from_jax from_dlpack get_device get_devices get_preferred_device launch init "
+     "from_torch from_jax from_dlpack get_device get_devices get_preferred_device launch launch_tiled init "
      "synchronize Tape Mesh HashGrid Bvh ",
-     HELPER(MAKE_HOST_DATA)},
-    {" Scalar Float Int ", UNSUPPORTED("generics")},
+     HOST_DATA},
+    {" Scalar ", GENERIC(SCALAR)},
+    {" Float ", GENERIC(FLOAT)},
+    {" Int ", GENERIC(INT)},
     {" indexedarray indexedarray1d ", OTHER_ARRAY(INDEXED, 1)},
     {" indexedarray2d ", OTHER_ARRAY(INDEXED, 2)},
     {" indexedarray3d ", OTHER_ARRAY(INDEXED, 3)},
@@ -87,16 +102,22 @@ static const Entry WARP[] = {
     {" indexedfabricarray ", OTHER_ARRAY(INDEXED_FABRIC, 1)},
     {" indexedfabricarrayarray ", OTHER_ARRAY(INDEXED_FABRIC, 2)},
     {" fixedarray ", OTHER_ARRAY(FIXED, 1)},
-    {" tile tile_stack ", HELPER(TILE_TYPE)},
+    {" tile tile_stack ", TYPE_FACTORY(TILE_TYPE)},
     {" Volume ", LIBRARY(WARP_VOLUME)},
     {" ref bfloat16 address_of grad adjoint ", UNSUPPORTED("this part of Warp")},
-    {" build builtins codegen constants context fabric map math sparse tape utils ",
-     {.kind = OBJECT_HOST}},
+    {" math utils ", HELPER(WARPS_MODULE, NULL)},
+    {" build builtins codegen constants context fabric map tape ", {.kind = OBJECT_HOST}},
 };
 
 static const Entry WARP_TYPES[] = {
-    {" vector ", HELPER(VECTOR_TYPE)},
-    {" matrix ", HELPER(MATRIX_TYPE)},
+    {" vector ", TYPE_FACTORY(VECTOR_TYPE)},
+    {" matrix ", TYPE_FACTORY(MATRIX_TYPE)},
+    {" quaternion ", TYPE_FACTORY(QUATERNION_TYPE)},
+    {" transformation ", TYPE_FACTORY(TRANSFORM_TYPE)},
+};
+
+static const Entry WARP_DETERMINISM[] = {
+    {" NOT_GUARANTEED ", INT(0)},
 };
 
 static const Entry WARP_VOLUME[] = {
@@ -118,19 +139,23 @@ static const Entry MATH_MODULE[] = {
     {" tau ", REAL(2 * M_PI)},
     {" inf ", REAL(INFINITY)},
     {" nan ", REAL(NAN)},
-    {" sqrt ", MATH(sqrt)},
-    {" sin ", MATH(sin)},
-    {" cos ", MATH(cos)},
-    {" tan ", MATH(tan)},
-    {" asin ", MATH(asin)},
-    {" acos ", MATH(acos)},
-    {" atan ", MATH(atan)},
-    {" exp ", MATH(exp)},
-    {" log ", MATH(log)},
-    {" tanh ", MATH(tanh)},
-    {" degrees ", MATH(degrees)},
-    {" radians ", MATH(radians)},
-    {" atan2 sinh cosh pow log2 log10 floor ceil trunc erf erfc isnan isinf isfinite copysign ",
+    {" sqrt ", MATH(warp_call_math, sqrt)},
+    {" sin ", MATH(warp_call_math, sin)},
+    {" cos ", MATH(warp_call_math, cos)},
+    {" tan ", MATH(warp_call_math, tan)},
+    {" asin ", MATH(warp_call_math, asin)},
+    {" acos ", MATH(warp_call_math, acos)},
+    {" atan ", MATH(warp_call_math, atan)},
+    {" exp ", MATH(warp_call_math, exp)},
+    {" log ", MATH(warp_call_math, log)},
+    {" tanh ", MATH(warp_call_math, tanh)},
+    {" degrees ", MATH(warp_call_math, degrees)},
+    {" radians ", MATH(warp_call_math, radians)},
+    {" floor ", MATH(warp_call_rounding, floor)},
+    {" ceil ", MATH(warp_call_rounding, ceil)},
+    {" log2 ", MATH(warp_call_math, log2)},
+    {" fabs ", MATH(warp_call_math, fabs)},
+    {" atan2 sinh cosh pow log10 trunc erf erfc isnan isinf isfinite copysign ",
      {.kind = OBJECT_HOST}},
 };
 
@@ -139,7 +164,6 @@ static const Entry NUMPY[] = {
     {" e ", REAL(M_E)},
     {" inf ", REAL(INFINITY)},
     {" nan ", REAL(NAN)},
-    {" random ", LIBRARY(NUMPY)},
     {" abs sign sin cos tan sinh cosh tanh sqrt cbrt exp log log2 log10 floor ceil trunc rint "
      "round "
      "min max dot cross outer trace transpose where isnan isinf isfinite degrees radians "
@@ -147,32 +171,18 @@ static const Entry NUMPY[] = {
      {.kind = OBJECT_HOST}},
     {" array asarray zeros ones empty full arange linspace eye stack concatenate meshgrid "
      "zeros_like ones_like default_rng ",
-     HELPER(MAKE_HOST_DATA)},
+     HOST_DATA},
 };
 
 static const Entry ENUM[] = {
-    {" IntEnum ", HELPER(INT_ENUM)},
-    {" IntFlag ", HELPER(INT_FLAG)},
-    {" auto ", HELPER(AUTO)},
+    {" IntEnum ", HELPER(INT_ENUM, NULL)},
+    {" IntFlag ", HELPER(INT_FLAG, NULL)},
+    {" auto ", HELPER(OTHER, host_next_enumerator)},
 };
 
 static const Entry TYPING[] = {
-    {" Tuple ", HELPER(TUPLE_TYPE)},
-    {" Any ", UNSUPPORTED("generics")},
-};
-
-static const Entry PYTHON[] = {
-    {" float ", PYTHON_TYPE(FLOAT32)},
-    {" int ", PYTHON_TYPE(INT32)},
-    {" bool ", PYTHON_TYPE(BOOL)},
-    {" tuple ", HELPER(TUPLE_TYPE)},
-    {" type ", UNSUPPORTED("generics")},
-    {" list dict set str print range ", HELPER(MAKE_HOST_DATA)},
-    {" len reversed abs all any bin bytes callable chr compile complex credits dir divmod "
-     "enumerate eval exec exit filter format hash help hex id input iter license locals max min "
-     "next object oct open ord pow property quit repr round slice sorted sum super vars zip "
-     "breakpoint ",
-     {.kind = OBJECT_HOST}},
+    {" Tuple ", HELPER(TUPLE_TYPE, NULL)},
+    {" Any ", GENERIC(ANY)},
 };
 
 // Built-in functions that a kernel may call as `wp.<name>` although Warp exports no such name.
@@ -183,7 +193,7 @@ static const char UNEXPORTED[] = " tid int float range len reversed print breakp
                                  "volume_lookup volume_store volume_store_f volume_store_v "
                                  "volume_store_i volume_sample_index volume_sample_grad_index ";
 
-// Warp writes these in Python. Their C++ quotes Warp's own files, by path and line by line.
+// Warp writes these in Python.
 static const char PYTHON_FUNCTIONS[] = " norm_l1 norm_l2 norm_huber norm_pseudo_huber "
                                        "smooth_normalize quat_between_vectors ";
 static const char PYTHON_OVERLOADS[] = " transform_from_matrix transform_to_matrix "
@@ -192,6 +202,7 @@ static const char RIGID_BODY_FUNCTIONS[] = " velocity_at_point quat_twist quat_t
                                            "quat_twist_angle_signed quat_to_rpy quat_to_euler "
                                            "quat_from_euler transform_twist transform_wrench "
                                            "_component_index _quat_mul_parts _quat_rotate_parts ";
+static const char SPARSE_FUNCTIONS[] = " bsr_row_index bsr_block_index _bsr_mm_use_triplets ";
 
 static const Object *find(const Entry *entries, size_t count, Str name, const Object *otherwise) {
     for (size_t i = 0; i < count; i++) {
@@ -207,47 +218,54 @@ const Object *library_import(Str dotted_name) {
         {" warp ", LIBRARY(WARP)},
         {" math ", LIBRARY(MATH)},
         {" numpy ", LIBRARY(NUMPY)},
-        {" typing ", LIBRARY(TYPING)},
+        {" typing typing_extensions ", LIBRARY(TYPING)},
         {" enum ", LIBRARY(ENUM)},
-        {" warp.types ", LIBRARY(WARP_TYPES)},
-        {" warp.config ", LIBRARY(WARP_CONFIG)},
+        {" functools importlib dataclasses abc ", LIBRARY(STANDARD)},
+        {" warp.types warp._src.types ", LIBRARY(WARP_TYPES)},
+        {" warp.config warp._src.config ", LIBRARY(WARP_CONFIG)},
+        {" warp._src.context warp._src.codegen warp._src.builtins warp._src.constants "
+         "warp._src.build warp._src.tape warp._src.texture warp._src.fabric warp._src.logger "
+         "warp._src.deterministic warp.context warp.codegen warp.constants ",
+         LIBRARY(WARP_CORE)},
     };
-    return find(MODULES, COUNT_OF(MODULES), dotted_name, object_unknown());
+    return find(MODULES, COUNT_OF(MODULES), dotted_name, NULL);
 }
 
-unsigned library_function_count(const Module *module, Str name) {
+static unsigned count_in_math(const Program *program, Str name) {
     if (str_is_listed(name, PYTHON_OVERLOADS)) {
         return 3;
     }
     return str_is_listed(name, PYTHON_FUNCTIONS) ||
-           (module->target->rigid_body_library && str_is_listed(name, RIGID_BODY_FUNCTIONS));
+           (program->target->rigid_body_library && str_is_listed(name, RIGID_BODY_FUNCTIONS));
 }
 
-const char *library_unsupported_function(const Module *module, Str name) {
-    if (library_function_count(module, name) > 0) {
-        return "functions that Warp writes in Python, since their C++ quotes Warp's own files";
-    }
+unsigned library_function_count(const Program *program, Str name) {
+    return count_in_math(program, name) +
+           (!program->target->imports_sparse_on_demand && str_is_listed(name, SPARSE_FUNCTIONS));
+}
+
+const char *library_unsupported_function(const Program *program, Str name) {
     if (str_is_listed(
             name,
             " address array_store assign copy extract index indexref load slice store tuple view ")) {
         return "direct calls of Warp's internal functions";
     }
-    if (!module->target->more_tiles && builtin_hashed_description(name)) {
+    if (!program->target->more_tiles && builtin_hashed_description(name)) {
         return "this version of Warp writes such code only for a GPU of a known architecture";
     }
-    return str_is(name, "static") ? "compile-time expressions" : NULL;
+    return NULL;
 }
 
 // Warp exports its hidden functions too, and a field of such a name can be mistaken for one.
-static bool is_exported_but_unsupported(const Module *module, Str name) {
-    return str_is_listed(name,
-                         " address array_store index indexref load store view select static ") ||
-           (memchr(name.data, '_', name.length) && library_unsupported_function(module, name));
+static bool is_exported_but_unsupported(const Program *program, Str name) {
+    return str_is_listed(name, " address array_store index indexref load store view select ") ||
+           (memchr(name.data, '_', name.length) && library_unsupported_function(program, name));
 }
 
 // It lasts as long as the name does.
-static const Object *lasting(Module *module, Object object) {
-    return memcpy(arena_take(&module->names->arena, sizeof object), &object, sizeof object);
+static const Object *lasting(Program *program, Object object) {
+    return memcpy(arena_take(&program->storage->names.arena, sizeof object), &object,
+                  sizeof object);
 }
 
 static bool is_exported(Str name) {
@@ -270,62 +288,125 @@ static bool names_type(const Target *target, Str name, Type *type) {
     return native ? native->code != NULL : type_from_name(name, type);
 }
 
-static const Object *warp_member(Module *module, Str name, const Builtin *builtin) {
+static const Object *warp_member(Program *program, Str name, const Builtin *builtin) {
     Type type;
-    if (names_type(module->target, name, &type)) {
-        return lasting(module, (Object){.kind = OBJECT_TYPE, .type = type});
+    if (names_type(program->target, name, &type)) {
+        return lasting(program, (Object){.kind = OBJECT_TYPE, .type = type});
     }
     // Outside a kernel, these names are something else.
     if (builtin && !str_is_listed(name, " array tile tile_stack zeros empty ")) {
         return is_exported(name)
-                   ? lasting(module, (Object){.kind = OBJECT_BUILTIN, .builtin = builtin})
+                   ? lasting(program, (Object){.kind = OBJECT_BUILTIN, .builtin = builtin})
                    : NULL;
     }
-    if (module->target->drops_short_factories && str_is_listed(name, " vec mat ")) {
+    if (program->target->drops_short_factories && str_is_listed(name, " vec mat ")) {
         return NULL;
     }
+    if (name.data[0] != '_' && count_in_math(program, name) > 0) {
+        return lasting(program, (Object){.kind = OBJECT_HELPER, .helper = HELPER_WARPS_FUNCTION});
+    }
+    if (!program->target->imports_sparse_on_demand && str_is(name, "sparse")) {
+        return lasting(program, (Object){.kind = OBJECT_HELPER, .helper = HELPER_WARPS_MODULE});
+    }
     const Object *listed = find(WARP, COUNT_OF(WARP), name, NULL);
-    if (listed || !is_exported_but_unsupported(module, name)) {
+    if (listed || !is_exported_but_unsupported(program, name)) {
         return listed;
     }
-    const char *feature = library_unsupported_function(module, name);
-    return feature ? lasting(module, (Object){.kind = OBJECT_UNSUPPORTED, .feature = feature})
+    const char *feature = library_unsupported_function(program, name);
+    return feature ? lasting(program, (Object){.kind = OBJECT_UNSUPPORTED, .feature = feature})
                    : object_host();
 }
 
-const Object *library_unknown_member(Module *module, Name *name) {
+const Object *library_unknown_member(Program *program, const Name *name) {
     static const Object UNKNOWN = UNSUPPORTED("farm knows no such name in this version of Warp");
-    const char *feature = library_unsupported_function(module, name->text);
-    return feature ? module_object(module, (Object){.kind = OBJECT_UNSUPPORTED, .feature = feature})
-                   : &UNKNOWN;
+    const char *feature = library_unsupported_function(program, name->text);
+    return feature
+               ? object_create(program, (Object){.kind = OBJECT_UNSUPPORTED, .feature = feature})
+               : &UNKNOWN;
 }
 
-const Object *library_find_member(Module *module, Library library, Name *name) {
+static const Object *member_of_warp(Program *program, const Name *name) {
+    const Meanings *meanings = library_meanings(program, name);
+    const Object *member = meanings->in_warp;
+    if (object_is_helper(member, HELPER_WARPS_FUNCTION)) {
+        return import_warps_function(program, name);
+    }
+    bool is_imported = object_is_helper(member, HELPER_WARPS_MODULE);
+    return is_imported || (!member && !meanings->builtin)
+               ? import_warps_module(program, name, is_imported)
+               : member;
+}
+
+const Object *library_bare_meaning(Program *program, const Name *name) {
+    const Meanings *meanings = library_meanings(program, name);
+    const Object *member = meanings->in_warp;
+    return !member                                           ? meanings->in_python
+           : object_is_helper(member, HELPER_WARPS_FUNCTION) ? import_warps_function(program, name)
+                                                             : member;
+}
+
+// What is not in its table is unknown, by a name that the user can define.
+static const Object *listed(Program *program, const char *library, const Object *found,
+                            const Name *name) {
+    return found
+               ? found
+               : import_unknown_member(
+                     program,
+                     &(Object){.kind = OBJECT_UNKNOWN, .cause = str_from(library), .is_path = true},
+                     name);
+}
+
+// Warp's inner modules have much of what Warp itself exports.
+static const Object *inner_member(Program *program, const Name *name) {
+    const Object *member = library_meanings(program, name)->in_warp;
+    bool is_shared = object_is(member, OBJECT_TYPE) || object_is(member, OBJECT_CONSTANT) ||
+                     (object_is(member, OBJECT_HELPER) && member->run);
+    return is_shared ? member : object_unknown();
+}
+
+#define FIND(entries, name) find(entries, COUNT_OF(entries), (name)->text, NULL)
+
+const Object *library_member(Program *program, Library library, const Name *name) {
+    const Object *found = NULL;
     switch (library) {
     case LIBRARY_WARP:
-        return library_meanings(module, name)->in_warp;
+        return member_of_warp(program, name);
     case LIBRARY_WARP_TYPES:
-        return find(WARP_TYPES, COUNT_OF(WARP_TYPES), name->text, object_unknown());
-    case LIBRARY_WARP_VOLUME:
-        return find(WARP_VOLUME, COUNT_OF(WARP_VOLUME), name->text, object_unknown());
-    case LIBRARY_MATH:
-        return find(MATH_MODULE, COUNT_OF(MATH_MODULE), name->text, object_unknown());
-    case LIBRARY_NUMPY:
-        return find(NUMPY, COUNT_OF(NUMPY), name->text, object_unknown());
-    case LIBRARY_ENUM:
-        return find(ENUM, COUNT_OF(ENUM), name->text, object_unknown());
-    case LIBRARY_TYPING:
-        return find(TYPING, COUNT_OF(TYPING), name->text, object_host());
+        found = FIND(WARP_TYPES, name);
+        return found ? found : inner_member(program, name);
+    case LIBRARY_WARP_CORE:
+        return inner_member(program, name);
     case LIBRARY_WARP_CONFIG:
+        found = environment_own(&program->config, name);
+        return !found && str_is(name->text, "version")
+                   ? object_string(program, str_from(program->target->version))
+                   : listed(program, "warp.config", found, name);
+    case LIBRARY_WARP_DETERMINISM:
+        return listed(program, "warp.DeterministicMode", FIND(WARP_DETERMINISM, name), name);
+    case LIBRARY_WARP_VOLUME:
+        return listed(program, "warp.Volume", FIND(WARP_VOLUME, name), name);
+    case LIBRARY_MATH:
+        return listed(program, "math", FIND(MATH_MODULE, name), name);
+    case LIBRARY_NUMPY:
+        return listed(program, "numpy", FIND(NUMPY, name), name);
+    case LIBRARY_ENUM:
+        found = FIND(ENUM, name);
+        break;
+    case LIBRARY_TYPING:
+        found = str_is(name->text, "TYPE_CHECKING") ? object_bool(false) : FIND(TYPING, name);
+        break;
+    case LIBRARY_STANDARD:
         break;
     }
-    return object_unknown();
+    found = found ? found : host_standard_member(name->text);
+    return found ? found : object_unknown();
 }
 
-const Meanings *library_look_up(Module *module, Name *name) {
-    Meanings *meanings = ARENA_NEW(&module->names->arena, Meanings);
-    meanings->builtin = builtins_find(module->builtins, name->text);
-    meanings->in_warp = warp_member(module, name->text, meanings->builtin);
-    meanings->in_python = find(PYTHON, COUNT_OF(PYTHON), name->text, NULL);
-    return name->meanings = meanings;
+const Meanings *library_look_up(Program *program, const Name *name) {
+    Arena *arena = &program->storage->names.arena;
+    Meanings *meanings = ARENA_NEW(arena, Meanings);
+    meanings->builtin = builtins_find(program->builtins, name->text);
+    meanings->in_warp = warp_member(program, name->text, meanings->builtin);
+    meanings->in_python = host_python_builtin(name->text);
+    return name_map_enter(&program->storage->meanings, arena, name)->pointer = meanings;
 }

@@ -2,6 +2,8 @@
 
 #include "compiler/module/dotted.h"
 #include "compiler/module/library.h"
+#include "compiler/module/refusal.h"
+#include "compiler/module/statics.h"
 
 // Some siblings that wait to be visited.
 typedef struct {
@@ -9,116 +11,122 @@ typedef struct {
     const Node *end;
 } Run;
 
+enum { IS_PARAMETER = 1, IS_ASSIGNED = 2 };
+
 typedef struct {
-    Module *module;
-    Function *function;
-    uint64_t number;
+    Program *program;
+    Instance *instance;
+    NameMap locals; // IS_*
+    NameMap noted;  // the references so far, chained by the last name through which each was met
     Run *queue_end;
     Reference *found;
-    size_t found_count;
+    Reference **found_end;
 } Search;
 
-static bool is_same(const Reference *a, const Reference *b) {
-    if (a->object->kind != b->object->kind) {
+typedef struct Noted {
+    const Reference *reference;
+    struct Noted *next;
+} Noted;
+
+static bool is_same(const Object *a, const Object *b) {
+    if (a->kind != b->kind) {
         return false;
     }
-    switch (a->object->kind) {
-    case OBJECT_CONSTANT:
-        return str_equal(a->path, b->path);
-    case OBJECT_TYPE:
-        return type_equal(a->object->type, b->object->type) &&
-               a->object->spelling == b->object->spelling;
-    case OBJECT_BUILTIN:
-        return a->object->builtin == b->object->builtin;
-    default:
-        return a->object->function == b->object->function;
+    if (a->kind == OBJECT_TYPE) {
+        return type_equal(a->type, b->type) && a->spelling == b->spelling &&
+               a->definition == b->definition;
     }
+    return a->kind == OBJECT_BUILTIN ? a->builtin == b->builtin
+                                     : a->kind != OBJECT_FUNCTION || a->function == b->function;
 }
 
-static void note(Search *search, const Node *node, Reference reference) {
-    Reference **end = &search->found;
-    for (; *end; end = &(*end)->next) {
-        if (is_same(*end, &reference)) {
+// References that are the same have the same `tag`.
+static void note(Search *search, const Name *tag, Reference reference) {
+    Arena *arena = search->program->arena;
+    NameEntry *entry = name_map_enter(&search->noted, arena, tag);
+    for (const Noted *noted = entry->pointer; noted; noted = noted->next) {
+        if (is_same(noted->reference->object, reference.object)) {
             return;
         }
     }
-    if (++search->found_count > MODULE_MAX_DEFINITIONS) {
-        source_unsupported(search->module->source, node->offset,
-                           "more than %d constants in one function", MODULE_MAX_DEFINITIONS);
-    }
-    *end = ARENA_NEW(search->module->arena, Reference);
-    **end = reference;
+    Reference *added = *search->found_end = ARENA_NEW(arena, Reference);
+    *added = reference;
+    search->found_end = &added->next;
+    Noted *noted = ARENA_NEW(arena, Noted);
+    *noted = (Noted){added, entry->pointer};
+    entry->pointer = noted;
 }
 
 static void note_if_constant(Search *search, const Node *node, const Object *object) {
-    Module *module = search->module;
+    Program *program = search->program;
     if (object_is(object, OBJECT_UNKNOWN)) {
-        module_reject_object(module, node, object, "");
+        refuse_object(program, node, object, "");
     }
-    if (object_is(object, OBJECT_ENUMERATOR) && module->target->hashes_enumerators) {
-        object =
-            module_object(module, (Object){.kind = OBJECT_CONSTANT, .constant = object->constant});
+    if (object_is(object, OBJECT_ENUMERATOR) && program->target->hashes_enumerators) {
+        object = object_constant(program, object->constant);
     }
     if (object_is(object, OBJECT_CONSTANT)) {
-        buffer_clear(module->scratch);
-        dotted_append(module->scratch, node);
-        note(search, node,
-             (Reference){.object = object,
-                         .path = arena_copy(module->arena, buffer_text(module->scratch))});
+        dotted_append(program_begin_text(program), node);
+        const Name *path = program_name(program, buffer_text(program->scratch));
+        note(search, path, (Reference){object, .path = path->text});
     }
 }
 
-static bool is_tid(const Node *node) {
-    return str_equal(node->name->text, STR("tid"));
+static void note_callable(Search *search, const Object *object) {
+    Program *program = search->program;
+    Str tag = object->kind == OBJECT_FUNCTION    ? object->function->key
+              : object->kind == OBJECT_BUILTIN   ? object->builtin->name
+              : object->type.kind == TYPE_STRUCT ? program_struct(program, object->type)->symbol
+                                                 : STR("type");
+    note(search, program_name(program, tag), (Reference){.object = object});
 }
 
-// Names outlast the module, so later searches can pass over `wp.sin` and its like.
-static void clear_doubt(Module *module, const Node *node) {
-    const Object *object = library_bare_meaning(module, node->name);
-    const Builtin *builtin = library_meanings(module, node->name)->builtin;
-    if ((!object || object->kind == OBJECT_BUILTIN || object->kind == OBJECT_HELPER) &&
-        !(builtin && builtin->hashed) && !is_tid(node)) {
-        node->name->mentions &= ~(Mentions)MENTIONS_DOUBT;
-    }
+static bool is_local(const Search *search, const Name *name, size_t how) {
+    const NameEntry *entry = name_map_find(&search->locals, name);
+    return entry && entry->number & how;
 }
 
 static const Object *resolve(Search *search, const Node *node) {
-    const Name *root = dotted_root(search->module, node);
-    return root && root->parameter_in != search->number ? dotted_resolve(search->module, node)
-                                                        : NULL;
+    const Name *root = dotted_root(search->program, node);
+    return root && !is_local(search, root, IS_PARAMETER)
+               ? dotted_resolve(search->program, search->instance->function, node)
+               : NULL;
+}
+
+static bool is_into_library(const Search *search, const Node *node) {
+    return node->kind == NODE_ATTRIBUTE && node->child->kind == NODE_NAME &&
+           object_is(definition_look_up(search->instance->function, node->child->name),
+                     OBJECT_LIBRARY);
 }
 
 // Returns the first child that is still to be visited.
 static const Node *visit_call(Search *search, const Node *call) {
     const Node *callee = call->child;
-    if (search->module->target->hashes_whole_scope && callee->kind == NODE_NAME &&
-        callee->name->assigned_in == search->number) {
+    if (search->program->target->hashes_whole_scope && callee->kind == NODE_NAME &&
+        is_local(search, callee->name, IS_ASSIGNED)) {
         return callee;
     }
     const Object *object = resolve(search, callee);
     const Builtin *builtin = object_is(object, OBJECT_LIBRARY) && object->library == LIBRARY_WARP
-                                 ? library_meanings(search->module, callee->name)->builtin
+                                 ? library_meanings(search->program, callee->name)->builtin
                                  : NULL;
     if (builtin && builtin->hashed) {
-        Object called = {.kind = OBJECT_BUILTIN, .builtin = builtin};
-        note(search, call, (Reference){.object = module_object(search->module, called)});
+        note_callable(search, object_create(search->program,
+                                            (Object){.kind = OBJECT_BUILTIN, .builtin = builtin}));
     }
     if (object_is(object, OBJECT_FUNCTION) ||
         (object_is(object, OBJECT_TYPE) && !type_is_array(object->type) &&
          object->type.kind != TYPE_TUPLE)) {
-        note(search, call, (Reference){.object = object});
+        note_callable(search, object);
     }
-    bool is_done = object && object->kind >= OBJECT_TYPE && dotted_is_into_library(callee);
-    if (is_done) {
-        clear_doubt(search->module, callee);
-        clear_doubt(search->module, callee->child);
-    }
+    bool is_done = object && object->kind >= OBJECT_TYPE && is_into_library(search, callee);
     return is_done ? callee->next : callee;
 }
 
 static void mark_assigned(Search *search, const Node *target) {
     if (target->kind == NODE_NAME) {
-        target->name->assigned_in = search->number;
+        name_map_enter(&search->locals, search->program->arena, target->name)->number |=
+            IS_ASSIGNED;
     } else if (target->kind == NODE_TUPLE) {
         FOR_EACH_CHILD(element, target) {
             mark_assigned(search, element);
@@ -126,19 +134,34 @@ static void mark_assigned(Search *search, const Node *target) {
     }
 }
 
+static void note_launch_rank(Search *search, const Node *target, const Node *value) {
+    if (target->kind != NODE_TUPLE || value->kind != NODE_CALL ||
+        !dotted_root(search->program, value->child) || !str_is(value->child->name->text, "tid")) {
+        return;
+    }
+    size_t rank = node_child_count(target);
+    if (rank > PROGRAM_MAX_RANK) {
+        refuse_wrong(search->program, target, "wp.tid() gives no more than %d indices",
+                     PROGRAM_MAX_RANK);
+    }
+    unsigned *most = &search->instance->launch_rank;
+    *most = rank > *most ? rank : *most;
+}
+
 static void visit_assignment(Search *search, const Node *assignment) {
     const Node *target = assignment->child;
     const Node *value = target->next;
-    mark_assigned(search, target);
-    if (value->kind == NODE_CALL && value->child->kind == NODE_ATTRIBUTE &&
-        target->kind == NODE_TUPLE && is_tid(value->child)) {
-        size_t rank = node_child_count(target);
-        if (rank > MODULE_MAX_RANK) {
-            source_reject(search->module->source, target->offset,
-                          "wp.tid() gives no more than %d indices", MODULE_MAX_RANK);
+    note_launch_rank(search, target, value);
+    if (!search->program->target->hashes_whole_scope) {
+        mark_assigned(search, target);
+        return;
+    }
+    for (const Node *node = value->kind == NODE_TUPLE ? value->child : value; node;
+         node = node->next) {
+        const Object *object = resolve(search, node);
+        if (object_is(object, OBJECT_FUNCTION)) {
+            note_callable(search, object);
         }
-        search->function->launch_rank =
-            rank > search->function->launch_rank ? rank : search->function->launch_rank;
     }
 }
 
@@ -170,19 +193,35 @@ static void enqueue_parts(Search *search, const Node *node) {
     }
 }
 
+// Only the body is lowered, so anything may stand in a decorator, an annotation or a default.
+static bool is_in_body(const Search *search, const Node *node) {
+    return node->offset >= node_child(search->instance->function->node, 1)->offset;
+}
+
 static void visit(Search *search, const Node *node) {
     switch (node->kind) {
-    case NODE_NAME:
-        if (node->name->assigned_in != search->number) {
-            note_if_constant(search, node, node->name->global);
+    case NODE_NAME: {
+        const Object *object = definition_look_up(search->instance->function, node->name);
+        if (object && object->kind != OBJECT_LIBRARY &&
+            !is_local(search, node->name, IS_ASSIGNED)) {
+            note_if_constant(search, node, object);
         }
         return;
-    case NODE_ATTRIBUTE:
-        note_if_constant(search, node, resolve(search, node));
-        enqueue(search, dotted_is_into_library(node) ? NULL : node->child, NULL);
+    }
+    case NODE_NUMBER:
         return;
+    case NODE_ATTRIBUTE: {
+        const Object *object = resolve(search, node);
+        note_if_constant(search, node, object);
+        bool is_defined = object_is(object, OBJECT_CONSTANT) &&
+                          object_is(resolve(search, node->child), OBJECT_UNKNOWN);
+        enqueue(search, is_defined ? NULL : node->child, NULL);
+        return;
+    }
     case NODE_CALL:
-        enqueue(search, visit_call(search, node), NULL);
+        if (!statics_replacement(search->instance, node)) {
+            enqueue(search, visit_call(search, node), NULL);
+        }
         return;
     case NODE_ASSIGN:
         visit_assignment(search, node);
@@ -196,34 +235,43 @@ static void visit(Search *search, const Node *node) {
     case NODE_FOR:
         enqueue_parts(search, node);
         return;
+    case NODE_DICTIONARY: // Python has all the keys before the values
+        for (int values = 0; values < 2; values++) {
+            FOR_EACH_CHILD(part, node) {
+                enqueue(search, (part->relation == TOKEN_COLON) == values ? part : part->next,
+                        part->next);
+            }
+        }
+        return;
     default:
         if (node_kind_is_for_host(node->kind)) {
-            module_reject_construct(search->module, node);
+            if (!is_in_body(search, node) || search->instance->has_late_statics) {
+                refuse_unsupported(search->program, node, "this construct here");
+            }
+            refuse_construct(search->program, node);
         }
     }
     enqueue(search, node->child, NULL);
 }
 
-const Reference *references_find(Module *module, Function *function) {
-    // A byte of source makes no more than four nodes.
-    Run *run =
-        (Run *)buffer_reserve(module->queue, (4 * module->source->text.length + 1) * sizeof *run);
-    Search search = {module, function, ++module->names->search_count, .queue_end = run};
-    Mentions sought = module->globals | MENTIONS_NOTABLE;
-    function->launch_rank = 1;
-    FOR_EACH_CHILD(parameter, function->node->child) {
-        parameter->name->parameter_in = search.number;
+const Reference *references_find(Program *program, Instance *instance) {
+    const Node *function = instance->function->node;
+    size_t most = 2 * function_node_count(instance->function) + 1;
+    Run *run = arena_take(program->arena, most * sizeof *run);
+    Search search = {program, instance, .queue_end = run};
+    search.found_end = &search.found;
+    instance->launch_rank = 1;
+    FOR_EACH_CHILD(parameter, function->child) {
+        name_map_enter(&search.locals, program->arena, parameter->name)->number = IS_PARAMETER;
     }
-    if (module->target->hashes_whole_scope) {
-        mark_all_assigned(&search, node_child(function->node, 1));
+    if (program->target->hashes_whole_scope) {
+        mark_all_assigned(&search, node_child(function, 1));
     }
-    for (enqueue_parts(&search, function->node); run < search.queue_end;) {
+    for (enqueue_parts(&search, function); run < search.queue_end;) {
         const Node *node = run->first;
         run->first = node->next;
         run += node->next == run->end;
-        if (node->mentions & sought) {
-            visit(&search, node);
-        }
+        visit(&search, node);
     }
     return search.found;
 }

@@ -1,8 +1,8 @@
 // The constants, types and functions that a function mentions, in the order in which Warp meets
-// them: breadth first, as Python's ast.walk goes. Only branches that may hold one are followed.
+// them: breadth first, as Python's ast.walk goes.
 #pragma once
 
-#include "compiler/module/module.h"
+#include "compiler/module/program.h"
 
 typedef struct Reference Reference;
 
@@ -12,5 +12,5 @@ struct Reference {
     Reference *next;
 };
 
-// Also sets the function's launch_rank.
-const Reference *references_find(Module *module, Function *function);
+// Also sets the instance's launch_rank.
+const Reference *references_find(Program *program, Instance *instance);

@@ -1,7 +1,9 @@
 // The syntax tree of a Python module.
 //
 // Every node has the same form: a kind, a list of children, and at most one other detail. The
-// comment on each kind lists its children in order; `?` marks one that may be a NODE_ABSENT.
+// comment on each kind lists its children in order; `?` marks one that may be a NODE_ABSENT. Where
+// a part's place does not say what it is, as in a comprehension, a dictionary or a `try`, its
+// `relation` is the token before it.
 #pragma once
 
 #include "compiler/syntax/names.h"
@@ -31,7 +33,7 @@ typedef enum {
     NODE_IMPORT_FROM, // `text` is the module; ALIAS...
     NODE_ALIAS,       // `text` is what is imported; the NAME that it binds?  `op` may be `as`
     NODE_GLOBAL,      // NAME...
-    NODE_OTHER_STATEMENT, // host code only: `text` describes it; its parts...
+    NODE_OTHER_STATEMENT, // host code only: `op` begins it, `text` describes it; its parts...
 
     NODE_NAME,            // `name`
     NODE_NUMBER,          // `number`, which may be True or False
@@ -52,8 +54,8 @@ typedef enum {
     NODE_BOOLEAN,         // `op` is `and` or `or`; operands...
     NODE_COMPARE,         // operands..., each but the first with its `relation`
     NODE_CONDITIONAL,     // test, value if true, value if false
-    NODE_COMPREHENSION,   // host code only: its parts...
-    NODE_OTHER_EXPRESSION // host code only: `text` describes it; its parts...
+    NODE_COMPREHENSION,   // host code only: element, parts...  `op` is its bracket, unless round
+    NODE_OTHER_EXPRESSION // host code only: as a NODE_OTHER_STATEMENT
 } NodeKind;
 
 typedef struct {
@@ -61,19 +63,24 @@ typedef struct {
     uint32_t first_line;  // of the first decorator
     uint32_t last_line;   // of the last statement
     uint32_t body_column; // in bytes; 0 if the body is on the line of the `def`
+    uint32_t first_node;  // by serial
+    uint32_t node_count;
 } Definition;
 
 typedef struct Node Node;
 
 struct Node {
-    uint8_t kind;     // NodeKind
-    uint8_t op;       // TokenKind
-    uint8_t relation; // TokenKind
-    bool is_target;   // a NAME that is being bound
-    uint16_t height;  // the parser bounds it, so walks may recurse
-    uint32_t line;    // where Python says that the node begins
+    uint8_t kind;        // NodeKind
+    uint8_t op;          // TokenKind
+    uint8_t relation;    // TokenKind
+    bool is_target : 1;  // a NAME that is being bound
+    bool is_negated : 1; // its relation is `is not`
+    uint16_t height;     // the parser bounds it, so walks may recurse
+    uint16_t file;       // the `number` of its Source
+    uint32_t line;       // where Python says that the node begins
     uint32_t offset;
-    Mentions mentions;
+    uint32_t end;    // of an argument of a call, without any parentheses around it
+    uint32_t serial; // in its file; those of a definition are consecutive
     Node *child;
     Node *next;
     union {

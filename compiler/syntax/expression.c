@@ -92,10 +92,11 @@ static RARE Node *parse_comprehension(Parser *parser, const Token *first, Node *
     while (at_comprehension(parser)) {
         parser_accept(parser, TOKEN_ASYNC);
         parser_expect(parser, TOKEN_FOR);
-        parser_add(parser, &node, parse_star_targets(parser));
+        parser_add(parser, &node, parser_after(parse_star_targets(parser), TOKEN_FOR));
         parser_expect(parser, TOKEN_IN);
         do {
-            parser_add(parser, &node, parse_disjunction(parser));
+            TokenKind introducer = parser->token[-1].kind;
+            parser_add(parser, &node, parser_after(parse_disjunction(parser), introducer));
         } while (parser_accept(parser, TOKEN_IF));
     }
     return node.node;
@@ -124,14 +125,17 @@ static RARE Node *parse_display(Parser *parser, NodeKind kind, TokenKind closer)
                    is_merge ? parse_prefixed(parser, NODE_STARRED, parse_bitwise_or)
                             : parse_star_expression(parser));
         if (kind == NODE_DICTIONARY && parser_accept(parser, TOKEN_COLON)) {
-            parser_add(parser, &display, parse_expression(parser));
+            parser_add(parser, &display, parser_after(parse_expression(parser), TOKEN_COLON));
         }
         if (!parser_accept(parser, TOKEN_COMMA)) {
             break;
         }
     }
-    Node *node =
-        at_comprehension(parser) ? parse_comprehension(parser, first, display.node) : display.node;
+    Node *node = display.node;
+    if (at_comprehension(parser)) {
+        node = parse_comprehension(parser, first, display.node);
+        node->op = first->kind;
+    }
     parser_expect(parser, closer);
     return node;
 }
@@ -166,7 +170,11 @@ static Node *parse_strings(Parser *parser) {
         is_text &= literal_is_text(*piece->text);
         parser_add(parser, &joined, piece);
     }
-    return is_text ? node : begin_other(parser, first, "an f-string or bytes").node;
+    if (is_text) {
+        return node;
+    }
+    Builder other = begin_other(parser, first, "an f-string or bytes");
+    return parser_add(parser, &other, node);
 }
 
 static RARE Node *parse_yield(Parser *parser) {
@@ -222,10 +230,21 @@ static inline Node *parse_argument(Parser *parser) {
     return at_comprehension(parser) ? parse_comprehension(parser, first, value) : value;
 }
 
+// The node has been read from `first` on, perhaps with parentheses around it.
+static uint32_t end_of(const Parser *parser, const Token *first, const Node *node) {
+    const Token *last = parser->token - 1;
+    for (; first->offset < node->offset && first < last; first++) {
+        last--;
+    }
+    return last->offset + parser_token_length(last);
+}
+
 // From after the opening parenthesis.
 Node *parse_arguments(Parser *parser, Builder *call) {
     for (bool after_keyword = false; !parser_at(parser, TOKEN_CLOSE_PAREN);) {
+        const Token *first = parser->token;
         Node *argument = parse_argument(parser);
+        argument->end = end_of(parser, first, argument);
         if (after_keyword && argument->kind != NODE_KEYWORD && argument->kind != NODE_STARRED) {
             source_reject(parser->source, argument->offset,
                           "a positional argument follows a keyword argument");
@@ -276,7 +295,7 @@ static Node *parse_slices(Parser *parser) {
 
 static Node *parse_call(Parser *parser, const Token *first, Node *callee) {
     Builder call = parser_begin(parser, NODE_CALL, first);
-    parser_add(parser, &call, callee)->mentions = mentions_as_path(callee->mentions);
+    parser_add(parser, &call, callee);
     return parse_arguments(parser, &call);
 }
 
@@ -292,7 +311,6 @@ static Node *parse_trailers(Parser *parser, const Token *first, Node *node) {
         if (parser_accept(parser, TOKEN_DOT)) {
             node = wrap(parser, NODE_ATTRIBUTE, first, node);
             node->name = parser_name(parser);
-            node->mentions = mentions_as_path(node->mentions | node->name->mentions);
         }
         if (parser_accept(parser, TOKEN_OPEN_PAREN)) {
             node = parse_call(parser, first, node);
@@ -360,7 +378,7 @@ static inline int binding_of(TokenKind kind) {
     return BINDINGS[kind];
 }
 
-// Kernels have no use for `in` and `is`, so `not in` and `is not` are not told apart from them.
+// `not in` is known by its `not`, and `is not` by its `is`.
 static TokenKind parse_relation(Parser *parser) {
     TokenKind kind = parser->token++->kind;
     if (kind == TOKEN_NOT) {
@@ -379,8 +397,10 @@ static Node *parse_chain(Parser *parser, const Token *first, Node *head, int bin
     parser_add(parser, &chain, head);
     while (binding_of(parser->token->kind) == binding) {
         TokenKind relation = parse_relation(parser);
+        bool is_negated = relation == TOKEN_IS && parser->token[-1].kind == TOKEN_NOT;
         Node *operand = parse_operators(parser, binding + 1);
         operand->relation = compares ? relation : 0;
+        operand->is_negated = is_negated;
         parser_add(parser, &chain, operand);
     }
     return chain.node;
@@ -401,8 +421,7 @@ static Node *parse_conditional(Parser *parser, const Token *first, Node *if_true
     return parser_add(parser, &node, parse_expression(parser));
 }
 
-static OUT_OF_LINE Node *parse_infixes(Parser *parser, const Token *first, Node *left,
-                                       int loosest) {
+static Node *parse_infixes(Parser *parser, const Token *first, Node *left, int loosest) {
     for (int binding; (binding = binding_of(parser->token->kind)) >= loosest;) {
         if (binding > BINDS_COMPARISON) {
             TokenKind op = parser->token++->kind;
@@ -418,7 +437,7 @@ static OUT_OF_LINE Node *parse_infixes(Parser *parser, const Token *first, Node 
     return left;
 }
 
-static OUT_OF_LINE Node *parse_other_operand(Parser *parser, int loosest) {
+static Node *parse_other_operand(Parser *parser, int loosest) {
     switch (parser->token->kind) {
     case TOKEN_MINUS:
     case TOKEN_PLUS:
@@ -446,12 +465,13 @@ static Node *parse_operators(Parser *parser, int loosest) {
 
 static RARE Node *parse_walrus(Parser *parser) {
     Builder node = begin_other(parser, parser->token, "':='");
+    node.node->op = TOKEN_WALRUS;
     parser_add(parser, &node, parser_mark_target(parser, parse_atom(parser)));
     parser->token++;
     return parser_add(parser, &node, parse_expression(parser));
 }
 
-IN_LINE Node *parse_expression(Parser *parser) {
+Node *parse_expression(Parser *parser) {
     parser_descend(parser);
     return parser_ascend(parser, parser_at(parser, TOKEN_LAMBDA) ? parse_lambda(parser)
                                  : parser_at(parser, TOKEN_YIELD)
@@ -459,7 +479,7 @@ IN_LINE Node *parse_expression(Parser *parser) {
                                      : parse_operators(parser, BINDS_CONDITIONAL));
 }
 
-IN_LINE Node *parse_named_expression(Parser *parser) {
+Node *parse_named_expression(Parser *parser) {
     bool is_walrus = parser_at(parser, TOKEN_NAME) && parser->token[1].kind == TOKEN_WALRUS;
     return is_walrus ? parse_walrus(parser) : parse_expression(parser);
 }

@@ -294,11 +294,7 @@ static inline void change_indent(Lexer *lexer, Indents *indents, Indent indent) 
     }
 }
 
-// All are sent for first, so that they wait for memory together.
 static void look_up_names(Names *names, const char *text, Token **first, Token **end) {
-    for (Token **named = first; named < end; named++) {
-        names_prefetch(names, (Str){text + (*named)->offset, (*named)->length});
-    }
     for (Token **named = first; named < end; named++) {
         Token *token = *named;
         Name *name = names_intern(names, (Str){text + token->offset, token->length});

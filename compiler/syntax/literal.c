@@ -220,7 +220,6 @@ static const char *read_digits(const char *cursor, int base, int most, uint32_t 
 // `cursor` is just past the backslash. Returns the end of the escape.
 static const char *read_escape(const Source *source, const char *cursor, uint32_t *character) {
     static const char LETTERS[] = "\\'\"abfnrtv";
-    uint32_t offset = cursor - 1 - source->text.data;
     const char *letter = strchr(LETTERS, *cursor);
     int width = *cursor == 'x' ? 2 : *cursor == 'u' ? 4 : *cursor == 'U' ? 8 : 0;
     if (letter) {
@@ -231,25 +230,62 @@ static const char *read_escape(const Source *source, const char *cursor, uint32_
         return read_digits(cursor, 8, 3, character);
     }
     if (*cursor == 'N') {
-        source_unsupported(source, offset, "a character given by its Unicode name");
+        source_unsupported(source, cursor - 1 - source->text.data,
+                           "a character given by its Unicode name");
     }
     if (width > 0 && (read_digits(cursor + 1, 16, width, character) != cursor + 1 + width ||
                       *character > 0x10ffff)) {
-        source_reject(source, offset, "this is not a valid escape");
+        source_reject(source, cursor - 1 - source->text.data, "this is not a valid escape");
     }
     *character = width > 0 ? *character : '\\';
     return width > 0 ? cursor + 1 + width : cursor;
 }
 
-void literal_append_escaped(const Source *source, Str literal, Buffer *out) {
+// Of the escapes that read_escape may refuse, only two hexadecimal digits are worth following.
+static bool is_simple_escape(const char *cursor) {
+    return *cursor == 'x' ? digit_value(cursor[1]) < 16 && digit_value(cursor[2]) < 16
+                          : !strchr("NuU", *cursor);
+}
+
+bool literal_append_value(Str literal, Buffer *out) {
+    bool is_raw = has_prefix(literal.data, 'r');
+    Str quotes = opening_quotes(literal.data);
+    const char *end = literal.data + literal.length - quotes.length;
+    for (const char *cursor = quotes.data + quotes.length; cursor < end;) {
+        const char *escape = is_raw ? NULL : memchr(cursor, '\\', (size_t)(end - cursor));
+        buffer_append(out, str_between(cursor, escape ? escape : end));
+        uint32_t character = 0;
+        if (!escape || escape[1] == '\n') {
+            cursor = escape ? escape + 2 : end;
+            continue;
+        }
+        if (!is_simple_escape(escape + 1)) {
+            return false;
+        }
+        cursor = read_escape(NULL, escape + 1, &character);
+        if (character == 0 || character >= 0x80) {
+            return false;
+        }
+        buffer_append_char(out, (char)character);
+    }
+    return !has_prefix(literal.data, 'b') && !has_prefix(literal.data, 't');
+}
+
+void literal_append_escaped(const Source *source, Str literal, size_t margin, Buffer *out) {
     bool is_raw = has_prefix(literal.data, 'r');
     Str quotes = opening_quotes(literal.data);
     const char *end = literal.data + literal.length - quotes.length;
     for (const char *cursor = quotes.data + quotes.length; cursor < end;) {
         uint32_t character = 0;
-        // Warp reads the function with its blank lines emptied, even inside a string.
+        // Warp reads the function without its margin and with its blank lines emptied, even inside
+        // a string.
         if (cursor[-1] == '\n' && cursor[strspn(cursor, " \t")] == '\n') {
             cursor += strspn(cursor, " \t");
+        } else if (cursor[-1] == '\n') {
+            cursor += margin;
+        }
+        if (cursor >= end) {
+            break;
         }
         if (*cursor != '\\' || is_raw) {
             cursor += text_decode(str_between(cursor, end), &character);

@@ -17,5 +17,10 @@ bool literal_is_text(Str literal);
 // Fails for an imaginary number, and for an int beyond INTEGER_LIMIT.
 bool literal_number(Str literal, Arena *arena, Number *number);
 
-// Appends the value of a text literal, with every character outside printable ASCII escaped.
-void literal_append_escaped(const Source *source, Str literal, Buffer *out);
+// Appends the value of a text literal, or of a formatted one with its fields as they are written.
+// Fails for bytes, and for an escape that stands for anything but ASCII.
+bool literal_append_value(Str literal, Buffer *out);
+
+// Appends the value of a text literal in a function that is indented by `margin` bytes, with every
+// character outside printable ASCII escaped.
+void literal_append_escaped(const Source *source, Str literal, size_t margin, Buffer *out);

@@ -29,12 +29,13 @@ static const Str *keep(Parser *parser, Str text) {
 const Str *parser_text_from(Parser *parser, const Token *first) {
     const Token *last = parser->token - 1;
     const char *text = parser->source->text.data;
-    size_t length = token_has_name(last) ? last->name->text.length : last->length;
-    return keep(parser, str_between(text + first->offset, text + last->offset + length));
+    return keep(parser,
+                str_between(text + first->offset, text + last->offset + parser_token_length(last)));
 }
 
 Builder parser_begin_other(Parser *parser, NodeKind kind, const Token *first, const char *what) {
     Builder other = parser_begin(parser, kind, first);
+    other.node->op = first->kind;
     other.node->text = keep(parser, str_from(what));
     return other;
 }

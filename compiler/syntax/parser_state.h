@@ -8,6 +8,7 @@ typedef struct {
     Arena *arena;
     const Token *token;
     unsigned depth;
+    uint32_t node_count;
 } Parser;
 
 // A node that is being given its children.
@@ -59,8 +60,11 @@ static inline Node *parser_ascend(Parser *parser, Node *node) {
 
 static inline Node *parser_leaf(Parser *parser, NodeKind kind, const Token *first) {
     Node *node = arena_take(parser->arena, sizeof *node);
-    *node = (Node){.kind = kind, .line = first->line, .offset = first->offset};
-    node->mentions = node_kind_is_for_host(kind) ? MENTIONS_NOTABLE : 0;
+    *node = (Node){.kind = kind,
+                   .file = parser->source->number,
+                   .line = first->line,
+                   .offset = first->offset,
+                   .serial = parser->node_count++};
     return node;
 }
 
@@ -78,7 +82,6 @@ static inline Node *parser_add(Parser *parser, Builder *parent, Node *child) {
     Node *node = parent->node;
     *parent->tail = child;
     parent->tail = &child->next;
-    node->mentions |= child->mentions;
     node->height = child->height >= node->height ? child->height + 1 : node->height;
     if (node->height > PARSER_MAX_DEPTH) {
         parser_too_deep(parser);
@@ -88,8 +91,16 @@ static inline Node *parser_add(Parser *parser, Builder *parent, Node *child) {
 
 static inline Node *parser_set_name(Node *node, Name *name) {
     node->name = name;
-    node->mentions |= name->mentions;
     return node;
+}
+
+static inline Node *parser_after(Node *node, TokenKind introducer) {
+    node->relation = introducer;
+    return node;
+}
+
+static inline size_t parser_token_length(const Token *token) {
+    return token_has_name(token) ? token->name->text.length : token->length;
 }
 
 // The source text from `first` to the last token read.

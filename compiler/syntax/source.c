@@ -22,7 +22,7 @@ static void locate(const Source *source, uint32_t offset, DiagnosticKind kind) {
     }
     Diagnostic *diagnostic = source->diagnostic;
     diagnostic->kind = kind;
-    diagnostic->file_name = source->name;
+    diagnostic->file_name = source->path ? source->path : source->name;
     diagnostic->line = line_number;
     diagnostic->column = text_count_characters(str_between(line, place)) + 1;
     diagnostic->source_line = str_between(line, memchr(place, '\n', (size_t)(end - place)));

@@ -10,7 +10,9 @@
 #include <setjmp.h>
 
 typedef struct {
-    const char *name;
+    const char *name;            // as Warp's comments quote it
+    const char *path;            // as messages do, if that is different
+    uint16_t number;             // among the files of its program
     Str text;                    // UTF-8 with \n line ends, ending in a newline and then a NUL
     const uint32_t *line_starts; // from line 1; one more entry marks the end
     uint32_t line_count;

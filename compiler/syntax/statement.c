@@ -238,9 +238,10 @@ static RARE Node *parse_try(Parser *parser) {
         }
         parser_add(parser, &node, parse_block(parser));
     }
-    parser_add(parser, &node, parse_else(parser));
-    return parser_accept(parser, TOKEN_FINALLY) ? parser_add(parser, &node, parse_block(parser))
-                                                : node.node;
+    parser_add(parser, &node, parser_after(parse_else(parser), TOKEN_ELSE));
+    return parser_accept(parser, TOKEN_FINALLY)
+               ? parser_add(parser, &node, parser_after(parse_block(parser), TOKEN_FINALLY))
+               : node.node;
 }
 
 // The token after the bracket that closes the one at `token`.
@@ -264,7 +265,7 @@ static RARE Node *parse_with(Parser *parser) {
     do {
         parser_add(parser, &node, parse_named_expression(parser));
         if (parser_accept(parser, TOKEN_AS)) {
-            parser_add(parser, &node, parse_target(parser));
+            parser_add(parser, &node, parser_after(parse_target(parser), TOKEN_AS));
         }
     } while (parser_accept(parser, TOKEN_COMMA) && !parser_at(parser, TOKEN_CLOSE_PAREN));
     if (in_parentheses) {
@@ -357,6 +358,7 @@ static Node *parse_definition_body(Parser *parser, Definition *definition) {
         last--;
     }
     definition->last_line = last->line;
+    definition->node_count = parser->node_count - definition->first_node;
     return body;
 }
 
@@ -377,6 +379,7 @@ static Node *parse_decorators(Parser *parser) {
 static Node *parse_definition(Parser *parser) {
     Definition *definition = ARENA_NEW(parser->arena, Definition);
     definition->first_line = parser->token->line;
+    definition->first_node = parser->node_count;
     Node *decorators = parse_decorators(parser);
     bool is_class = parser_at(parser, TOKEN_CLASS);
     Builder node = parser_begin(parser, is_class ? NODE_CLASS : NODE_FUNCTION, parser->token);

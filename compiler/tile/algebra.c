@@ -127,7 +127,7 @@ Value *tile_fourier(RuleCall *call) {
         rule_reject(call, "needs rows of vec2f or vec2d, in a tile that is in registers");
     }
     long long length = tile->shape.sizes[tile->shape.rank - 1];
-    long long block_dim = lowering->module->block_dim;
+    long long block_dim = lowering->program->settings->block_dim;
     if ((length & (length - 1)) != 0 || length % block_dim != 0) {
         UNSUPPORTED(lowering, call->where,
                     "an FFT whose length is no power of two, or no multiple of the block's size");
@@ -138,7 +138,7 @@ Value *tile_fourier(RuleCall *call) {
                   "/* scalar */ 0, /* scalar */ 0, wp::vec2%c, %lld, %lld, %lld, ",
                   element.scalar == SCALAR_FLOAT32 ? 'f' : 'd', workspace,
                   dimensions_volume(&tile->shape) / length, length / block_dim);
-    Str *texts = ARENA_ARRAY(lowering->module->arena, Str, 2);
+    Str *texts = ARENA_ARRAY(lowering->program->arena, Str, 2);
     texts[0] = texts[1] = lowering_end_text(lowering);
     call->callee.leading = texts;
     lowering->body->borrows_shared_memory |= workspace > 0;

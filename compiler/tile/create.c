@@ -53,7 +53,7 @@ Value *tile_of_threads(RuleCall *call) {
     rule_instantiate_sizes(call, shape.sizes, shape.rank == 2 ? 2 : 0);
     rule_instantiate_type(call, element);
     rule_instantiate_sizes(call, shape.sizes, shape.rank == 1);
-    shape.sizes[shape.rank++] = call->lowering->module->block_dim;
+    shape.sizes[shape.rank++] = call->lowering->program->settings->block_dim;
     rule_pass(call, value);
     return rule_finish(call, tile_in_registers(call, element, shape));
 }
@@ -61,15 +61,15 @@ Value *tile_of_threads(RuleCall *call) {
 Value *tile_to_threads(RuleCall *call) {
     const Tile *tile = tile_given(call, 0);
     const Dimensions *shape = &tile->shape;
-    unsigned block_dim = call->lowering->module->block_dim;
+    unsigned block_dim = call->lowering->program->settings->block_dim;
     if (shape->sizes[shape->rank - 1] != block_dim) {
         rule_reject(call, "needs a tile whose last extent is the block's size, %u: see --block-dim",
                     block_dim);
     }
     Type type = tile->element;
     if (shape->rank > 1) {
-        if (shape->rank > 3 || type.kind != TYPE_SCALAR || shape->sizes[0] > MODULE_MAX_LENGTH ||
-            shape->sizes[shape->rank - 2] > MODULE_MAX_LENGTH) {
+        if (shape->rank > 3 || type.kind != TYPE_SCALAR || shape->sizes[0] > PROGRAM_MAX_LENGTH ||
+            shape->sizes[shape->rank - 2] > PROGRAM_MAX_LENGTH) {
             UNSUPPORTED(call->lowering, call->where, "a tile that makes no vector or matrix");
         }
         type = shape->rank == 2
@@ -81,7 +81,7 @@ Value *tile_to_threads(RuleCall *call) {
 }
 
 Value *tile_of_hits(RuleCall *call) {
-    Dimensions shape = {1, {call->lowering->module->block_dim}};
+    Dimensions shape = {1, {call->lowering->program->settings->block_dim}};
     rule_pass_all(call, call->given);
     return rule_finish(call, tile_in_registers(call, type_scalar(SCALAR_INT32), shape));
 }

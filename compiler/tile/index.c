@@ -178,19 +178,17 @@ Value *tile_attribute(Lowering *lowering, const Node *node, const Value *tile) {
     const Tile *layout = tile_of(lowering, tile);
     if (str_is(node->name->text, "dtype")) {
         return lowering_object(
-            lowering, module_object(lowering->module,
+            lowering, object_create(lowering->program,
                                     (Object){.kind = OBJECT_TYPE, .type = layout->element}));
     }
     if (!str_is(node->name->text, "shape")) {
         UNSUPPORTED(lowering, node, "the attribute '%.*s' of a tile", STR_ARGS(node->name->text));
     }
-    Module *module = lowering->module;
-    Object shape = {.kind = OBJECT_SEQUENCE};
-    shape.items = ARENA_ARRAY(module->arena, const Object *, layout->shape.rank);
-    for (; shape.item_count < layout->shape.rank; shape.item_count++) {
-        Constant size = constant_plain(number_int(layout->shape.sizes[shape.item_count]));
-        shape.items[shape.item_count] =
-            module_object(module, (Object){.kind = OBJECT_CONSTANT, .constant = size});
+    Program *program = lowering->program;
+    Objects sizes = {0};
+    while (sizes.count < layout->shape.rank) {
+        objects_add(&sizes, program,
+                    object_number(program, number_int(layout->shape.sizes[sizes.count])));
     }
-    return lowering_object(lowering, module_object(module, shape));
+    return lowering_object(lowering, object_sequence(program, SEQUENCE_TUPLE, sizes));
 }

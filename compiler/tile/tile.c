@@ -8,14 +8,14 @@ Tile *tile_given_shared(const RuleCall *call, size_t position) {
     return tile;
 }
 
-static void mark_tiled(const Module *module, Type element) {
-    Struct *definition = type_is(element, TYPE_STRUCT) ? module_struct(module, element) : NULL;
-    if (!definition || definition->is_tiled || !module->target->tiled_struct_helpers) {
+static void mark_tiled(const Program *program, Type element) {
+    Struct *definition = type_is(element, TYPE_STRUCT) ? program_struct(program, element) : NULL;
+    if (!definition || definition->is_tiled || !program->target->tiled_struct_helpers) {
         return;
     }
     definition->is_tiled = true;
     for (size_t i = 0; i < definition->fields.parameter_count; i++) {
-        mark_tiled(module, signature_type(&definition->fields, i));
+        mark_tiled(program, signature_type(&definition->fields, i));
     }
 }
 
@@ -27,9 +27,9 @@ static Type add(Lowering *lowering, Tile tile) {
     if (!type_is_numeric(tile.element) && !type_is(tile.element, TYPE_STRUCT)) {
         UNSUPPORTED(lowering, lowering->node, "a tile of %s", TYPE_NAME(lowering, tile.element));
     }
-    mark_tiled(lowering->module, tile.element);
+    mark_tiled(lowering->program, tile.element);
     lowering_spend(lowering, sizeof tile);
-    return module_tile_type(lowering->module, lowering->node, tile);
+    return program_tile_type(lowering->program, lowering->node, tile);
 }
 
 static Type add_packed(const RuleCall *call, Type element, Dimensions shape, bool is_shared) {
@@ -69,7 +69,7 @@ Type tile_viewing(const RuleCall *call, Tile layout) {
 }
 
 Type tile_either_type(Lowering *lowering, Type first, Type second) {
-    const Layouts *layouts = &lowering->module->layouts;
+    const Layouts *layouts = &lowering->program->layouts;
     bool prefers_second =
         layouts_tile(layouts, first)->is_shared && !layouts_tile(layouts, second)->is_shared;
     Type type = prefers_second ? second : first;
@@ -78,7 +78,7 @@ Type tile_either_type(Lowering *lowering, Type first, Type second) {
         return type;
     }
     layout.is_view = false;
-    return module_tile_type(lowering->module, lowering->node, layout);
+    return program_tile_type(lowering->program, lowering->node, layout);
 }
 
 void tile_require_element(const RuleCall *call, const Tile *tile, Type type) {
@@ -97,7 +97,7 @@ void tile_require_alike(const RuleCall *call, const Tile *a, const Tile *b) {
 
 static void lead_with(RuleCall *call, Str space, Str name) {
     Lowering *lowering = call->lowering;
-    Str *texts = ARENA_ARRAY(lowering->module->arena, Str, 2);
+    Str *texts = ARENA_ARRAY(lowering->program->arena, Str, 2);
     texts[0] = lowering_text(lowering, STR("$0$1, "), WORDS(space, name));
     texts[1] = lowering_text(lowering, STR("$0adj_$1, "), WORDS(space, name));
     call->callee.leading = texts;
@@ -121,14 +121,16 @@ static Type pass_builtin(RuleCall *call, const Builtin *builtin, const Arguments
     return match.results[0];
 }
 
-static Type pass_users(RuleCall *call, Function *first, const Arguments *arguments) {
-    Function *function = overload_find_function(call->lowering, first, arguments);
-    if (!function) {
-        overload_reject(call->lowering, first->signature.name, arguments);
+static Type pass_users(RuleCall *call, Overloads *overloads, const Arguments *arguments) {
+    Instance *instance = function_select(call->lowering, overloads, arguments);
+    if (!instance) {
+        overload_reject(call->lowering, overloads->key, arguments);
     }
-    Values results = function_use(call->lowering, call->where, function)->results;
-    if (results.count != 1) {
-        UNSUPPORTED(call->lowering, call->where, "an `op` that gives no value, or several");
+    Values results = function_use(call->lowering, call->where, instance)->results;
+    const Function *function = instance->function;
+    if (results.count != 1 || function->replay || function->snippets.replay) {
+        UNSUPPORTED(call->lowering, call->where,
+                    "an `op` that gives no value or several, or has a replay");
     }
     lead_with(call, STR(""), function->symbol);
     return results.items[0]->type;

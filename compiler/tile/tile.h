@@ -5,7 +5,7 @@
 #include "compiler/lower/rule.h"
 
 static inline Tile *tile_of(const Lowering *lowering, const Value *value) {
-    return layouts_tile(&lowering->module->layouts, value->type);
+    return layouts_tile(&lowering->program->layouts, value->type);
 }
 
 // The layout of the argument in that position.

@@ -1,18 +1,23 @@
 #include "common/file.h"
 #include "compiler/compiler.h"
 #include "coordinator/cli/command.h"
+#include "coordinator/cli/defines.h"
 #include "coordinator/cli/numbers.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/console.h"
+#include "language/installation.h"
 
 #include <stddef.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 typedef struct {
     Device device;
     bool backward;
     uint32_t block_dim;
+    Buffer defines;
+    const char *python;
     char warp_version[SETTINGS_NAME_BYTES];
 } CompileOptions;
 
@@ -37,6 +42,12 @@ static const Option OPTIONS[] = {
      .offset = offsetof(CompileOptions, block_dim),
      .minimum = 1,
      .maximum = 1024},
+    {.include = DEFINE_OPTIONS, .offset = offsetof(CompileOptions, defines)},
+    {.name = "python",
+     .value = "PATH",
+     .help = "the Python, or virtual environment, from which Warp's own files are read",
+     .parse = values_parse_text,
+     .offset = offsetof(CompileOptions, python)},
     {.include = WARP_OPTIONS, .offset = offsetof(CompileOptions, warp_version)},
     {0},
 };
@@ -51,19 +62,33 @@ static void report_refusal(const Diagnostic *diagnostic) {
 // `shown_path` is what a refusal names, so that an editor can find the place.
 static int compile(SourceFile file, const char *shown_path, const CompileOptions *options) {
     const Target *target = target_find(options->warp_version);
-    Compiler *compiler = compiler_create(target ? target : target_at(0));
-    compiler_set_block_dim(compiler, options->device == DEVICE_CPU ? 1 : options->block_dim);
+    target = target ? target : target_at(0);
+    Installation warp;
+    Error missing;
+    bool has_warp = installation_find(options->python, target->version, &warp, &missing);
+    if (!has_warp && options->python) {
+        return command_fail(STATUS_FAILED, &missing);
+    }
+    Compiler *compiler = compiler_create(target);
+    compiler_configure(compiler,
+                       (CompilerSettings){
+                           .block_dim = options->device == DEVICE_CPU ? 1 : options->block_dim,
+                           .warp_folder = has_warp ? warp.package.text : NULL,
+                           .search_path = getenv("PYTHONPATH"),
+                           .defines = buffer_text(&options->defines),
+                       });
     Diagnostic diagnostic;
     int status = STATUS_FAILED;
     if (compiler_build(compiler, file, options->backward, &diagnostic)) {
         if (compiler_kernel_count(compiler) == 0) {
-            console_say("farm: warning: %s has no @wp.kernel at its top level", shown_path);
+            console_say("farm: warning: %s has no @wp.kernel that importing it defines", shown_path);
         }
         Buffer code = {0};
         compiler_emit_module(compiler, options->device, &code);
         status = command_print_and_free(&code);
     } else {
-        diagnostic.file_name = shown_path;
+        Path place = path_shown(diagnostic.file_name);
+        diagnostic.file_name = diagnostic.file_name == file.name ? shown_path : place.text;
         report_refusal(&diagnostic);
     }
     compiler_destroy(compiler);
@@ -75,6 +100,7 @@ static int run_compile(int count, char **words) {
     const char *path;
     Error error;
     if (!command_parse_one(OPTIONS, count, words, &options, "Python file", &path, &error)) {
+        buffer_free(&options.defines);
         return command_fail(STATUS_USAGE, &error);
     }
     Buffer text = {0};
@@ -82,10 +108,12 @@ static int run_compile(int count, char **words) {
     bool is_read = is_piped ? file_read_descriptor(STDIN_FILENO, "standard input",
                                                    COMPILER_MAX_SOURCE_BYTES, &text, &error)
                             : file_read(path, COMPILER_MAX_SOURCE_BYTES, &text, &error);
-    SourceFile file = {is_piped ? COMPILER_RECORD_FILE : path_base_name(path), buffer_text(&text)};
+    SourceFile file = {is_piped ? COMPILER_RECORD_FILE : path_base_name(path), buffer_text(&text),
+                       is_piped ? NULL : path};
     int status = is_read ? compile(file, is_piped ? "<stdin>" : path_shown(path).text, &options)
                          : command_fail(STATUS_FAILED, &error);
     buffer_free(&text);
+    buffer_free(&options.defines);
     return status;
 }
 
@@ -95,7 +123,8 @@ const Command COMPILE_COMMAND = {
     .summary = "print the module that Warp generates for your own kernels",
     .details =
         "The output is Warp's, byte for byte, or the file is refused with the place and the cause.\n"
-        "The file is not run. - reads standard input, as a file named " COMPILER_RECORD_FILE ".\n"
+        "Its imports are followed, but nothing is run.\n"
+        "- reads standard input, as a file named " COMPILER_RECORD_FILE ".\n"
         "\n"
         "Examples:\n"
         "  farm compile kernels.py > kernels.cu\n"

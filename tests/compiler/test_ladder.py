@@ -4,8 +4,6 @@ import pytest
 
 from support.compiling import KERNELS, shared_error, verdict
 
-UNSUPPORTED = {"49", "52", "62", "63"}
-
 # The line, the column, and some words of the cause.
 REJECTED = {
     "constant_in_dynamic_loop": (9, 9, "'total' is a constant"),
@@ -32,9 +30,8 @@ def files(folder):
 
 @pytest.mark.parametrize("path", files("ladder"))
 def test_ladder(farm, warp, path):
-    expected = "not supported" if path.name[:2] in UNSUPPORTED else "identical"
-    assert verdict(farm, warp, path, "cuda", backward=True) == expected
-    assert verdict(farm, warp, path, "cpu", backward=False) == expected
+    assert verdict(farm, warp, path, "cuda", backward=True) == "identical"
+    assert verdict(farm, warp, path, "cpu", backward=False) == "identical"
 
 
 @pytest.mark.parametrize("path", files("rejected"))

@@ -21,6 +21,7 @@ def chain(first, link, count):
 
 
 FUNCTION = "@wp.func\ndef f{n}(x: float):\n    return f{previous}(x)\n"
+LEAF = "@wp.func\ndef f0(x: float):\n    return x\n"
 STRUCT = "@wp.struct\nclass S{n}:\n    a: S{previous}\n    b: S{previous}\n"
 LOCALS = chain("", "v{n} = x\n", 20000)
 
@@ -35,11 +36,9 @@ BEYOND = {
     "unrolled": (lambda: kernel(nested("for i in range(16):", 12, "x += 1.0")), "32 MiB"),
     "unrolled_idle": (lambda: kernel(nested("for i in range(16):", 12, "pass")), "32 MiB"),
     "long_line": (lambda: kernel(nested("for i in range(16):", 3, "pass #" + "x" * 10**6)), "MiB"),
-    "locals": (lambda: kernel(LOCALS + "if ok: x = 1.0\n" * 20000), "32 MiB"),
     "name": (lambda: kernel("y" * 5000 + " = x"), "name"),
     "calls": (lambda: kernel("f199(x)", chain("f0 = wp.sin\n", FUNCTION, 200)), "more than 100"),
-    "structs": (lambda: kernel("pass", chain("S0 = int\n", STRUCT, 200)), "more than 100"),
-    "definitions": (lambda: kernel("pass", chain("", FUNCTION, 5000)), "4096 definitions"),
+    "structs": (lambda: kernel("S199()", chain("S0 = int\n", STRUCT, 200)), "more than 100"),
     "integer": (lambda: kernel("y = " + "9" * 30), "64 bits"),
 }
 
@@ -47,6 +46,9 @@ WITHIN = {
     "sum": lambda: kernel("y = x" + " + x" * 300),
     "unrolled": lambda: kernel(nested("for i in range(16):", 3, "x += a[i] * 2.0")),
     "statements": lambda: kernel(LOCALS),
+    "branches": lambda: kernel(LOCALS + "if ok: x = 1.0\n" * 20000),
+    "calls": lambda: kernel("f99(x)", chain(LEAF, FUNCTION, 100)),
+    "definitions": lambda: kernel("pass", chain("", FUNCTION, 5000)),
     "structs": lambda: kernel("s = S89()", chain("S0 = int\n", STRUCT, 90)),
 }
 

@@ -147,19 +147,20 @@ ACCEPTED = {
     + using("outer(2.0)", name="second"),
     "redefined_operator": IMPORT + using("P() + P()\n    y += y\n    z = 1.0 + 2.0", ADD),
     "named_like_a_builtin": IMPORT + HELPER.replace("outer", "min") + using("min(1.0)"),
+    "class_changed": IMPORT + using("Settings.DT", CLASSES + "Settings.DT = 2.0"),
+    "changed_by_host": constant("C = 1\nif math.e:\n    C = 2"),
+    "unique_module": IMPORT + using("1", decorator='@wp.kernel(module="unique")'),
     "named_like_warps_own": IMPORT + HELPER.replace("outer", "norm_l2") + using("norm_l2(1.0)"),
 }  # fmt: skip
 
 UNSUPPORTED = {
-    "computed_by_host": (constant("C = len(open(__file__).read())"), "depends on host code"),
-    "imported": (constant("from sys import maxsize as C"), "depends on host code"),
-    "changed_by_host": (constant("C = 1\nif math.e:\n    C = 2"), "depends on host code"),
-    "class_changed": (IMPORT + using("Settings.DT", CLASSES + "Settings.DT = 2.0"), "host code"),
+    "computed_by_host": (constant("C = len(open(__file__).read())"), "--define C=VALUE"),
+    "imported": (constant("from sys import maxsize as C"), "--define sys.maxsize=VALUE"),
+    "changed_by_host": (constant("C = 1\nif open(__file__).read():\n    C = 2"), "depends on C"),
     "other_encoding": (("# coding: big5\n# 核\n" + IMPORT).encode("big5"), "encoding"),
     "respelt_name": (PLAIN + "\N{MICRO SIGN} = 1\n", "NFKC"),
     "star_import": ("from math import *\n" + PLAIN, "import *"),
     "line_directives": (IMPORT + "wp.config.lineinfo = True\n" + KERNEL, "'lineinfo'"),
-    "unique_module": (IMPORT + using("1", decorator='@wp.kernel(module="unique")'), "option"),
 }
 
 BROKEN = {

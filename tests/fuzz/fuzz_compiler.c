@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Compiler **compiler = &compilers[size % 2];
     *compiler = *compiler ? *compiler : compiler_create(target_at(size % 2 * (target_count() - 1)));
     Buffer out = {0};
-    compile(*compiler, (SourceFile){"fuzz.py", {(const char *)data, size}}, &out);
+    compile(*compiler, (SourceFile){"fuzz.py", {(const char *)data, size}, NULL}, &out);
     buffer_free(&out);
 
     Str next = STR("import warp as wp\n@wp.kernel\ndef k(a: int):\n b = a\n");

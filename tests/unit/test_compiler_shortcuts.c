@@ -32,7 +32,7 @@ static size_t check_json_of(Str text) {
     for (size_t i = 0; i < target_count(); i++) {
         Compiler *compiler = compiler_create(target_at(i));
         bool has_kernel =
-            compiler_build(compiler, (SourceFile){"a\"b.py", text}, true, &(Diagnostic){0}) &&
+            compiler_build(compiler, (SourceFile){"a\"b.py", text, NULL}, true, &(Diagnostic){0}) &&
             compiler_kernel_count(compiler) > 0;
         for (CodePart part = CODE_SUPPORT; has_kernel && part <= CODE_BACKWARD; part++) {
             assert_json_is_escaped_text(compiler, DEVICE_CUDA, part);
@@ -73,7 +73,7 @@ static uint64_t shape_with_gap(Compiler *compiler, size_t gap, const char *expre
     Buffer text = {0};
     buffer_printf(&text, "x =%*s%s\n", (int)gap, " ", expression);
     assert_true(
-        compiler_parse(compiler, (SourceFile){"a.py", buffer_text(&text)}, &(Diagnostic){0}));
+        compiler_parse(compiler, (SourceFile){"a.py", buffer_text(&text), NULL}, &(Diagnostic){0}));
     buffer_free(&text);
     return compiler_shape(compiler, SHAPE_VERSION);
 }
@@ -114,7 +114,7 @@ static void a_remembered_overload_admits_no_other_arguments(void **state) {
     for (size_t i = 0; i < COUNT_OF(CALLS); i++) {
         Buffer text = {0};
         buffer_printf(&text, KERNEL_HEAD "    x = %s\n", CALLS[i].call);
-        SourceFile file = {"a.py", buffer_text(&text)};
+        SourceFile file = {"a.py", buffer_text(&text), NULL};
         assert_int_equal(compiler_build(compiler, file, false, &(Diagnostic){0}), CALLS[i].fits);
         buffer_free(&text);
     }
@@ -126,7 +126,7 @@ static void assert_compiles_as_if_afresh(Compiler *used, const Target *target, S
     Buffer results[COUNT_OF(compilers)] = {0};
     for (size_t i = 0; i < COUNT_OF(compilers); i++) {
         Diagnostic diagnostic;
-        if (compiler_build(compilers[i], (SourceFile){"a.py", text}, false, &diagnostic)) {
+        if (compiler_build(compilers[i], (SourceFile){"a.py", text, NULL}, false, &diagnostic)) {
             compiler_emit_module(compilers[i], DEVICE_CUDA, &results[i]);
         } else {
             diagnostic_render(&diagnostic, &results[i]);

@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-enum { CROWD = 3 << NAMES_BUCKET_BITS };
+enum { CROWD = 40000 };
 
 // From 2 to 25 bytes, so on both sides of what a name holds in place. Long ones begin alike.
 static Str numbered(Buffer *text, size_t number) {
@@ -21,9 +21,9 @@ static Str numbered(Buffer *text, size_t number) {
 }
 
 static Names *crowded_names(Name **interned) {
-    Names *names = memory_allocate_aligned(_Alignof(Names), sizeof *names);
+    Names *names = memory_allocate(1, sizeof *names);
     Buffer text = {0};
-    names_begin_module(names);
+    names_trim(names);
     for (size_t i = 0; i < CROWD; i++) {
         interned[i] = names_intern(names, numbered(&text, i));
     }
@@ -37,11 +37,10 @@ static void each_of_more_names_than_buckets_keeps_its_own_text(void **state) {
     Names *names = crowded_names(interned);
     Buffer text = {0};
     for (size_t i = 0; i < CROWD; i++) {
-        assert_ptr_equal(names_find(names, numbered(&text, i)), interned[i]);
+        assert_ptr_equal(names_intern(names, numbered(&text, i)), interned[i]);
         assert_int_equal(interned[i]->text.length, text.length);
         assert_string_equal(interned[i]->text.data, buffer_cstring(&text));
     }
-    assert_null(names_find(names, numbered(&text, CROWD)));
     buffer_free(&text);
     names_free(names);
     free(names);
@@ -53,10 +52,9 @@ static void a_full_table_forgets_its_names_but_not_the_keywords(void **state) {
     Name **interned = memory_allocate(CROWD, sizeof(Name *));
     Names *names = crowded_names(interned);
     Buffer text = {0};
-    names_begin_module(names);
-    for (size_t i = 0; i < CROWD; i++) {
-        assert_null(names_find(names, numbered(&text, i)));
-    }
+    assert_true(names_trim(names));
+    assert_true(names->count < 100);
+    assert_false(names_trim(names));
     assert_int_equal(names_intern(names, STR("while"))->token, TOKEN_WHILE);
     buffer_free(&text);
     names_free(names);

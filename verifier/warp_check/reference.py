@@ -5,6 +5,7 @@ Warp has no public call for this, so the calls into its internals are gathered h
 
 import importlib.util
 import linecache
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from warp._src import context
 
 MODULE_NAME = "kernel"
 BLOCK_DIM = {"cuda": 256, "cpu": 1}
+FOLDER_IN_COMMENT = re.compile(r"^// /.*/(?=[^/]+:\d+$)", re.MULTILINE)
 
 
 @contextmanager
@@ -48,11 +50,16 @@ def import_file(path: Path) -> dict[str, Any]:
 
 
 def current_module() -> Any:
-    return wp.get_module(MODULE_NAME)
+    """The file's own module or, if that has no kernel, the module of its last one."""
+    own = wp.get_module(MODULE_NAME)
+    names = vars(sys.modules[MODULE_NAME]) if MODULE_NAME in sys.modules else {}
+    kernels = [value for value in names.values() if isinstance(value, wp.Kernel)]
+    kernels = [kernel for kernel in kernels if kernel.func.__module__ == MODULE_NAME]
+    return own if own.kernels or not kernels else kernels[-1].module
 
 
 def generate(path: Path, device: str) -> str:
-    """The text of the current module, with the base name of its file in place of the path."""
+    """The text of the current module, with the base name of each file in place of its path."""
     module = current_module()
     block_dim = BLOCK_DIM[device]
     module.options["block_dim"] = block_dim
@@ -65,7 +72,7 @@ def generate(path: Path, device: str) -> str:
         hasher.unique_kernels = _in_source_order(hasher.unique_kernels)
     builder = context.ModuleBuilder(module, {**options, "output_arch": None}, hasher)
     text: str = builder.codegen(device)
-    return text.replace(str(path), path.name)
+    return FOLDER_IN_COMMENT.sub("// ", text.replace(str(path), path.name))
 
 
 def module_text(path: Path, device: str, backward: bool) -> str:

@@ -24,8 +24,8 @@ struct Project {
 };
 
 Project *project_create(void) {
-    Project *project = memory_allocate_aligned(_Alignof(Project), sizeof *project);
-    names_begin_module(&project->names);
+    Project *project = memory_allocate(1, sizeof *project);
+    names_trim(&project->names);
     return project;
 }
 

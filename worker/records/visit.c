@@ -76,7 +76,7 @@ SourceFile visit_module(Visit *visit) {
     buffer_clear(module);
     BUFFER_LITERAL(module, COMPILER_RECORD_PRELUDE);
     buffer_append(module, visit->record->source);
-    return (SourceFile){COMPILER_RECORD_FILE, buffer_text(module)};
+    return (SourceFile){COMPILER_RECORD_FILE, buffer_text(module), NULL};
 }
 
 Compiler *visit_parse(Visit *visit) {

@@ -1,17 +1,14 @@
-#include "compiler/module/container.h"
+#include "compiler/host/container.h"
 
-#include "compiler/module/evaluate.h"
+#include "language/generic.h"
 
 static const Object *refusal(const Object *element) {
     static const Object UNSUPPORTED = {.kind = OBJECT_UNSUPPORTED,
                                        .feature = "this form of a tile's or an array's type"};
-    return object_is(element, OBJECT_UNSUPPORTED) || object_is(element, OBJECT_UNKNOWN)
+    return object_is(element, OBJECT_UNSUPPORTED) || object_is(element, OBJECT_UNKNOWN) ||
+                   object_is(element, OBJECT_FLAWED)
                ? element
                : &UNSUPPORTED;
-}
-
-static const Object *type_object(Module *module, Type type) {
-    return module_object(module, (Object){.kind = OBJECT_TYPE, .type = type});
 }
 
 static bool is_element(const Object *object) {
@@ -23,35 +20,37 @@ static bool read_sizes(const Object *const *sizes, size_t count, Dimensions *ext
     bool fits = count > 0 && count <= LAYOUT_MAX_RANK;
     for (extents->rank = 0; fits && extents->rank < count; extents->rank++) {
         const Object *size = sizes[extents->rank];
-        fits = evaluate_is_int(size, 1, LAYOUT_MAX_ELEMENTS);
+        fits = object_is_int(size, 1, LAYOUT_MAX_ELEMENTS);
         extents->sizes[extents->rank] = fits ? (int64_t)size->constant.number.magnitude : 0;
     }
     return fits && dimensions_volume(extents) <= LAYOUT_MAX_ELEMENTS;
 }
 
 static bool read_shape(const Object *shape, Dimensions *extents) {
-    return object_is(shape, OBJECT_SEQUENCE) ? read_sizes(shape->items, shape->item_count, extents)
-                                             : read_sizes(&shape, 1, extents);
+    return object_is(shape, OBJECT_SEQUENCE)
+               ? read_sizes(shape->items->items, shape->items->count, extents)
+               : read_sizes(&shape, 1, extents);
 }
 
-static const Object *fixed_array(Module *module, const Object *element, const Object *shape) {
+static const Object *fixed_array(Program *program, const Object *element, const Object *shape) {
     Dimensions extents;
     Type array = read_shape(shape, &extents)
-                     ? layouts_fix_array(&module->layouts, module->arena,
+                     ? layouts_fix_array(&program->layouts, program->arena,
                                          type_array(element->type, (int)extents.rank),
                                          dimensions_volume(&extents))
                      : (Type){0};
-    return array.kind == TYPE_VOID ? refusal(element) : type_object(module, array);
+    return array.kind == TYPE_VOID ? refusal(element)
+                                   : object_type(program, array, SPELLED_IN_WARP);
 }
 
-const Object *container_array(Module *module, const Object *factory, const Object *element,
+const Object *container_array(Program *program, const Object *factory, const Object *element,
                               const Object *rank, const Object *shape) {
     Type form = factory->array;
-    if (!is_element(element) || (rank && !evaluate_is_int(rank, 1, LAYOUT_MAX_RANK))) {
+    if (!is_element(element) || (rank && !object_is_int(rank, 1, LAYOUT_MAX_RANK))) {
         return refusal(element);
     }
     if (form.array_kind == ARRAY_FIXED) {
-        return fixed_array(module, element, shape);
+        return fixed_array(program, element, shape);
     }
     // A fabric array keeps Python's own name for its elements, all through the C++.
     if (form.array_kind != ARRAY_INDEXED && element->spelling == SPELLED_IN_PYTHON) {
@@ -60,32 +59,38 @@ const Object *container_array(Module *module, const Object *factory, const Objec
     Type array =
         type_array(element->type, rank ? (int)rank->constant.number.magnitude : form.dimensions);
     array.array_kind = form.array_kind;
-    return type_object(module, array);
+    return object_type(program, array, SPELLED_IN_WARP);
 }
 
-static const Object *tile_type(Module *module, const Node *where, Type element, Dimensions shape) {
+static const Object *tile_type(Program *program, const Node *where, Type element,
+                               Dimensions shape) {
+    if (generic_is(element)) {
+        return refusal(NULL);
+    }
     Tile tile = {.element = element, .shape = shape};
     tile_pack(&tile);
-    return type_object(module, module_tile_type(module, where, tile));
+    return object_type(program, program_tile_type(program, where, tile), SPELLED_IN_WARP);
 }
 
-const Object *container_tile(Module *module, const Node *where, const Object *element,
+const Object *container_tile(Program *program, const Node *where, const Object *element,
                              const Object *shape, size_t argument_count) {
     Dimensions extents;
     return argument_count == 2 && is_element(element) && read_shape(shape, &extents)
-               ? tile_type(module, where, element->type, extents)
+               ? tile_type(program, where, element->type, extents)
                : refusal(element);
 }
 
-const Object *container_subscripted(Module *module, const Node *where, const Object *factory,
+const Object *container_subscripted(Program *program, const Node *where, const Object *factory,
                                     const Object *index) {
     if (factory->helper == HELPER_OTHER_ARRAY) {
-        return container_array(module, factory, index, NULL, NULL);
+        return container_array(program, factory, index, NULL, NULL);
     }
-    const Object *element =
-        object_is(index, OBJECT_SEQUENCE) && index->item_count > 1 ? index->items[0] : NULL;
+    const Object *element = object_is(index, OBJECT_SEQUENCE) && index->items->count > 1
+                                ? index->items->items[0]
+                                : NULL;
     Dimensions extents;
-    return is_element(element) && read_sizes(index->items + 1, index->item_count - 1, &extents)
-               ? tile_type(module, where, element->type, extents)
+    return is_element(element) &&
+                   read_sizes(index->items->items + 1, index->items->count - 1, &extents)
+               ? tile_type(program, where, element->type, extents)
                : refusal(element);
 }

@@ -1,4 +1,4 @@
-#include "compiler/module/arithmetic.h"
+#include "compiler/host/arithmetic.h"
 
 #include <math.h>
 

@@ -2,16 +2,16 @@
 // an object that says why there is none. An argument that was left out is NULL.
 #pragma once
 
-#include "compiler/module/module.h"
+#include "compiler/module/program.h"
 
 // `wp.indexedarray(dtype=float, ndim=2)`; `factory` is a HELPER_OTHER_ARRAY.
-const Object *container_array(Module *module, const Object *factory, const Object *element,
+const Object *container_array(Program *program, const Object *factory, const Object *element,
                               const Object *rank, const Object *shape);
 
 // `wp.tile(dtype=float, shape=(4, 2))`
-const Object *container_tile(Module *module, const Node *where, const Object *element,
+const Object *container_tile(Program *program, const Node *where, const Object *element,
                              const Object *shape, size_t argument_count);
 
 // `wp.indexedarray[float]`, `wp.tile[float, 4, 2]`
-const Object *container_subscripted(Module *module, const Node *where, const Object *factory,
+const Object *container_subscripted(Program *program, const Node *where, const Object *factory,
                                     const Object *index);

@@ -1,0 +1,144 @@
+// Attributes, as host code sees them.
+#include "compiler/host/host.h"
+#include "compiler/host/import.h"
+#include "compiler/module/dotted.h"
+#include "compiler/module/options.h"
+
+static const Object *class_object(Program *program, const Class *class) {
+    return object_create(program, (Object){.kind = OBJECT_CLASS, .definition = class});
+}
+
+// `instance` is NULL if the member is reached through the class.
+static const Object *bound_member(Frame *frame, const Node *where, const Class *class,
+                                  const Object *instance, const Name *name) {
+    Program *program = frame->program;
+    const Object *member = class_member(class, name);
+    if (instance && object_is(member, OBJECT_UNKNOWN)) {
+        host_forget(frame, instance);
+    }
+    if (!object_is(member, OBJECT_CLOSURE)) {
+        return member;
+    }
+    switch (member->closure->binding) {
+    case BINDS_CLASS:
+        return host_bind_method(program, member, class_object(program, class));
+    case BINDS_AS_PROPERTY:
+        return instance ? host_call_with(frame, where, member, instance) : object_unknown();
+    default:
+        return instance && member->closure->binding == BINDS_INSTANCE
+                   ? host_bind_method(program, member, instance)
+                   : member;
+    }
+}
+
+static const Object *instance_attribute(Frame *frame, const Node *where, const Object *owner,
+                                        const Name *name) {
+    const Object *own = environment_own(owner->attributes, name);
+    const Object *member = own ? own : class_member(owner->made_by, name);
+    if (own || (owner->attributes->is_open && !object_is(member, OBJECT_CLOSURE))) {
+        return own ? own : object_unknown();
+    }
+    if (!member) {
+        return class_member(owner->made_by, program_name(frame->program, STR("__getattr__")))
+                   ? object_unknown()
+                   : NULL;
+    }
+    return bound_member(frame, where, owner->made_by, owner->receiver ? owner->receiver : owner,
+                        name);
+}
+
+static const Object *unit_object(Program *program, Unit *unit) {
+    return object_create(program, (Object){.kind = OBJECT_UNIT, .unit = unit});
+}
+
+static const Object *function_attribute(Program *program, const Function *function, Str name) {
+    if (str_is(name, "module")) {
+        return unit_object(program, function->unit);
+    }
+    if (str_is(name, "key") || str_is(name, "__name__")) {
+        return object_string(program, name.length == 3 ? function->key
+                                                       : function->node->definition->name->text);
+    }
+    return object_unknown();
+}
+
+static const Object *closure_attribute(Program *program, const Closure *closure, Str name) {
+    return closure->is_altered            ? object_unknown()
+           : str_is(name, "__name__")     ? object_string(program, closure->name->text)
+           : str_is(name, "__qualname__") ? object_string(program, closure->qualified_name)
+           : str_is(name, "__module__")   ? object_string(program, closure->home->name)
+                                          : object_unknown();
+}
+
+static const Object *type_attribute(Program *program, const Object *owner, const Name *name) {
+    Type type = owner->type;
+    if (type_is_composite(type) && str_is(name->text, "_length_")) {
+        return object_number(program, number_int(type_component_count(type)));
+    }
+    if (type_is_composite(type) && str_is(name->text, "_wp_scalar_type_")) {
+        return object_type(program, type_scalar(type.scalar), SPELLED_IN_WARP);
+    }
+    if (type_is(type, TYPE_SCALAR) && type.scalar < SCALAR_COUNT &&
+        owner->spelling == SPELLED_IN_WARP && str_is(name->text, "__name__")) {
+        return object_string(program, scalar_name(type.scalar));
+    }
+    const Object *member = dotted_member(program, owner, name);
+    return member ? member : object_unknown();
+}
+
+// A method that is not followed may change its receiver.
+static const Object *method_of(Frame *frame, const Object *method, const Object *owner) {
+    return host_bind_method(frame->program, method ? method : object_unknown(), owner);
+}
+
+const Object *host_attribute(Frame *frame, const Node *where, const Object *owner,
+                             const Name *name) {
+    Program *program = frame->program;
+    Str text = name->text;
+    switch (owner->kind) {
+    case OBJECT_LIBRARY:
+        return dotted_member(program, owner, name);
+    case OBJECT_MODULE:
+        return import_attribute(frame, where, owner->module, name);
+    case OBJECT_CLASS:
+        return str_is(text, "__name__")
+                   ? object_string(program, owner->definition->node->definition->name->text)
+               : str_starts_with(text, STR("__")) && !class_member(owner->definition, name)
+                   ? object_unknown()
+                   : bound_member(frame, where, owner->definition, NULL, name);
+    case OBJECT_INSTANCE:
+        return instance_attribute(frame, where, owner, name);
+    case OBJECT_ENUMERATOR:
+        return str_is(text, "value") ? object_constant(program, owner->constant)
+               : class_member(owner->enumeration, name)
+                   ? bound_member(frame, where, owner->enumeration, owner, name)
+                   : object_unknown();
+    case OBJECT_CONSTANT:
+        if (str_is(text, "value") && owner->constant.type.kind == TYPE_SCALAR) {
+            return object_number(program, owner->constant.number);
+        }
+        break;
+    case OBJECT_TYPE:
+        return type_attribute(program, owner, name);
+    case OBJECT_STRING:
+        return method_of(frame, host_string_method(text), owner);
+    case OBJECT_SEQUENCE:
+    case OBJECT_DICTIONARY:
+        return method_of(frame, host_collection_method(owner, text), owner);
+    case OBJECT_CLOSURE:
+        return closure_attribute(program, owner->closure, text);
+    case OBJECT_KERNEL:
+        return str_is(text, "add_overload") ? method_of(frame, NULL, owner)
+                                            : function_attribute(program, owner->kernel, text);
+    case OBJECT_FUNCTION:
+        return function_attribute(program, owner->function->functions[0], text);
+    case OBJECT_UNIT:
+        return str_is(text, "options") ? unit_options(program, owner->unit) : object_unknown();
+    case OBJECT_HOST:
+        return object_unknown();
+    default:
+        break;
+    }
+    const Object *member = dotted_member(program, owner, name);
+    return member ? member : object_failure(program, owner);
+}

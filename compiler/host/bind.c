@@ -1,0 +1,152 @@
+// Assignment to names, attributes and items.
+#include "compiler/host/host.h"
+#include "compiler/host/import.h"
+
+// Outside functions, an unknown value takes the name that it is bound to, by which the user can
+// define it.
+static const Object *name_unknown(Frame *frame, const Name *name, const Object *value) {
+    Program *program = frame->program;
+    Module *module = frame->module;
+    Str own = program_format(program, "%.*s%.*s", STR_ARGS(frame->qualifier), STR_ARGS(name->text));
+    Str full = program_format(program, "%.*s.%.*s", STR_ARGS(module->name), STR_ARGS(own));
+    const Object *defined = import_find_define(program, full);
+    defined = defined || !module->is_main ? defined : import_find_define(program, own);
+    if (defined || value->cause.length > 0) {
+        return defined ? defined : value;
+    }
+    return object_create(program, (Object){.kind = OBJECT_UNKNOWN,
+                                           .cause = module->is_main ? own : full,
+                                           .wrapped = value->wrapped});
+}
+
+void host_bind(Frame *frame, const Name *name, const Object *value) {
+    Program *program = frame->program;
+    const NameEntry *declared = name_map_find(&frame->outer_names, name);
+    Environment *names = declared ? declared->pointer : frame->names;
+    bool is_global = names == &frame->module->globals;
+    if (declared && program->host.doubt) {
+        value = object_unknown();
+    } else if (object_is(value, OBJECT_UNKNOWN) && !declared && (is_global || frame->class)) {
+        value = name_unknown(frame, name, value);
+    }
+    environment_bind(names, program->arena, name, value);
+    frame->module->shadows_builtins |= is_global && builtins_find(program->builtins, name->text);
+}
+
+static void set_on_closure(Closure *closure, const Name *name, const Object *value,
+                           Program *program) {
+    bool is_text = value->kind == OBJECT_STRING && value->text.length > 0;
+    if (str_is(name->text, "__qualname__") && is_text) {
+        closure->qualified_name = value->text;
+    } else if (str_is(name->text, "__name__") && is_text) {
+        closure->name = program_name(program, value->text);
+    } else if (str_starts_with(name->text, STR("__")) && !str_is(name->text, "__doc__")) {
+        closure->is_altered = true;
+    }
+}
+
+static void set_on_function(Program *program, const Object *owner, const Name *name) {
+    if (str_starts_with(name->text, STR("__"))) {
+        return;
+    }
+    Function *function =
+        owner->kind == OBJECT_KERNEL ? owner->kernel : owner->function->functions[0];
+    flaw_note(&function->flaw,
+              flaw_unsupported(program, function->node, "host code sets '%.*s' of this definition",
+                               STR_ARGS(name->text)));
+}
+
+void host_set_attribute(Frame *frame, const Object *owner, const Name *name, const Object *value) {
+    Program *program = frame->program;
+    Arena *arena = program->arena;
+    bool is_shared = owner->kind != OBJECT_INSTANCE && owner->kind != OBJECT_CLOSURE;
+    if (program->host.doubt ||
+        (is_shared && owner->kind != OBJECT_CLASS && program->host.doubtful_imports)) {
+        value = object_unknown();
+    }
+    switch (owner->kind) {
+    case OBJECT_INSTANCE:
+        environment_bind(owner->attributes, arena, name, value);
+        break;
+    case OBJECT_MODULE:
+        environment_bind(&owner->module->globals, arena, name, value);
+        owner->module->shadows_builtins = true;
+        break;
+    case OBJECT_CLASS:
+    case OBJECT_TYPE:
+        if (owner->definition) {
+            environment_bind(owner->definition->members, arena, name, value);
+        }
+        break;
+    case OBJECT_LIBRARY:
+        if (owner->library == LIBRARY_WARP_CONFIG) {
+            environment_bind(&program->config, arena, name, value);
+        }
+        break;
+    case OBJECT_CLOSURE:
+        set_on_closure(owner->closure, name, value, program);
+        break;
+    case OBJECT_KERNEL:
+    case OBJECT_FUNCTION:
+        set_on_function(program, owner, name);
+        break;
+    default:
+        host_forget(frame, owner);
+    }
+}
+
+static void unpack(Frame *frame, const Node *targets, const Object *value) {
+    Objects items = {0};
+    bool fits =
+        host_items(frame->program, value, &items) && items.count == node_child_count(targets);
+    FOR_EACH_CHILD(target, targets) {
+        fits &= target->kind != NODE_STARRED;
+    }
+    if (!fits) {
+        host_escape(frame, targets, value);
+        frame->program->host.surprises++;
+    }
+    size_t index = 0;
+    FOR_EACH_CHILD(target, targets) {
+        host_assign(frame, target, fits ? items.items[index++] : object_unknown());
+    }
+}
+
+// What stands before the first brackets of `m[0][1] = x`, which changes it.
+static void forget_constant_owner(Frame *frame, const Node *node) {
+    while (node->kind == NODE_SUBSCRIPT || node->kind == NODE_ATTRIBUTE) {
+        node = node->child;
+        const Object *owner = node->kind == NODE_CALL ? NULL : evaluate(frame, node);
+        if (object_is(owner, OBJECT_CONSTANT)) {
+            host_forget(frame, owner);
+        }
+    }
+}
+
+void host_assign(Frame *frame, const Node *target, const Object *value) {
+    if (target->kind == NODE_NAME) {
+        host_bind(frame, target->name, value);
+    } else if (target->kind == NODE_TUPLE || target->kind == NODE_LIST) {
+        unpack(frame, target, value);
+    } else if (target->kind == NODE_STARRED) {
+        host_assign(frame, target->child, object_unknown());
+    } else {
+        const Object *owner = evaluate(frame, target->child);
+        if (!object_is_known(owner)) {
+            forget_constant_owner(frame, target->child);
+        }
+        if (target->kind == NODE_ATTRIBUTE) {
+            host_set_attribute(frame, owner, target->name, value);
+        } else {
+            host_set_item(frame, owner, evaluate(frame, target->child->next), value);
+        }
+    }
+}
+
+void host_set_global(Frame *frame, Module *module, const Object *key, const Object *value) {
+    if (key->kind == OBJECT_STRING && key->text.length > 0) {
+        host_set_attribute(frame, &module->object, program_name(frame->program, key->text), value);
+    } else {
+        host_forget_names(&module->globals);
+    }
+}
