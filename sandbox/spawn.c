@@ -63,7 +63,8 @@ static bool place_descriptors(Child *child) {
 }
 
 static bool enter_scratch(Child *child) {
-    return chdir(child->policy->scratch ? child->policy->scratch : "/") == 0;
+    const char *scratch = child->policy->scratch;
+    return (!scratch && !child->confinement) || chdir(scratch ? scratch : "/") == 0;
 }
 
 // A limit of 0 is left as it is.

@@ -6,6 +6,7 @@
 #include "worker/link.h"
 #include "worker/records/jobs.h"
 #include "worker/score/jobs.h"
+#include "worker/verify/verify_job.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
@@ -13,7 +14,7 @@
 
 static const JobType *const JOB_TYPES[] = {
     &GENERATE_JOB_TYPE, &VALIDATE_JOB_TYPE, &ANALYZE_JOB_TYPE, &EXPORT_JOB_TYPE,
-    &HARVEST_JOB_TYPE,  &FIND_JOB_TYPE,     &GRADE_JOB_TYPE,
+    &HARVEST_JOB_TYPE,  &FIND_JOB_TYPE,     &GRADE_JOB_TYPE,   &VERIFY_JOB_TYPE,
 };
 
 enum { JOB_TYPE_COUNT = COUNT_OF(JOB_TYPES) };

@@ -16,7 +16,7 @@ declare -A may_include=(
     [coordinator]="common language compiler generator launch sandbox runner proto"
 )
 # These commands do a worker's job in their own process.
-act_as_worker=" coordinator/commands/worker.c coordinator/commands/sample.c "
+act_as_worker=" coordinator/commands/worker.c coordinator/commands/sample.c coordinator/commands/verify.c "
 
 status=0
 while IFS=: read -r file line directive; do

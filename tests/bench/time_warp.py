@@ -10,9 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from warp_check.record import PRELUDE
 from warp_check.reference import module_text
 
+PRELUDE = "import warp as wp\n\n"
 WARM_UP = 20
 
 sources, backward = json.load(sys.stdin)

@@ -6,16 +6,13 @@ import shutil
 
 import pytest
 
+from verify.reports import faults_by_line
+
 pytestmark = pytest.mark.slow
 
 FIELDS = [
     f"{prefix}_{part}" for prefix in ("cuda", "cpp") for part in ("support", "forward", "backward")
 ]
-
-
-def faults_by_line(report):
-    found = re.findall(r"^\S*pairs\.jsonl:(\d+)(?: \(.*?\))?: (.*(?:\n  .*)*)", report, re.M)
-    return {int(line): fault for line, fault in found}
 
 
 def test_a_fresh_dataset_passes_and_is_left_as_it_was(farm, small_dataset, tmp_path):
@@ -67,8 +64,8 @@ def test_a_bad_record_is_named_and_the_rest_are_still_checked(farm, records, sav
     second_kernel = "\n@wp.kernel\ndef another():\n    pass\n"
     cases = [
         (good, None),
-        ('{"python_source": nothing}', "the line is not JSON"),
-        ({"text": source}, "it has no python_source"),
+        ('{"python_source": nothing}', "not valid JSON"),
+        ({"text": source}, "python_source is missing"),
         (good | {"cuda_forward": 7}, "cuda_forward is not a string"),
         (good | {"metadata": []}, "metadata is not an object"),
         ({"python_source": source}, "holds no code to compare"),
@@ -78,7 +75,7 @@ def test_a_bad_record_is_named_and_the_rest_are_still_checked(farm, records, sav
         (good | {"python_source": "def broken(:\n"}, "Warp rejects the source: SyntaxError"),
         (good | {"python_source": source + second_kernel}, "holds 2 kernels"),
         (good | {"python_source": "raise SystemExit(0)\n"}, "the process exited"),
-        (good | {"python_source": "import os\nos.abort()\n"}, "it crashed: Aborted"),
+        (good | {"python_source": "import os\nos.abort()\n"}, "it crashed"),
         (records[1], None),
     ]
     report = farm("verify", saved(item for item, _ in cases), "--show", 99, status=1).stdout

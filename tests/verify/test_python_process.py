@@ -46,19 +46,19 @@ def as_in_the_background():
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_outlives_a_stopped_check(farm, saved, tmp_path, stop):
-    scratch, note = tmp_path / "scratch", tmp_path / "pid"
+    scratch = tmp_path / "scratch"
     scratch.mkdir()
-    source = f"import os, time\nprint(os.getpid(), file=open({str(note)!r}, 'w'))\ntime.sleep(600)"
+    source = "import os, time\nopen(f'{os.getpid()}.{os.getppid()}.pids', 'w')\ntime.sleep(600)"
     path = saved([{"python_source": source, "cuda_forward": ""}])
     options = {"env": {"TMPDIR": scratch}, "preexec_fn": as_in_the_background}
     with farm.start("verify", path, "--timeout", 600, **options) as process:
         try:
-            wait_until(lambda: note.exists() and note.read_text())
+            [note] = wait_until(lambda: list(scratch.glob("*/*/*.pids")))
             process.send_signal(stop)
             process.communicate(timeout=60)
         finally:
             process.kill()
-    wait_until(lambda: not is_alive(int(note.read_text())))
+    wait_until(lambda: not any(is_alive(int(pid)) for pid in note.stem.split(".")))
     if stop != signal.SIGKILL:
         assert process.returncode == 128 + stop
         assert list(scratch.iterdir()) == []

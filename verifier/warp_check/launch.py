@@ -1,128 +1,122 @@
-"""Launches records' kernels under the launch contract, with Warp's bounds checks on."""
+"""Launches kernels on arguments that come as bytes, and gives back the arrays as bytes."""
 
-import os
-import resource
-import zlib
-from collections.abc import Callable, Sequence
+import ctypes
+import json
 from contextlib import ExitStack
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import warp as wp
+from warp._src import context, types
+from warp._src.codegen import Struct
 
-from . import contract, reference, thread_order
-from .contract import Values
-from .isolation import OUTPUT_READ_BYTES, Child, allow_seconds
-from .record import Check, Fault, Record, Verdict
-
-# For each launch of a kernel, whether it favours the corners of the ranges.
-TRIALS = (False, False, True)
-Results = list[tuple[str, Values]]
-Launcher = Callable[[str, int], Results]  # of a device and a trial
+from . import reference
+from .channel import Fault
+from .generate import saved
 
 
-def gpu_name() -> str | None:
-    """Call this in a child: a process that has used CUDA cannot hand it on by forking."""
-    wp.init()
-    return str(wp.get_device("cuda").name) if wp.is_cuda_available() else None
+def gpu_name() -> list[str]:
+    """Empty if there is no GPU. Raises Fault if there is one that cannot be used."""
+    found, needed = context.runtime.driver_version, context.runtime.min_driver_version
+    if found and needed and found < needed:
+        raise Fault("its driver is for CUDA {}.{}, but Warp needs {}.{}".format(*found, *needed))
+    if not wp.is_cuda_available():
+        return [""]
+    wp.zeros(1, dtype=int, device="cuda").numpy()
+    return [str(wp.get_device("cuda").name)]
 
 
-def run_records(records: Sequence[Record], gpu: bool, timeout: int) -> list[Verdict]:
-    """Builds the kernels as one module, since Warp's headers take longer than a kernel does."""
-    wp.config.mode = "debug"
-    wp.init()
-    thread_order.make_reversible()
-    with reference.fresh_module(backward=False), ExitStack() as files:
-        kernels = [_import_kernel(files.enter_context(record.saved())) for record in records]
-        for device in ["cpu", "cuda"] if gpu else ["cpu"]:
-            wp.load_module(
-                reference.current_module(), device, block_dim=reference.BLOCK_DIM[device]
-            )
-        return [
-            record.verdict(Check.RUN, _run(record, kernel, gpu, timeout))
-            for record, kernel in zip(records, kernels, strict=True)
-        ]
+class Launcher:
+    """Holds one module for one device, until the process ends."""
+
+    def __init__(self) -> None:
+        self._held = ExitStack()
+        self._kernels: list[Any] = []
+        self._device, self._block = "", 0
+
+    def load(self, device: bytes, block: bytes, *modules: bytes) -> None:
+        """Builds the kernels as one module, since Warp's headers take longer than a kernel does.
+
+        It is built for one block size only. For a second, Warp would hash the kernels again, when
+        their locals hide its own names, and could then miss them in the binary.
+        """
+        self._device, self._block = device.decode(), int(block)
+        # Otherwise Warp ignores a launch that fails.
+        wp.config.verify_cuda = self._device == "cuda"
+        if self._device == "cpu":
+            _prefer_a_quick_build()
+        self._held.enter_context(reference.fresh_module(backward=False))
+        for module in modules:
+            names = reference.import_file(self._held.enter_context(saved(module)))
+            self._kernels.append(_own_kernel(names))
+        wp.load_module(reference.current_module(), self._device, block_dim=self._block)
+
+    def launch(self, description: bytes, *contents: bytes) -> list[bytes]:
+        """`contents` are those of the arguments, and then of the arrays."""
+        plan = json.loads(description)
+        kernel = self._kernels[plan["kernel"]]
+        kinds = {parameter.label: parameter.type for parameter in kernel.adj.args}
+        if list(kinds) != plan["arguments"]:
+            raise Fault("the launch does not name the kernel's arguments")
+        values = {
+            name: _value(name, kind, data)
+            for (name, kind), data in zip(kinds.items(), contents, strict=False)
+        }
+        memories = []
+        for array, data in zip(plan["arrays"], contents[len(kinds) :], strict=True):
+            memories.append(wp.array(np.frombuffer(data, np.uint8), device=self._device))
+            _attach(array, memories[-1], kinds, values)
+        arguments = list(values.values())
+        wp.launch(kernel, plan["size"], arguments, device=self._device, block_dim=self._block)
+        return [b"".join(memory.numpy().tobytes() for memory in memories)]
 
 
-def _import_kernel(path: Path) -> Any:
-    names = reference.import_file(path)
-    return next(value for value in names.values() if isinstance(value, wp.Kernel))
+def _prefer_a_quick_build() -> None:
+    for setting, value in [("optimization_level", 0), ("use_precompiled_headers", False)]:
+        if hasattr(wp.config, setting):
+            setattr(wp.config, setting, value)
 
 
-def _run(record: Record, kernel: Any, gpu: bool, timeout: int) -> str | None:
-    allow_seconds(0)
-    launch = partial(_launch, record, kernel, timeout)
-    comparable = not contract.depends_on_thread_order(record.source)
-    try:
-        # A crash must not cost the compiled module.
-        Child(partial(_run_on_cpu, launch, comparable)).result()
-        if gpu:
-            _run_on_gpu(launch, comparable)
-    except Fault as fault:
-        return str(fault)
-    return None
+def _own_kernel(names: dict[str, Any]) -> Any:
+    """Not one that the module imported."""
+    kernels = [value for value in names.values() if isinstance(value, wp.Kernel)]
+    return next(kernel for kernel in kernels if kernel.func.__globals__ is names)
 
 
-def _run_on_cpu(launch: Launcher, comparable: bool) -> None:
-    # What a kernel prints must neither hide a failed bounds check nor fill the disk.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (OUTPUT_READ_BYTES, OUTPUT_READ_BYTES))
-    in_order = [launch("cpu", trial) for trial in range(len(TRIALS))]
-    with thread_order.last_to_first():
-        difference = _lasting_difference(in_order, partial(launch, "cpu"))
-    if difference and comparable:
-        raise Fault(f"it has a race: {difference} when the threads run last to first")
+def _check_size(name: str, size: int, expected: int) -> None:
+    if size != expected:
+        raise Fault(f"the launch has {size} bytes for `{name}`, but Warp has {expected}")
 
 
-def _run_on_gpu(launch: Launcher, comparable: bool) -> None:
-    on_cpu = [launch("cpu", trial) for trial in range(len(TRIALS))]
-    on_gpu = [launch("cuda", trial) for trial in range(len(TRIALS))]
-    difference = _lasting_difference(on_cpu, on_gpu.__getitem__)
-    if difference and comparable:
-        raise Fault(f"the devices disagree: {difference} on the GPU")
+def _value(name: str, kind: Any, data: bytes) -> Any:
+    """None for an array, which comes later."""
+    if isinstance(kind, Struct):
+        instance = kind()
+        _check_size(name, len(data), ctypes.sizeof(instance.__ctype__()))
+        ctypes.memmove(ctypes.addressof(instance.__ctype__()), data, len(data))
+        return instance
+    if hasattr(kind, "ndim"):
+        return None
+    kind = types.type_to_warp(kind)
+    _check_size(name, len(data), types.type_size_in_bytes(kind))
+    if issubclass(kind, ctypes.Array):
+        return kind.from_buffer_copy(data)
+    return np.frombuffer(data, types.warp_type_to_np_dtype[kind]).item()
 
 
-def _lasting_difference(expected: list[Results], actual: Callable[[int], Results]) -> str | None:
-    """Rounding can flip a comparison for one set of inputs, but hardly for all."""
-    first = None
-    for trial, results in enumerate(expected):
-        difference = _first_difference(results, actual(trial))
-        if difference is None:
-            return None
-        first = first or difference
-    return first
-
-
-def _launch(record: Record, kernel: Any, timeout: int, device: str, trial: int) -> Results:
-    allow_seconds(timeout)
-    seed = [zlib.crc32(record.source.encode()), trial]
-    axes = contract.launch_axes(record.source)
-    launch = contract.Launch(kernel, axes, seed, TRIALS[trial], device)
-    wp.launch(kernel, dim=launch.size, inputs=launch.arguments, device=device)
-    results = list(launch.results())
-    for name, values in results:
-        if values.dtype.kind == "f" and (where := _first(~np.isfinite(values))) is not None:
-            inputs = "zeros and range ends among the" if TRIALS[trial] else "uniform"
-            raise Fault(
-                f"{name}{list(where)} is {values[where]} after a launch on {device} "
-                f"(N = {launch.extent}, {inputs} inputs)"
-            )
-    return results
-
-
-def _first_difference(left: Results, right: Results) -> str | None:
-    for (name, expected), (_, actual) in zip(left, right, strict=True):
-        if expected.dtype.kind == "f":
-            tolerance = 1e-2 if expected.dtype == np.float16 else 1e-3
-            differs = ~np.isclose(actual, expected, rtol=tolerance, atol=tolerance)
-        else:
-            differs = actual != expected
-        if (where := _first(differs)) is not None:
-            return f"{name}{list(where)} is {expected[where]}, but {actual[where]}"
-    return None
-
-
-def _first(marks: Values) -> tuple[int, ...] | None:
-    return tuple(np.argwhere(marks)[0].tolist()) if marks.any() else None
+def _attach(
+    array: dict[str, Any], memory: Any, kinds: dict[str, Any], values: dict[str, Any]
+) -> None:
+    """Makes the memory an argument, or a field of one."""
+    argument, *fields = array["name"].split(".")
+    kind = kinds[argument]
+    for field in fields:
+        kind = kind.vars[field].type
+    view = wp.array(ptr=memory.ptr, dtype=kind.dtype, shape=array["shape"], device=memory.device)
+    _check_size(array["name"], memory.size, view.size * types.type_size_in_bytes(view.dtype))
+    if fields:
+        handle = bytes(view.__ctype__())
+        start = ctypes.addressof(values[argument].__ctype__())
+        ctypes.memmove(start + array["offset"], handle, len(handle))
+    else:
+        values[argument] = view

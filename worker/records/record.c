@@ -200,8 +200,7 @@ static bool take_fields(Record *record, Error *error) {
         }
     }
     move_misplaced_cuda(record);
-    return record_has(record, record_main_device(record), CODE_FORWARD) ||
-           error_set(error, "cuda_forward or cpp_forward is missing");
+    return true;
 }
 
 static RecordStatus report_syntax(const JsonCursor *cursor, size_t *lines_before, Error *error) {
@@ -223,8 +222,14 @@ RecordStatus record_read(Record *record, Str json, size_t *lines_before, Error *
     if (!json_cursor_finish(&cursor)) {
         return report_syntax(&cursor, lines_before, error);
     }
-    return take_metadata(record, error) && take_fields(record, error) ? RECORD_READ
-                                                                      : RECORD_BAD_FIELDS;
+    if (!take_metadata(record, error) || !take_fields(record, error)) {
+        return RECORD_BAD_FIELDS;
+    }
+    if (!record_has(record, record_main_device(record), CODE_FORWARD)) {
+        error_set(error, "cuda_forward or cpp_forward is missing");
+        return RECORD_NO_CODE;
+    }
+    return RECORD_READ;
 }
 
 void record_free(Record *record) {

@@ -31,7 +31,7 @@ typedef struct {
     Buffer metadata_strings; // where the metadata is JSON in a string
 } Record;
 
-typedef enum { RECORD_READ, RECORD_BAD_JSON, RECORD_BAD_FIELDS } RecordStatus;
+typedef enum { RECORD_READ, RECORD_BAD_JSON, RECORD_BAD_FIELDS, RECORD_NO_CODE } RecordStatus;
 
 // A record needs a source and a forward kernel. CUDA code under `cpp_forward`, where older data has
 // it, is taken for what it is, and so is metadata that is flattened or in a string. On bad JSON,

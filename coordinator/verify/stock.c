@@ -1,0 +1,89 @@
+#include "coordinator/verify/stock.h"
+
+#include "common/interrupt.h"
+#include "common/memory.h"
+#include "common/random.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { BATCH_BYTES = 6 << 20, READ_AHEAD_BYTES = 64 << 20 };
+
+static StockItem *add_item(Stock *stock) {
+    if (stock->count == stock->capacity) {
+        stock->capacity = 2 * stock->capacity + VERIFY_MAX_ITEMS;
+        stock->items = memory_resize(stock->items, stock->capacity * sizeof *stock->items);
+    }
+    stock->items[stock->count] = (StockItem){0};
+    return &stock->items[stock->count++];
+}
+
+// Moves on, and keeps the reader's record in `item` unless that is NULL.
+static void read_into(Stock *stock, StockItem *item) {
+    const Reader *reader = stock->reader;
+    if (item) {
+        Path place =
+            path_format("%s:%" PRIu64, path_shown(reader->file->path).text, reader->item.line);
+        item->number = stock->read;
+        buffer_free(&item->encoded);
+        verify_item_encode(&(VerifyItem){item->number, str_from(place.text), reader->item.text},
+                           &item->encoded);
+    }
+    stock->read++;
+    stock->has_ended = interrupt_signal() || !reader_next(stock->reader);
+}
+
+static int by_number(const void *left, const void *right) {
+    uint64_t a = ((const StockItem *)left)->number, b = ((const StockItem *)right)->number;
+    return (a > b) - (a < b);
+}
+
+void stock_sample(Stock *stock, uint32_t count, uint32_t seed) {
+    Random random = random_seeded(seed, 0);
+    while (!stock->has_ended && stock->count < count) {
+        read_into(stock, add_item(stock));
+    }
+    while (!stock->has_ended) {
+        uint64_t place = random_next(&random) % (stock->read + 1);
+        read_into(stock, place < count ? &stock->items[place] : NULL);
+    }
+    qsort(stock->items, stock->count, sizeof *stock->items, by_number);
+}
+
+static void read_ahead(Stock *stock, size_t count) {
+    stock->count = stock->dealt = stock->share = 0;
+    for (size_t bytes = 0; !stock->has_ended && stock->count < count && bytes < READ_AHEAD_BYTES;) {
+        bytes += stock->reader->item.text.length;
+        read_into(stock, add_item(stock));
+    }
+}
+
+static size_t divide_up(size_t total, size_t parts) {
+    return (total + parts - 1) / parts;
+}
+
+size_t stock_deal(Stock *stock, uint32_t workers, Buffer *request) {
+    size_t round = (size_t)workers * VERIFY_MAX_ITEMS;
+    if (stock->dealt == stock->count) {
+        read_ahead(stock, round);
+    }
+    // Even shares, so that a short input, or the end of a long one, keeps every worker busy.
+    if (stock->share == 0 && stock->count > 0) {
+        stock->share = divide_up(stock->count, workers * divide_up(stock->count, round));
+    }
+    size_t count = 0;
+    for (; count < stock->share && stock->dealt < stock->count && request->length < BATCH_BYTES;
+         count++) {
+        Buffer *encoded = &stock->items[stock->dealt++].encoded;
+        buffer_append(request, buffer_text(encoded));
+        buffer_free(encoded);
+    }
+    return count;
+}
+
+void stock_free(Stock *stock) {
+    for (size_t i = 0; i < stock->count; i++) {
+        buffer_free(&stock->items[i].encoded);
+    }
+    free(stock->items);
+}

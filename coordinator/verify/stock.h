@@ -1,0 +1,28 @@
+// The records that wait to be checked: all of the input in turn, or a sample of it.
+#pragma once
+
+#include "coordinator/verify/reader.h"
+#include "proto/verify.h"
+
+typedef struct {
+    uint64_t number;
+    Buffer encoded; // as a VerifyItem
+} StockItem;
+
+// Set `reader`, which stands on its first record, and zero the rest.
+typedef struct {
+    Reader *reader;
+    bool has_ended;
+    uint64_t read;
+    StockItem *items;
+    size_t count, capacity;
+    size_t dealt;
+    size_t share;
+} Stock;
+
+// Reads all of the input, and keeps `count` records. Each has the same chance.
+void stock_sample(Stock *stock, uint32_t count, uint32_t seed);
+
+// Appends the next batch to a request, and returns how many records that is.
+size_t stock_deal(Stock *stock, uint32_t workers, Buffer *request);
+void stock_free(Stock *stock);
