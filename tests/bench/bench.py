@@ -13,8 +13,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
+import checking
 import measure
 from measure import Run
+from tables import ratios, row, row_with_limit, spread
 
 WARP_SAMPLE = 500
 LARGE_FACTOR = 10
@@ -78,25 +80,6 @@ class Bench:
         return [run.cpu_seconds for run in self.runs[name]]
 
 
-def ratios(above: list[float], below: list[float]) -> list[float]:
-    """Round by round, so that a slow spell of the machine falls on both sides."""
-    return [a / b for a, b in zip(above, below, strict=True)]
-
-
-def spread(values: list[float], form: str) -> str:
-    """The median, and the least and the greatest."""
-    middle, least, most = map(form.format, [median(values), min(values), max(values)])
-    return f"{middle} ({least} to {most})" if len(values) > 1 else middle
-
-
-def row(figure: str, measured: str, goal: str = "", met: bool = True) -> None:
-    print(f"| {figure} | {measured} | {goal}{'' if met else ' (missed)'} |")
-
-
-def row_with_limit(figure: str, values: list[float], form: str, limit: float) -> None:
-    row(figure, spread(values, form), f"≤ {form.format(limit)}", median(values) <= limit)
-
-
 def print_races(bench: Bench) -> None:
     print("| Pairs per CPU second | farm | Warp | Ratio | Goal |\n|---|---|---|---|---|")
     for race in bench.races:
@@ -148,6 +131,23 @@ def describe_machine(rounds: int) -> str:
     )
 
 
+def bench_generating(options: argparse.Namespace, scratch: Path) -> None:
+    default, *newer = options.warps
+    races = [Race(default, False, 150), Race(default, True, 100)]
+    races += [Race(version, False, 100) for version in newer]
+    bench = Bench(options, scratch, races)
+    for _ in range(options.rounds):
+        bench.round()
+        bench.remove_datasets()
+    bench.farm("memory", watch_memory=True)
+    bench.farm("large", factor=LARGE_FACTOR, watch_memory=True)
+    print()
+    print_races(bench)
+    print("\n| Figure | Measured | Goal |\n|---|---|---|")
+    print_costs(bench)
+    print_scaling(bench)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--farm", type=Path, required=True)
@@ -155,26 +155,20 @@ def main() -> None:
     parser.add_argument("--warps", nargs="+", required=True, help="versions, the default first")
     parser.add_argument("--count", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--checked", type=int, default=128, help="records to verify and to score")
+    parser.add_argument("--baseline", type=Path, help="farm 0.1.0; built from git if not given")
+    parser.add_argument("--only", choices=["generating", "checking"])
     options = parser.parse_args()
 
     # The figures are defined for two cores. farm then starts two workers by itself.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
-    default, *newer = options.warps
-    races = [Race(default, False, 150), Race(default, True, 100)]
-    races += [Race(version, False, 100) for version in newer]
+    print(describe_machine(options.rounds))
     # Beside the executable, so that it is on a real disk, as a dataset would be.
     with tempfile.TemporaryDirectory(prefix="bench-", dir=options.farm.parent) as scratch:
-        bench = Bench(options, Path(scratch), races)
-        for _ in range(options.rounds):
-            bench.round()
-            bench.remove_datasets()
-        bench.farm("memory", watch_memory=True)
-        bench.farm("large", factor=LARGE_FACTOR, watch_memory=True)
-        print(describe_machine(options.rounds), end="\n\n")
-        print_races(bench)
-        print("\n| Figure | Measured | Goal |\n|---|---|---|")
-        print_costs(bench)
-        print_scaling(bench)
+        if options.only != "checking":
+            bench_generating(options, Path(scratch))
+        if options.only != "generating":
+            checking.bench(options, Path(scratch))
 
 
 if __name__ == "__main__":
