@@ -1,4 +1,4 @@
-"""Measures `farm verify --run` and `farm score` against release 0.1.0's verify, and against nvcc."""
+"""Measures `farm verify --run` and `farm score` against the verify of 0.1.0, and against nvcc."""
 
 import argparse
 import ctypes

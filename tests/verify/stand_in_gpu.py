@@ -1,4 +1,4 @@
-"""Makes Warp's CPU pass for a GPU that keeps CUDA's rules. A Python of test_gpu.py imports it first.
+"""Makes Warp's CPU pass for a GPU that keeps CUDA's rules. The Python of test_gpu.py imports it.
 
 That test writes `SOCKET` and `DRIVER` in front of this text.
 """
