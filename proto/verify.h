@@ -26,7 +26,7 @@ typedef enum {
     VERIFY_PASSED,
     VERIFY_FAILED,
     VERIFY_UNSTABLE,     // it runs soundly, but has no result that two runs must share
-    VERIFY_UNLAUNCHABLE, // a harvested kernel does not work on arguments that farm guesses
+    VERIFY_UNLAUNCHABLE, // farm cannot guess its arguments, or the runner lacks a feature
     VERIFY_STATE_COUNT,
 } VerifyState;
 

@@ -1,6 +1,7 @@
 #include "runner/cell.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static void enter_column(Cell *cell) {
     const LaunchColumn *column = &cell->layout->columns[cell->column];
@@ -100,4 +101,23 @@ size_t results_offset(const LaunchInputs *inputs, size_t array) {
         offset += array_bytes(&inputs->arrays[i]);
     }
     return offset;
+}
+
+bool results_are_finite(const LaunchInputs *inputs, const uint8_t *results, Buffer *remark) {
+    for (size_t i = 0; i < inputs->array_count; i++) {
+        const LaunchArray *array = &inputs->arrays[i];
+        const uint8_t *bytes = results + results_offset(inputs, i);
+        FOR_EACH_CELL(cell, &array->element, array_has_floats(array) ? array->length : 0) {
+            if (cell_is_float(&cell) && !isfinite(cell_float(&cell, bytes))) {
+                cell_append_name(remark, array, &cell);
+                double value = cell_float(&cell, bytes);
+                buffer_printf(remark, " is %s after a launch",
+                              isnan(value) ? "nan"
+                              : value > 0  ? "inf"
+                                           : "-inf");
+                return false;
+            }
+        }
+    }
+    return true;
 }

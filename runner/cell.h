@@ -63,3 +63,6 @@ size_t results_offset(const LaunchInputs *inputs, size_t array);
 static inline size_t results_bytes(const LaunchInputs *inputs) {
     return results_offset(inputs, inputs->array_count);
 }
+
+// If not, appends the first number that is not finite to `remark`.
+bool results_are_finite(const LaunchInputs *inputs, const uint8_t *results, Buffer *remark);

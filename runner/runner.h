@@ -39,7 +39,7 @@ typedef struct {
     Str ungradable;     // why no answer can be judged by it; any fault is such a reason
     Str gradient_fault; // where the backward kernel and finite differences disagree
     bool has_gradients; // some gradient could be compared
-    Trial *trials;      // the launches on which its results are stable
+    Trial *trials;      // the launches on which its results are stable; NULL if it was not run
     size_t trial_count;
 } Reference;
 

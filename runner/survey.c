@@ -5,8 +5,6 @@
 #include "runner/cell.h"
 #include "runner/tolerance.h"
 
-#include <math.h>
-
 static const LaunchStyle STYLES[] = {LAUNCH_SMALL, LAUNCH_CORNERS, LAUNCH_SMALL, LAUNCH_LARGE};
 
 enum { MOST_DRAWS = 6 };
@@ -42,25 +40,6 @@ static LaunchInputs draw(const Survey *survey, LaunchStyle style, uint64_t seed,
     return inputs;
 }
 
-static bool is_finite(const LaunchInputs *inputs, const uint8_t *results, Buffer *remark) {
-    for (size_t i = 0; i < inputs->array_count; i++) {
-        const LaunchArray *array = &inputs->arrays[i];
-        const uint8_t *bytes = results + results_offset(inputs, i);
-        FOR_EACH_CELL(cell, &array->element, array_has_floats(array) ? array->length : 0) {
-            if (cell_is_float(&cell) && !isfinite(cell_float(&cell, bytes))) {
-                cell_append_name(remark, array, &cell);
-                double value = cell_float(&cell, bytes);
-                buffer_printf(remark, " is %s after a launch",
-                              isnan(value) ? "nan"
-                              : value > 0  ? "inf"
-                                           : "-inf");
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
 // Whether two launches of one size leave different numbers where either has written.
 static bool results_differ(const Run *a, const Run *b) {
     for (size_t i = 0; i < a->inputs->array_count; i++) {
@@ -88,7 +67,7 @@ static Outcome judge_failure(Survey *survey, const Job *job) {
                : job->grade.verdict == VERDICT_TIMED_OUT ? DRAW_TOO_LONG
                                                          : DRAW_UNSTABLE;
     }
-    if (!is_finite(runs->inputs, runs[RUN_PLAIN].results, &survey->remark)) {
+    if (!results_are_finite(runs->inputs, runs[RUN_PLAIN].results, &survey->remark)) {
         return is_stretched || survey->backward ? DRAW_UNSTABLE : DRAW_FAULTY;
     }
     if (!runs[RUN_DOWN].results) {

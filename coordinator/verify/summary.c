@@ -79,8 +79,7 @@ static void describe_unlaunchable(const Summary *summary, Buffer *out) {
     if (count > 0) {
         buffer_printf(out,
                       "%" PRIu64 " of %" PRIu64
-                      " (%.0f%%) are not launchable: they are harvested, and "
-                      "need arguments that farm cannot guess\n",
+                      " (%.0f%%) are not launchable by farm, which is no fault\n",
                       count, all, 100.0 * (double)count / (double)all);
     }
 }

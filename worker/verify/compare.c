@@ -125,11 +125,11 @@ static void compare_devices(Batch *batch, Subject *subject) {
     batch_judge(batch, subject, VERIFY_COMPARE, VERIFY_PASSED, STR(""));
 }
 
-// A bare source runs as the CUDA text that Warp makes of it.
+// A bare source runs as the CPU text that Warp makes of it.
 static void borrow_warps_code(Batch *batch, Subject *subject) {
     Str fields[FIELD_COUNT];
-    if (generate(batch, subject, DEVICE_CUDA, VERIFY_RUN, fields)) {
-        Str *code = subject->record.code[DEVICE_CUDA];
+    if (generate(batch, subject, DEVICE_CPU, VERIFY_RUN, fields)) {
+        Str *code = subject->record.code[DEVICE_CPU];
         code[CODE_SUPPORT] = arena_copy(batch->arena, fields[FIELD_CODE + CODE_SUPPORT]);
         code[CODE_FORWARD] = arena_copy(batch->arena, fields[FIELD_CODE + CODE_FORWARD]);
     }

@@ -1,6 +1,7 @@
 #include "worker/verify/gpu.h"
 
 #include "common/path.h"
+#include "runner/cell.h"
 #include "worker/verify/real_launch.h"
 
 #include <fcntl.h>
@@ -24,40 +25,43 @@ void gpu_inquire(const VerifyRequest *request, Arena *arena, VerifyStanding *sta
     python_destroy(python);
 }
 
-// A kernel without stable results is still launched, and must leave finite numbers.
-static void launch_once(Batch *batch, Subject *subject, size_t kernel) {
-    Trial trial = {
-        launch_draw(batch->arena, subject->launch, LAUNCH_SMALL, subject->references->seed), NULL,
-        0};
-    for (size_t i = 0; i < trial.inputs.array_count; i++) {
-        trial.result_bytes += real_launch_array_bytes(&trial.inputs.arrays[i]).length;
+static void require_finite_results(Batch *batch, Subject *subject, size_t kernel) {
+    LaunchInputs inputs =
+        launch_draw(batch->arena, subject->launch, LAUNCH_SMALL, subject->references->seed);
+    const uint8_t *arrays = real_launch(batch, subject, kernel, &inputs);
+    Buffer remark = {0};
+    if (arrays && !results_are_finite(&inputs, arrays, &remark)) {
+        batch_fail(batch, subject, VERIFY_RUN, "on the GPU, %s", buffer_cstring(&remark));
     }
-    real_launch(batch, subject, kernel, &trial);
+    buffer_free(&remark);
 }
 
 // A GPU rounds in its own way, which can flip a comparison for one set of inputs but hardly for
 // all.
-static void compare_with_cpu(Batch *batch, Subject *subject, size_t kernel) {
-    const Reference *reference = subject->references;
+static void compare_with_cpu(Batch *batch, Subject *subject, size_t kernel,
+                             const Reference *reference) {
     Buffer difference = {0};
     bool settled = false;
     for (size_t i = 0; i < reference->trial_count && !settled; i++) {
-        const uint8_t *arrays = real_launch(batch, subject, kernel, &reference->trials[i]);
+        const uint8_t *arrays = real_launch(batch, subject, kernel, &reference->trials[i].inputs);
         buffer_clear(&difference);
         settled = !arrays || trial_matches(&reference->trials[i], arrays, &difference);
     }
-    if (reference->trial_count == 0) {
-        launch_once(batch, subject, kernel);
-    } else if (!settled) {
+    if (!settled) {
         batch_fail(batch, subject, VERIFY_RUN, "the devices disagree: on the GPU, %s",
                    buffer_cstring(&difference));
     }
     buffer_free(&difference);
 }
 
-// After a failed launch, CUDA refuses all others in that process.
 static void visit(Batch *batch, Subject *subject, size_t kernel) {
-    compare_with_cpu(batch, subject, kernel);
+    const Reference *reference = subject->references;
+    if (reference->trial_count == 0 || launch_depends_on_order(subject->launch)) {
+        require_finite_results(batch, subject, kernel);
+    } else {
+        compare_with_cpu(batch, subject, kernel, reference);
+    }
+    // After a failed launch, CUDA refuses all others in that process.
     if (batch_has_failed(subject, VERIFY_RUN)) {
         python_end_conversation(batch->python);
     }

@@ -1,5 +1,7 @@
 #include "worker/verify/real_launch.h"
 
+#include "runner/cell.h"
+
 static bool load_and_visit(Batch *batch, Subjects subjects, void *context) {
     const RealDevice *device = context;
     python_request(batch->python, "load");
@@ -21,10 +23,6 @@ static bool load_and_visit(Batch *batch, Subjects subjects, void *context) {
 
 void real_launch_each(Batch *batch, Subjects subjects, RealDevice device) {
     batch_attempt_together(batch, subjects, VERIFY_RUN, load_and_visit, &device);
-}
-
-Str real_launch_array_bytes(const LaunchArray *array) {
-    return (Str){(const char *)array->bytes, array->length * array->element.size};
 }
 
 static void append_numbers(Buffer *json, const char *key, const int *numbers, int count) {
@@ -65,17 +63,19 @@ static void request_launch(Python *python, size_t kernel, const LaunchInputs *in
         python_put(python, (Str){(const char *)argument->bytes, argument->layout.size});
     }
     for (size_t i = 0; i < inputs->array_count; i++) {
-        python_put(python, real_launch_array_bytes(&inputs->arrays[i]));
+        const LaunchArray *array = &inputs->arrays[i];
+        python_put(python, (Str){(const char *)array->bytes, array_bytes(array)});
     }
 }
 
-const uint8_t *real_launch(Batch *batch, Subject *subject, size_t kernel, const Trial *trial) {
+const uint8_t *real_launch(Batch *batch, Subject *subject, size_t kernel,
+                           const LaunchInputs *inputs) {
     Str arrays;
-    request_launch(batch->python, kernel, &trial->inputs);
+    request_launch(batch->python, kernel, inputs);
     if (!python_ask(batch->python, batch->request->timeout_seconds, &arrays, 1)) {
         batch_fail(batch, subject, VERIFY_RUN, "Warp's launch failed: %.*s",
                    STR_ARGS(python_fault(batch->python)));
-    } else if (arrays.length != trial->result_bytes) {
+    } else if (arrays.length != results_bytes(inputs)) {
         batch_fail(batch, subject, VERIFY_RUN, "Warp's launch gave arrays of the wrong size");
     } else {
         return (const uint8_t *)arrays.data;

@@ -13,8 +13,7 @@ typedef struct {
 // A subject that Warp cannot build fails VERIFY_RUN.
 void real_launch_each(Batch *batch, Subjects subjects, RealDevice device);
 
-// The arrays after a launch on the trial's inputs, valid until the next. NULL if the launch goes
+// The arrays after a launch on these inputs, valid until the next. NULL if the launch goes
 // wrong, and then the subject has failed.
-const uint8_t *real_launch(Batch *batch, Subject *subject, size_t kernel, const Trial *trial);
-
-Str real_launch_array_bytes(const LaunchArray *array);
+const uint8_t *real_launch(Batch *batch, Subject *subject, size_t kernel,
+                           const LaunchInputs *inputs);

@@ -44,38 +44,33 @@ static size_t describe(Batch *batch, Subject *subject, Compiler *compiler, Refer
     return subject->reference_count;
 }
 
-static bool writes_nothing(const Reference *reference) {
-    for (const Trial *trial = reference->trials; trial < reference->trials + reference->trial_count;
-         trial++) {
-        const uint8_t *after = trial->expected;
-        for (size_t i = 0; i < trial->inputs.array_count; i++) {
-            Str before = real_launch_array_bytes(&trial->inputs.arrays[i]);
-            if (!str_equal(before, (Str){(const char *)after, before.length})) {
-                return false;
+static bool changes_an_array(const Reference *reference) {
+    for (size_t i = 0; i < reference->trial_count; i++) {
+        for (size_t array = 0; array < reference->trials[i].inputs.array_count; array++) {
+            if (trial_changes(&reference->trials[i], array)) {
+                return true;
             }
-            after += before.length;
         }
     }
-    return reference->trial_count > 0;
+    return false;
 }
 
-// Whether it ran soundly.
-static bool judge_own_code(Batch *batch, Subject *subject) {
-    bool is_stable = true;
+static void judge_own_code(Batch *batch, Subject *subject) {
+    VerifyState state = VERIFY_UNLAUNCHABLE;
     for (size_t i = 0; i < subject->reference_count; i++) {
         const Reference *reference = &subject->references[i];
         if (reference->fault.length > 0) {
             reject(batch, subject, reference->fault);
-            return false;
+            return;
         }
-        if (is_harvested(subject) && writes_nothing(reference)) {
-            reject(batch, subject, STR("it writes nothing"));
-            return false;
+        if (reference->trial_count > 0) {
+            bool is_idle = is_harvested(subject) && !changes_an_array(reference);
+            state = is_idle ? state : VERIFY_PASSED;
+        } else if (reference->trials && state != VERIFY_PASSED) {
+            state = VERIFY_UNSTABLE;
         }
-        is_stable = is_stable && reference->trial_count > 0;
     }
-    batch_judge(batch, subject, VERIFY_RUN, is_stable ? VERIFY_PASSED : VERIFY_UNSTABLE, STR(""));
-    return true;
+    batch_judge(batch, subject, VERIFY_RUN, state, STR(""));
 }
 
 static void judge_gradients(Batch *batch, Subject *subject) {
@@ -95,7 +90,8 @@ static void compare_with_warp(Batch *batch, Subject *subject, size_t kernel) {
         const Reference *reference = &subject->references[i];
         for (size_t k = 0; k < reference->trial_count && !batch_has_failed(subject, VERIFY_RUN);
              k++) {
-            const uint8_t *arrays = real_launch(batch, subject, kernel, &reference->trials[k]);
+            const uint8_t *arrays =
+                real_launch(batch, subject, kernel, &reference->trials[k].inputs);
             if (arrays && !trial_matches(&reference->trials[k], arrays, &difference)) {
                 batch_fail(batch, subject, VERIFY_RUN,
                            "Warp disagrees with the record's %s code: %s",
@@ -118,10 +114,12 @@ bool batch_run(Batch *batch, Runner *runner, Compiler *compiler, Error *error) {
     }
     Subjects stable = batch_choose_none(batch);
     for (Subject *subject = batch->subjects; subject < end; subject++) {
-        if (subject->reference_count > 0 && judge_own_code(batch, subject)) {
+        if (subject->reference_count > 0) {
+            judge_own_code(batch, subject);
+        }
+        if (subject->outcomes[VERIFY_RUN].state == VERIFY_PASSED) {
             judge_gradients(batch, subject);
-            stable.items[stable.count] = subject;
-            stable.count += subject->outcomes[VERIFY_RUN].state == VERIFY_PASSED;
+            stable.items[stable.count++] = subject;
         }
     }
     real_launch_each(batch, stable, (RealDevice){"cpu", 1, compare_with_warp});
