@@ -91,17 +91,18 @@ SOUND = [
 
 # What the report must say, and the source.
 UNSOUND = [
-    ("i < arr.shape[0]", kernel(FLOATS, TID, "x[i] = x[i + 1]")),
+    ("out of bounds: it reads x[", kernel(FLOATS, TID, "x[i] = x[i + 1]")),
     (
         "j < arr.shape[1]",
         kernel("a: wp.array2d(dtype=float)", "i, j = wp.tid()", "a[0, j + 1] = 0.0"),
     ),
+    ("assert x[i] > 0.0", kernel(FLOATS, TID, "assert x[i] > 0.0")),
     ("is nan", kernel(FLOATS, TID, "x[i] = wp.sqrt(x[i])")),
     ("zeros and range ends", kernel(FLOATS, TID, "x[i] = 1.0 / x[i]")),
-    ("divided an integer by zero", kernel(INTS, TID, "k[i] = 100 // k[i]")),
-    ("did not finish", kernel(FLOATS, TID, "while x[i] < 3.0:", "    x[i] = 0.0")),
+    ("divides an integer by zero", kernel(INTS, TID, "k[i] = 100 // k[i]")),
+    ("does not end", kernel(FLOATS, TID, "while x[i] < 3.0:", "    x[i] = 0.0")),
     (
-        "inners.turn[0, 0] is inf",
+        "inners[0].turn[0] is inf",
         kernel(
             "inners: wp.array(dtype=Inner)",
             "inners[0].turn = wp.quat(wp.inf, 0.0, 0.0, 0.0)",

@@ -23,10 +23,11 @@ def test_records_are_identical_to_warp(farm, warp, category_count, tmp_path):
 def test_a_record_of_each_category_compiles_and_runs(farm, warp, category_count, tmp_path):
     farm("-n", category_count, "--warp", warp.version, *SETTINGS, "-o", tmp_path)
     # Each worker would compile Warp's headers again.
-    compared, compiled, ran = farm(
+    *_, compared, compiled, ran, gradients = farm(
         "verify", tmp_path, "--compile", "--run", "--workers", 1
     ).stdout.splitlines()
     everything = f"{category_count} of {category_count}"
     assert compared == f"{everything} identical to Warp {warp.version}"
     assert compiled == f"{everything} compile for CUDA with NVRTC"
     assert ran.startswith(f"{everything} run in bounds")
+    assert gradients.endswith("have gradients that agree with finite differences")

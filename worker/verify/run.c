@@ -118,10 +118,14 @@ bool batch_run(Batch *batch, Runner *runner, Compiler *compiler, Error *error) {
             judge_own_code(batch, subject);
         }
         if (subject->outcomes[VERIFY_RUN].state == VERIFY_PASSED) {
-            judge_gradients(batch, subject);
             stable.items[stable.count++] = subject;
         }
     }
     real_launch_each(batch, stable, (RealDevice){"cpu", 1, compare_with_warp});
+    for (size_t i = 0; i < stable.count; i++) {
+        if (!batch_has_failed(stable.items[i], VERIFY_RUN)) {
+            judge_gradients(batch, stable.items[i]);
+        }
+    }
     return true;
 }
