@@ -1,6 +1,7 @@
 #include "compiler/compiler.h"
 
 #include "common/memory.h"
+#include "compiler/adjoint/check.h"
 #include "compiler/emit/entry.h"
 #include "compiler/emit/module.h"
 #include "compiler/host/import.h"
@@ -130,6 +131,11 @@ const Program *compiler_program(const Compiler *compiler) {
 
 bool compiler_has_adjoint(const Compiler *compiler) {
     return compiler->program.kernels.items[0]->has_adjoint;
+}
+
+size_t compiler_check_gradients(const Compiler *compiler,
+                                Diagnostic warnings[COMPILER_MAX_WARNINGS]) {
+    return adjoint_check(&compiler->program, warnings, COMPILER_MAX_WARNINGS);
 }
 
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out) {

@@ -61,6 +61,12 @@ bool compiler_has_adjoint(const Compiler *compiler);
 // The kernels and structs that were last built.
 const struct Program *compiler_program(const Compiler *compiler);
 
+// Finds the lines of the last build where Warp's adjoint is known to be wrong, and gives their
+// number.
+enum { COMPILER_MAX_WARNINGS = 50 };
+size_t compiler_check_gradients(const Compiler *compiler,
+                                Diagnostic warnings[COMPILER_MAX_WARNINGS]);
+
 // Appends the whole module, as `farm compile` prints it.
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out);
 

@@ -27,9 +27,11 @@ static void append_printable(Buffer *out, const char *cursor, const char *end) {
 }
 
 void diagnostic_render(const Diagnostic *diagnostic, Buffer *out) {
-    buffer_printf(
-        out, "%s:%u:%u: %s: %s\n    ", diagnostic->file_name, diagnostic->line, diagnostic->column,
-        diagnostic->kind == DIAGNOSTIC_ERROR ? "error" : "not supported", diagnostic->message);
+    static const char *const KINDS[] = {[DIAGNOSTIC_ERROR] = "error",
+                                        [DIAGNOSTIC_UNSUPPORTED] = "not supported",
+                                        [DIAGNOSTIC_WARNING] = "warning"};
+    buffer_printf(out, "%s:%u:%u: %s: %s\n    ", diagnostic->file_name, diagnostic->line,
+                  diagnostic->column, KINDS[diagnostic->kind], diagnostic->message);
     const char *end = diagnostic->source_line.data + diagnostic->source_line.length;
     size_t before = diagnostic->column - 1;
     size_t hidden = before > SHOWN_BEFORE ? before - SHOWN_BEFORE : 0;

@@ -1,4 +1,4 @@
-// Why the compiler refused a file, and where.
+// Why the compiler refused a file or warns of it, and where.
 #pragma once
 
 #include "common/buffer.h"
@@ -6,6 +6,7 @@
 typedef enum {
     DIAGNOSTIC_ERROR,       // the program is wrong: Python or Warp rejects it too
     DIAGNOSTIC_UNSUPPORTED, // Warp may accept it, but farm cannot promise Warp's text
+    DIAGNOSTIC_WARNING,     // the text is Warp's, but it does not do what the program means
 } DiagnosticKind;
 
 typedef struct {

@@ -46,6 +46,7 @@ typedef struct {
     unsigned flags;     // CALL_*
     Str instance;       // its template arguments, in their brackets
     const Str *leading; // or NULL: what precedes the arguments, and what precedes their adjoints
+    const Instance *function; // if it is a user's
 } Callee;
 
 typedef struct {

@@ -20,6 +20,7 @@ static const Target TARGETS[] = {
         .promotes_counters = true,
         .python_slices = true,
         .paths_start_at_names = true,
+        .stores_clear_adjoints = true,
         .atomic_int64 = true,
         .matrices_refuse_vectors = true,
         .kernel_options = true,

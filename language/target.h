@@ -21,6 +21,7 @@ typedef struct {
     bool promotes_counters;       // a dynamic loop may change the counter of an unrolled one
     bool python_slices;           // a vector's slice bounds are clamped as Python clamps them
     bool paths_start_at_names;    // `a[i].pi` is never taken for `wp.pi`
+    bool stores_clear_adjoints;   // what `a[i] = e` replaces gets no gradient
     bool atomic_int64;            // `a[i] += e` is atomic for 64-bit signed integers too
     bool matrices_refuse_vectors; // `wp.mat33(a, b, c)` no longer takes columns
     bool kernel_options; // `launch_bounds`, `grid_stride`, `name`, and `inline` for functions

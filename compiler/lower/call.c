@@ -84,7 +84,8 @@ Value *call_overloaded(Lowering *lowering, Overloads *overloads, const Arguments
     }
     return lowering_call(lowering,
                          (Callee){.name = function->symbol,
-                                  .flags = flags_of(lowering->target, function, results.count)},
+                                  .flags = flags_of(lowering->target, function, results.count),
+                                  .function = instance},
                          bound, types, results.count);
 }
 

@@ -32,7 +32,7 @@ static const Option OPTIONS[] = {
      .offset = offsetof(CompileOptions, device),
      .choices = DEVICE_CHOICES},
     {.name = "backward",
-     .help = "add the adjoint kernels",
+     .help = "add the adjoint kernels, and warn where they are known to be wrong",
      .parse = values_parse_flag,
      .offset = offsetof(CompileOptions, backward)},
     {.name = "block-dim",
@@ -52,14 +52,24 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static void report_refusal(const Diagnostic *diagnostic) {
+// `shown_path` is what a message calls the file, so that an editor can find the place.
+static void report(Diagnostic diagnostic, SourceFile file, const char *shown_path) {
+    Path place = path_shown(diagnostic.file_name);
+    diagnostic.file_name = diagnostic.file_name == file.name ? shown_path : place.text;
     Buffer text = {0};
-    diagnostic_render(diagnostic, &text);
+    diagnostic_render(&diagnostic, &text);
     console_write(buffer_text(&text));
     buffer_free(&text);
 }
 
-// `shown_path` is what a refusal names, so that an editor can find the place.
+static void warn_of_gradients(const Compiler *compiler, SourceFile file, const char *shown_path) {
+    Diagnostic warnings[COMPILER_MAX_WARNINGS];
+    size_t count = compiler_check_gradients(compiler, warnings);
+    for (size_t i = 0; i < count; i++) {
+        report(warnings[i], file, shown_path);
+    }
+}
+
 static int compile(SourceFile file, const char *shown_path, const CompileOptions *options) {
     const Target *target = target_find(options->warp_version);
     target = target ? target : target_at(0);
@@ -81,15 +91,15 @@ static int compile(SourceFile file, const char *shown_path, const CompileOptions
     int status = STATUS_FAILED;
     if (compiler_build(compiler, file, options->backward, &diagnostic)) {
         if (compiler_kernel_count(compiler) == 0) {
-            console_say("farm: warning: %s has no @wp.kernel that importing it defines", shown_path);
+            console_say("farm: warning: %s has no @wp.kernel that importing it defines",
+                        shown_path);
         }
+        warn_of_gradients(compiler, file, shown_path);
         Buffer code = {0};
         compiler_emit_module(compiler, options->device, &code);
         status = command_print_and_free(&code);
     } else {
-        Path place = path_shown(diagnostic.file_name);
-        diagnostic.file_name = diagnostic.file_name == file.name ? shown_path : place.text;
-        report_refusal(&diagnostic);
+        report(diagnostic, file, shown_path);
     }
     compiler_destroy(compiler);
     return status;

@@ -33,6 +33,7 @@ static void compile(Compiler *compiler, SourceFile file, Buffer *out) {
         return;
     }
     compiler_shape(compiler, SHAPE_VERSION);
+    compiler_check_gradients(compiler, (Diagnostic[COMPILER_MAX_WARNINGS]){0});
     compiler_emit_module(compiler, DEVICE_CUDA, out);
     compiler_emit_module(compiler, DEVICE_CPU, out);
     if (compiler_kernel_count(compiler) > 0) {
