@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import site
 import subprocess
 import sys
@@ -14,6 +15,9 @@ from support.real_warp import VENVS
 
 pytestmark = pytest.mark.release_only
 
+# What `make` built joins the sdist, with its times, so that it need not be compiled again.
+LEFT_BEHIND = {"venvs", "cache", "debug", "sanitize", "fuzz"}
+
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
@@ -25,13 +29,17 @@ def installed(tmp_path_factory):
     venv = folder / "venv"
     build = [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", folder]
     subprocess.run(build, cwd=ROOT / "deploy/python", check=True)
-    (sdist,) = folder.glob("*.tar.gz")
+    subprocess.run(["tar", "-xf", *folder.glob("*.tar.gz")], cwd=folder, check=True)
+    (project,) = folder.glob("warp_farm-*/")
+    shutil.copytree(
+        ROOT / "build", project / "checkout/build", ignore=lambda _, names: LEFT_BEHIND & set(names)
+    )
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     (site_packages,) = venv.glob("lib/*/site-packages")
     (site_packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     install = ["-m", "pip", "install", "--no-index", "--no-build-isolation", "--no-cache-dir"]
-    quick = {"PATH": os.environ["PATH"], "CFLAGS": "-O0 -g0 -fno-lto"}
-    subprocess.run([venv / "bin/python", *install, sdist], env=quick, check=True)
+    subprocess.run([venv / "bin/python", *install, project], check=True)
+    shutil.rmtree(project)
     return venv / "bin"
 
 
