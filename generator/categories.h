@@ -4,12 +4,13 @@
 #include "generator/grammar/grammar.h"
 
 typedef enum {
-    CATEGORY_HELPERS = 1, // every kernel calls a helper function
-    CATEGORY_STRUCTS = 2, // every kernel takes a struct
-    CATEGORY_WIDE = 4,    // a few kernels compute in float64
+    CATEGORY_HELPERS = 1,                                   // every kernel calls a helper function
+    CATEGORY_STRUCTS = 2,                                   // every kernel takes a struct
+    CATEGORY_WIDE = 4,                                      // a few kernels compute in float64
+    CATEGORY_BORROWS = CATEGORY_HELPERS | CATEGORY_STRUCTS, // any algorithm may serve
 } CategoryFlag;
 
-// Its kernels are the rules of the part that has its name.
+// Its kernels come from the algorithms that name it.
 typedef struct {
     const char *name;
     const char *summary;

@@ -1,12 +1,8 @@
 #include "generator/compose.h"
 
-#include "generator/categories.h"
 #include "generator/finish/finish.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-enum { WIDE_PERCENT = 4, MAX_TRIES = 1000 };
+enum { WIDE_PERCENT = 4, TRIES_PER_ALGORITHM = 8, MAX_ALGORITHMS_TRIED = 200, LEAST_SPARE = 3 };
 
 // How many operations a kernel has beyond the least that its category needs.
 static const struct {
@@ -19,30 +15,30 @@ static const struct {
     [SYNTH_SIZE_LARGE] = {60, 120, 24},
 };
 
-// The library is part of the program, so a fault in it is a bug and not bad input.
-static _Noreturn void library_fault(const char *subject, const char *problem) {
-    fprintf(stderr, "farm: the generator's library is faulty: %s%s\n", subject, problem);
-    abort();
-}
-
-void composer_open(Composer *composer, const Target *target) {
-    composer->program.target = target;
-    composer->program.builtins = builtins_create(target);
-    Error error;
-    if (!categories_read_library(&composer->grammar, &error)) {
-        library_fault(error.message, "");
+bool composer_open(Composer *composer, const SynthSettings *settings, Error *error) {
+    Grammar *grammar = &composer->grammar;
+    composer->program.target = settings->target;
+    composer->program.is_differentiated = settings->backward;
+    composer->program.builtins = builtins_create(settings->target);
+    if (!categories_read_library(grammar, error) || !menu_check_grammar(grammar, error)) {
+        return false;
+    }
+    const char *name = settings->algorithm;
+    const Part *only = name ? grammar_find_algorithm(grammar, str_from(name)) : NULL;
+    if (name && !only) {
+        return error_set(error, "there is no algorithm '%s'", name);
     }
     for (size_t i = 0; i < category_count(); i++) {
-        composer->roots[i] = grammar_part(&composer->grammar, str_from(category_at(i)->name));
-        if (composer->roots[i]->rule_count == 0) {
-            library_fault(category_at(i)->name, " has no rules");
-        }
+        composer->menus[i] = menu_of_category(grammar, category_at(i), only, settings->backward);
     }
-    composer->expander = expander_create(&composer->grammar, &composer->program);
+    composer->expander = expander_create(grammar, &composer->program);
+    return true;
 }
 
 void composer_close(Composer *composer) {
-    expander_destroy(composer->expander);
+    if (composer->expander) {
+        expander_destroy(composer->expander);
+    }
     builtins_destroy(composer->program.builtins);
     grammar_free(&composer->grammar);
     arena_free(&composer->program.arena);
@@ -66,7 +62,8 @@ static const Names *theme_of(const Program *program) {
     return NULL;
 }
 
-static bool try_kernel(Composer *composer, size_t category, SynthSize size) {
+static bool try_kernel(Composer *composer, size_t category, SynthSize size, const Part *algorithm,
+                       int spare) {
     Program *program = &composer->program;
     Random *random = &program->random;
     unsigned flags = category_at(category)->flags;
@@ -76,8 +73,7 @@ static bool try_kernel(Composer *composer, size_t category, SynthSize size) {
         program->style.outlines = 60;
     }
     memset(program->bundles, 0, sizeof program->bundles);
-    int spare = random_between(random, SIZES[size].least, SIZES[size].most);
-    if (!expand_kernel(composer->expander, composer->roots[category], spare) ||
+    if (!expand_kernel(composer->expander, algorithm, spare) ||
         (flags & CATEGORY_HELPERS && program->count.functions == 1) || !finish_prune(program) ||
         !finish_tidy(program)) {
         return false;
@@ -87,15 +83,47 @@ static bool try_kernel(Composer *composer, size_t category, SynthSize size) {
     return (theme && finish_structs(program, theme)) || !(flags & CATEGORY_STRUCTS);
 }
 
-const Program *compose(Composer *composer, size_t category, SynthSize size, Random random) {
+static bool try_algorithm(Composer *composer, size_t category, SynthSize size) {
+    Random *random = &composer->program.random;
+    const Menu *menu = &composer->menus[category];
+    int budget = menu->least_cost + random_between(random, SIZES[size].least, SIZES[size].most);
+    const Part *algorithm = menu_choose(menu, budget, random);
+    int spare = budget - algorithm->cost.least;
+    for (int tries = 0; tries < TRIES_PER_ALGORITHM; tries++) {
+        if (try_kernel(composer, category, size, algorithm,
+                       spare > LEAST_SPARE ? spare : LEAST_SPARE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void explain_failure(const Composer *composer, Error *error) {
+    const Part *algorithm = composer->program.algorithm;
+    Blame blame = expander_blame(composer->expander, algorithm->rules);
+    if (blame.file) {
+        error_set(error,
+                  "%s:%d: %.*s yields no kernel, as this step is ill-typed, unsafe or pointless",
+                  blame.file, blame.line, STR_ARGS(algorithm->name));
+    } else {
+        error_set(error,
+                  "%s:%d: %.*s yields no kernel: a step reaches no output, or it lacks what its "
+                  "category needs",
+                  algorithm->file, algorithm->line, STR_ARGS(algorithm->name));
+    }
+}
+
+const Program *compose(Composer *composer, size_t category, SynthSize size, Random random,
+                       Error *error) {
     Program *program = &composer->program;
     program->random = random;
     size = size == SYNTH_SIZE_MIXED ? draw_size(&program->random) : size;
-    for (int tries = 1; !try_kernel(composer, category, size); tries++) {
-        if (tries == MAX_TRIES) {
-            library_fault(category_at(category)->name, " yields no kernel");
+    for (int tries = 0; tries < MAX_ALGORITHMS_TRIED; tries++) {
+        if (try_algorithm(composer, category, size)) {
+            finish_names(program);
+            return program;
         }
     }
-    finish_names(program);
-    return program;
+    explain_failure(composer, error);
+    return NULL;
 }

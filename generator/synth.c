@@ -51,10 +51,43 @@ static void plan_round(Synth *synth) {
     }
 }
 
-Synth *synth_create(const SynthSettings *settings) {
+// One algorithm is drawn in those of the chosen categories that it names, if there are any.
+static void narrow_to_algorithm(Synth *synth) {
+    uint16_t *weights = synth->settings.weights;
+    bool has_own = false;
+    for (size_t i = 0; i < category_count(); i++) {
+        weights[i] = synth->composer.menus[i].count > 0 ? weights[i] : 0;
+        has_own |= weights[i] > 0 && synth->composer.menus[i].has_own;
+    }
+    for (size_t i = 0; has_own && i < category_count(); i++) {
+        weights[i] = synth->composer.menus[i].has_own ? weights[i] : 0;
+    }
+}
+
+static bool check_categories(const Synth *synth, Error *error) {
+    const char *when = synth->settings.backward ? " with --backward" : "";
+    bool has_any = false;
+    for (size_t i = 0; i < category_count(); i++) {
+        if (synth->settings.weights[i] > 0 && synth->composer.menus[i].count == 0) {
+            return error_set(error, "the category %s has no algorithm%s", category_at(i)->name,
+                             when);
+        }
+        has_any |= synth->settings.weights[i] > 0;
+    }
+    return has_any || error_set(error, "no chosen category has that algorithm%s", when);
+}
+
+Synth *synth_create(const SynthSettings *settings, Error *error) {
     Synth *synth = memory_allocate(1, sizeof *synth);
     synth->settings = *settings;
-    composer_open(&synth->composer, settings->target);
+    bool is_open = composer_open(&synth->composer, settings, error);
+    if (is_open && settings->algorithm) {
+        narrow_to_algorithm(synth);
+    }
+    if (!is_open || !check_categories(synth, error)) {
+        synth_destroy(synth);
+        return NULL;
+    }
     plan_round(synth);
     return synth;
 }
@@ -80,26 +113,39 @@ size_t synth_category_of(const Synth *synth, uint64_t index) {
     return synth->schedule[turn % synth->round_length];
 }
 
-SynthKernel synth_generate(Synth *synth, uint64_t index) {
+static bool needs_launch(const Program *program) {
+    for (size_t i = 0; i < program->argument_count; i++) {
+        if (program->arguments[i]->part->flags & PART_STATED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool synth_generate(Synth *synth, uint64_t index, SynthKernel *kernel, Error *error) {
     size_t category = synth_category_of(synth, index);
     // Runs of one category each are unrelated too.
     Random random = random_seeded(synth->settings.seed + ((uint64_t)category << 32), index);
-    const Program *program = compose(&synth->composer, category, synth->settings.size, random);
-
+    const Program *program =
+        compose(&synth->composer, category, synth->settings.size, random, error);
+    if (!program) {
+        return false;
+    }
+    *kernel = (SynthKernel){.algorithm = program->algorithm->name,
+                            .needs_launch = needs_launch(program),
+                            .category = category};
     buffer_clear(&synth->name);
-    print_note_word(program, 0, &synth->name);
-    BUFFER_LITERAL(&synth->name, "_");
-    buffer_append_unsigned(&synth->name, index);
+    print_kernel_name(program, &synth->name);
+    kernel->name = buffer_text(&synth->name);
     buffer_clear(&synth->description);
-    print_note_sentence(program, 0, &synth->description);
-    SynthKernel kernel = {.name = buffer_text(&synth->name), .category = category};
-    kernel.description = buffer_text(&synth->description);
+    print_description(program, &synth->description);
+    kernel->description = buffer_text(&synth->description);
     buffer_clear(&synth->source);
-    print_module(program, kernel.name, kernel.description, &synth->source);
-    kernel.source = buffer_text(&synth->source);
+    print_module(program, kernel->name, kernel->description, &synth->source);
+    kernel->source = buffer_text(&synth->source);
     buffer_clear(&synth->launch);
     extents_find(&synth->extents, program, &synth->composer.program.arena);
     print_launch(&synth->extents, &synth->launch);
-    kernel.launch = buffer_text(&synth->launch);
-    return kernel;
+    kernel->launch = buffer_text(&synth->launch);
+    return true;
 }

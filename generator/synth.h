@@ -1,6 +1,7 @@
 // The kernel generator: settings and an index in, the Python text of one kernel out.
 #pragma once
 
+#include "common/error.h"
 #include "common/str.h"
 #include "language/target.h"
 
@@ -17,15 +18,19 @@ typedef struct {
     const Target *target;
     uint32_t seed;
     SynthSize size;
+    bool backward;                          // only forms whose adjoint is right
+    const char *algorithm;                  // NULL for all
     uint16_t weights[SYNTH_MAX_CATEGORIES]; // by category number; 0 leaves one out; not all 0
 } SynthSettings;
 
 // The texts are padded, and valid until the next call of synth_generate.
 typedef struct {
     Str source; // constants, structs, functions, then one kernel
-    Str name;   // unique in a run
+    Str name;
+    Str algorithm; // lasts as long as the generator, and is not padded
     Str description;
-    Str launch; // JSON: see docs/launch-contract.md
+    Str launch;        // JSON: see docs/launch-contract.md
+    bool needs_launch; // the signature alone is not enough to launch it
     size_t category;
 } SynthKernel;
 
@@ -35,9 +40,9 @@ size_t synth_category_count(void);
 const char *synth_category_name(size_t category);
 const char *synth_category_summary(size_t category);
 
-Synth *synth_create(const SynthSettings *settings);
+Synth *synth_create(const SynthSettings *settings, Error *error);
 void synth_destroy(Synth *synth);
 
 // Both are pure functions of the settings and the index.
 size_t synth_category_of(const Synth *synth, uint64_t index);
-SynthKernel synth_generate(Synth *synth, uint64_t index);
+bool synth_generate(Synth *synth, uint64_t index, SynthKernel *kernel, Error *error);

@@ -6,11 +6,31 @@
 
 enum { CONTRACT_LEAST_EXTENT = 16, CONTRACT_MOST_EXTENT = 64, CONTRACT_BLOCK = 256 };
 
+// Structure among the values of an input, beyond their range.
+typedef enum {
+    STRUCTURE_NONE,
+    STRUCTURE_SORTED,
+    STRUCTURE_INCREASING,
+    STRUCTURE_OFFSETS,
+    STRUCTURE_PERMUTATION,
+    STRUCTURE_UNIT,
+    STRUCTURE_SYMMETRIC,
+    STRUCTURE_DEFINITE,
+    STRUCTURE_COUNT
+} Structure;
+
+extern const char *const STRUCTURE_NAMES[STRUCTURE_COUNT];
+
+// STRUCTURE_NONE if no form has that name.
+Structure structure_named(Str name);
+
+// Whether an input of the type, which may be an array, can have the form.
+bool structure_suits(Structure form, Type type);
+
 typedef struct {
     bool is_bounded;     // otherwise it is any value of its type
     bool follows_extent; // the upper end is N + `high`
-    bool is_sorted;
-    bool is_unit; // a quaternion, or the rotation of a transform
+    Structure form;
     double low;
     double high;
 } ContractValues;

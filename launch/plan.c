@@ -18,7 +18,7 @@ Input *plan_add_inputs(Launch *launch, Arena *arena, size_t count, int depth, Er
 }
 
 double amount_value(const Amount *amount, const Extents *extents) {
-    double product = amount->factor_count > 0;
+    double product = amount->factor_count > 0 ? fmax(amount->multiple, 1) : 0;
     for (size_t i = 0; i < amount->factor_count; i++) {
         product *= extents->of[amount->factors[i]];
     }
@@ -53,6 +53,13 @@ static bool is_count(const Amount *amount, const Extents *least) {
     return amount->number == floor(amount->number) && amount_value(amount, least) >= 1;
 }
 
+static bool has_square_end(const Input *input) {
+    const Amount *last = &input->shape[input->type.dimensions - 1];
+    return last[0].number == last[-1].number && last[0].multiple == last[-1].multiple &&
+           last[0].factor_count == last[-1].factor_count &&
+           memcmp(last[0].factors, last[-1].factors, sizeof last->factors) == 0;
+}
+
 static bool check_input(const Input *input, const Extents *least, bool in_array, Error *error) {
     if (in_array && type_is_array(input->type)) {
         return error_set(error, "`%.*s` is an array inside the elements of an array",
@@ -63,6 +70,11 @@ static bool check_input(const Input *input, const Extents *least, bool in_array,
             return error_set(error, "the shape of `%.*s` must be whole numbers from 1",
                              STR_ARGS(input->name));
         }
+    }
+    bool is_matrix = input->form == STRUCTURE_SYMMETRIC || input->form == STRUCTURE_DEFINITE;
+    if (is_matrix && input->type.kind == TYPE_SCALAR && !has_square_end(input)) {
+        return error_set(error, "the last two extents of `%.*s` must be the same",
+                         STR_ARGS(input->name));
     }
     if (amount_value(&input->low, least) > amount_value(&input->high, least)) {
         return error_set(error, "the range of `%.*s` is empty", STR_ARGS(input->name));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/random.h"
-#include "language/type.h"
+#include "language/contract.h"
 #include "launch/launch.h"
 
 enum {
@@ -23,14 +23,13 @@ typedef struct {
     int most;
 } Extent;
 
-// A number, plus a product of extents if there are any.
+// A number, plus a multiple of a product of extents if there are any.
 typedef struct {
     double number;
     uint8_t factors[LAUNCH_MAX_FACTORS];
     size_t factor_count;
+    int multiple; // 0 stands for 1
 } Amount;
-
-typedef enum { INPUT_PLAIN, INPUT_SORTED, INPUT_UNIT } InputForm;
 
 typedef struct Input Input;
 
@@ -42,7 +41,7 @@ struct Input {
     bool is_bounded; // otherwise it is any value of its type
     Amount low;
     Amount high;
-    InputForm form;
+    Structure form;
     Input *fields;
     size_t field_count;
 
@@ -91,6 +90,10 @@ double amount_value(const Amount *amount, const Extents *extents);
 static inline size_t input_scalar_count(const Input *input) {
     return input->type.kind == TYPE_SCALAR ? 1 : type_component_count(input->type);
 }
+
+// Gives `count` values, which are in their range already, the input's form.
+void forms_impose(const Input *input, const Extents *extents, Random *random, uint8_t *bytes,
+                  size_t count, size_t stride);
 
 bool stated_read(Launch *launch, Arena *arena, Str json, Error *error);
 bool signature_read(Launch *launch, Arena *arena, Compiler *compiler, Str source, Error *error);

@@ -71,7 +71,7 @@ static void apply_contract(Input *input) {
     input->is_bounded = values.is_bounded;
     input->low = (Amount){.number = values.low};
     input->high = (Amount){.number = values.high, .factor_count = values.follows_extent};
-    input->form = values.is_sorted ? INPUT_SORTED : values.is_unit ? INPUT_UNIT : INPUT_PLAIN;
+    input->form = values.form;
 }
 
 static Input *read_inputs(const Reader *reader, const Signature *signature, int depth);

@@ -97,13 +97,22 @@ static bool read_factor(const Launch *launch, const char **text, Amount *amount)
     return false;
 }
 
-// A number, or a string such as "n", "n*m" or "n+1".
+// A number, or a string such as "n", "n*m", "3*n" or "n+1".
 static bool read_amount(const Launch *launch, const cJSON *json, Amount *amount) {
     if (!cJSON_IsString(json)) {
         amount->number = json->valuedouble;
         return cJSON_IsNumber(json) && isfinite(amount->number);
     }
     const char *text = json->valuestring;
+    if (isdigit((unsigned char)*text)) {
+        char *end;
+        long multiple = strtol(text, &end, 10);
+        if (*end != '*' || multiple < 1 || multiple > MAX_EXTENT) {
+            return false;
+        }
+        amount->multiple = (int)multiple;
+        text = end + 1;
+    }
     bool is_read = read_factor(launch, &text, amount);
     while (is_read && *text == '*') {
         text++;
@@ -131,18 +140,11 @@ static bool fail_at(const Reader *reader, const Input *input, const char *proble
 }
 
 static bool read_form(const Reader *reader, const cJSON *form, Input *input) {
-    Str name = str_from(cJSON_IsString(form) ? form->valuestring : "");
-    Type type = input->type;
-    if (str_is(name, "sorted") && type.kind == TYPE_SCALAR && type_is_array(type) &&
-        input->is_bounded) {
-        input->form = INPUT_SORTED;
-    } else if (str_is(name, "unit") &&
-               (type.kind == TYPE_QUATERNION || type.kind == TYPE_TRANSFORM)) {
-        input->form = INPUT_UNIT;
-    } else if (form) {
-        return fail_at(reader, input, "has a `form` that this version of farm cannot give it");
-    }
-    return true;
+    input->form = structure_named(str_from(cJSON_IsString(form) ? form->valuestring : ""));
+    return !form ||
+           (input->form != STRUCTURE_NONE && input->is_bounded &&
+            structure_suits(input->form, input->type)) ||
+           fail_at(reader, input, "has a `form` that this version of farm cannot give it");
 }
 
 static bool read_range(const Reader *reader, const cJSON *range, Input *input) {

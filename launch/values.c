@@ -5,7 +5,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 // The 64-bit integers stop where a double no longer holds every one.
 static const double LIMITS[SCALAR_COUNT][2] = {
@@ -22,8 +21,6 @@ static const double LIMITS[SCALAR_COUNT][2] = {
     [SCALAR_FLOAT32] = {-FLT_MAX, FLT_MAX},
     [SCALAR_FLOAT64] = {-DBL_MAX / 2, DBL_MAX / 2},
 };
-
-enum { ROTATION_LENGTH = 4 };
 
 typedef struct {
     Scalar scalar;
@@ -59,52 +56,13 @@ static void store_any_bits(uint8_t *place, const Source *source) {
     memcpy(place, &bits, scalar_size(source->scalar));
 }
 
-static void store_rotation(uint8_t *place, Source source) {
-    source.low = -1;
-    source.high = 1;
-    double parts[ROTATION_LENGTH] = {0};
-    double squares = 0;
-    while (squares < 0x1p-10) {
-        squares = 0;
-        for (size_t i = 0; i < ROTATION_LENGTH; i++) {
-            parts[i] = draw_number(&source);
-            squares += parts[i] * parts[i];
-        }
-    }
-    for (size_t i = 0; i < ROTATION_LENGTH; i++) {
-        number_write(place + i * scalar_size(source.scalar), (LaunchScalar)source.scalar,
-                     parts[i] / sqrt(squares));
-    }
-}
-
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static void store_sorted(uint8_t *bytes, size_t count, const Source *source) {
-    double *numbers = memory_allocate(count, sizeof *numbers);
-    for (size_t i = 0; i < count; i++) {
-        numbers[i] = draw_number(source);
-    }
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
-    for (size_t i = 0; i < count; i++) {
-        number_write(bytes + i * scalar_size(source->scalar), (LaunchScalar)source->scalar,
-                     numbers[i]);
-    }
-    free(numbers);
-}
-
 static void store_value(uint8_t *place, const Input *input, const Source *source) {
-    size_t plain = input_scalar_count(input) - (input->form == INPUT_UNIT ? ROTATION_LENGTH : 0);
-    for (size_t i = 0; i < plain; i++, place += input->alignment) {
+    for (size_t i = input_scalar_count(input); i > 0; i--, place += input->alignment) {
         if (input->is_bounded) {
             number_write(place, (LaunchScalar)source->scalar, draw_number(source));
         } else {
             store_any_bits(place, source);
         }
-    }
-    if (input->form == INPUT_UNIT) {
-        store_rotation(place, *source);
     }
 }
 
@@ -129,13 +87,10 @@ static void fill(const Input *input, const Extents *extents, const Source *setti
         return;
     }
     Source source = source_of(input, extents, settings->corners, settings->random);
-    if (input->form == INPUT_SORTED) {
-        store_sorted(bytes, count, &source);
-        return;
-    }
     for (size_t i = 0; i < count; i++) {
         store_value(bytes + i * stride, input, &source);
     }
+    forms_impose(input, extents, source.random, bytes, count, stride);
 }
 
 void values_fill(const Input *input, const Extents *extents, bool corners, Random *random,

@@ -11,6 +11,7 @@
 typedef struct {
     RunOptions run;
     uint64_t index;
+    const char *algorithm;
     bool as_json;
     bool as_source;
 } SampleOptions;
@@ -23,6 +24,11 @@ static const Option OPTIONS[] = {
      .parse = numbers_parse_u64,
      .offset = offsetof(SampleOptions, index),
      .maximum = PLAN_MAX_COUNT - 1},
+    {.name = "algorithm",
+     .value = "NAME",
+     .help = "draw only this algorithm; the record is then in no run",
+     .parse = values_parse_text,
+     .offset = offsetof(SampleOptions, algorithm)},
     {.name = "json",
      .help = "print its line of JSON, exactly as a dataset holds it",
      .parse = values_parse_flag,
@@ -86,7 +92,8 @@ static int run_sample(int count, char **words) {
         error_set(&error, "give either --json or --source, not both");
         return command_fail(STATUS_USAGE, &error);
     }
-    RecordBuilder *builder = record_builder_create(&options.run.plan.settings, &error);
+    RecordBuilder *builder =
+        record_builder_create_for(&options.run.plan.settings, options.algorithm, &error);
     if (!builder) {
         return command_fail(STATUS_FAILED, &error);
     }

@@ -41,6 +41,8 @@ static const MetadataField METADATA_FIELDS[] = {
     {"index", "int64", NULL},
     {"shape", "string", NULL},
     {"warp_version", "string", NULL},
+    {"algorithm", "string", settings_state_launch},
+    {"contract", "string", settings_state_launch},
     {"launch", "string", settings_state_launch},
     {"source", "string", settings_are_of_harvest},
     {"license", "string", settings_are_of_harvest},

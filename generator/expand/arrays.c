@@ -28,7 +28,7 @@ bool array_note_access(Expander *expander, Variable *array, bool is_store) {
 // The next of the part's names. False if it has run out of them.
 static bool next_naming(const Expander *expander, const Part *part, const Names *names,
                         MemoryKind kind, Naming *naming) {
-    *naming = state_naming(expander, names, part->id);
+    *naming = state_naming(expander, names, part->naming_key);
     for (const Memory *memory = expander->newest_memory[part->id]; memory; memory = memory->older) {
         naming->ordinal += memory->kind == kind;
     }
@@ -72,31 +72,46 @@ static Variable *find_input_array(Expander *expander, const Part *part, int rank
         rank = part->rank ? part->rank : expander->program->count.threads;
     }
     Type type = type_array(build_type(expander, part->type), rank);
-    return add_argument(expander, part, MEMORY_INPUT, &part->arrays, type, part->elements);
+    if (rank < 1 || rank > PART_MAX_RANK || !structure_suits(part->elements.form, type) ||
+        (part->flags & PART_STATED && part->rank && part->rank != rank)) {
+        return NULL;
+    }
+    return add_argument(expander, part, MEMORY_INPUT, &part->arrays, type,
+                        range_of_values(type, part->elements));
 }
 
 Expr *array_input(Expander *expander, const Part *part, int rank) {
     return state_read(expander, find_input_array(expander, part, rank));
 }
 
-static bool is_in_bounds(const Expr *index, const Part *part, int rank) {
-    ContractLength length = part && rank == 1 ? part->length : CONTRACT_N;
-    if (!type_is_scalar(index->type, SCALAR_INT32) || index->range.low < 0) {
-        return false;
+// Along an axis such as N*N, only the largest N is checked.
+static bool are_in_bounds(Variable *array, Expr *const *indices) {
+    for (size_t i = 0; i < array->type.dimensions; i++) {
+        const Expr *index = indices[i];
+        Range length = range_of_axis(array_axis(array, i));
+        if (!index || !type_is_scalar(index->type, SCALAR_INT32) || index->range.low < 0 ||
+            (length.slack == SLACK_UNKNOWN ? index->range.high >= length.high
+                                           : range_slack(index->range) >= length.slack)) {
+            return false;
+        }
     }
-    return length == CONTRACT_N_CUBED ? index->range.high < EXTENT_MAX * EXTENT_MAX * EXTENT_MAX
-                                      : range_slack(index->range) < (length == CONTRACT_N_PLUS_ONE);
+    return true;
+}
+
+static bool is_in_own_row(const Expander *expander, Expr *const *indices, size_t rank) {
+    const Program *program = expander->program;
+    bool is_own = in_kernel(expander) && rank > program->count.threads;
+    for (size_t axis = 0; is_own && axis < program->count.threads; axis++) {
+        is_own = indices[axis]->hash == program->threads[axis]->facts.hash;
+    }
+    return is_own;
 }
 
 static Expr *build_element(Expander *expander, Expr *const *operands, size_t count) {
-    if (!operands[0] || operands[0]->type.dimensions != count - 1) {
+    if (!operands[0] || operands[0]->kind != EXPR_VARIABLE ||
+        operands[0]->type.dimensions != count - 1 ||
+        !are_in_bounds(operands[0]->variable, operands + 1)) {
         return NULL;
-    }
-    const Part *part = variable_origin(operands[0]->variable)->part;
-    for (size_t i = 1; i < count; i++) {
-        if (!operands[i] || !is_in_bounds(operands[i], part, (int)count - 1)) {
-            return NULL;
-        }
     }
     Expr *element =
         build_expr(expander, EXPR_ELEMENT, type_array(operands[0]->type, 0), operands, count);
@@ -110,9 +125,17 @@ Expr *array_load(Expander *expander, Expr *const *operands, size_t count) {
         return NULL;
     }
     Variable *array = operands[0]->variable;
-    bool is_allowed = element_is_own(expander->program, element)
-                          ? !has_access(expander, variable_origin(array), true)
-                          : array_note_access(expander, array, false);
+    const Part *part = variable_origin(array)->part;
+    if (part && part->flags & PART_OWN) {
+        element->hash = state_unknown_value(expander, element->range).hash;
+        return is_in_own_row(expander, operands + 1, count - 1) ? element : NULL;
+    }
+    bool is_own = element_is_own(expander->program, element);
+    if (is_own && count == 2 && part && part->elements.form == STRUCTURE_PERMUTATION) {
+        element->range.flags |= RANGE_DISTINCT;
+    }
+    bool is_allowed = is_own ? !has_access(expander, variable_origin(array), true)
+                             : array_note_access(expander, array, false);
     return is_allowed ? element : NULL;
 }
 
@@ -195,6 +218,7 @@ static Variable *name_constant(Expander *expander, const Part *part, Expr *value
     }
     constant->facts = facts;
     constant->is_pinned = true;
+    constant->setting = part;
     return constant;
 }
 
@@ -228,11 +252,14 @@ Expr *expand_input(Expander *expander, const Part *part) {
     }
     Type type = build_type(expander, part->type);
     return state_read(expander, add_argument(expander, part, MEMORY_UNIFORM, &part->arguments, type,
-                                             range_of_argument(type)));
+                                             range_of_values(type, part->argument)));
 }
 
 static Variable *add_output(Expander *expander, const Part *part, MemoryKind kind, Type type) {
     bool has_own_names = part->outputs.count > 0;
+    if (type.dimensions < 1 || type.dimensions > PART_MAX_RANK) {
+        return NULL;
+    }
     Variable *array =
         add_argument(expander, part, kind, has_own_names ? &part->outputs : &part->arrays, type,
                      range_of_type(type.scalar));
@@ -275,6 +302,10 @@ Expr *array_store_target(Expander *expander, const Part *part, Expr **operands, 
         count += program->count.threads;
         read_threads(expander, operands + 1, count - 1);
     }
+    if (part->flags & PART_OWN) {
+        operands[0] = array_input(expander, part, (int)count - 1);
+        return is_update ? NULL : array_load(expander, operands, count);
+    }
     Variable *array = is_shared(part) ? state_recall(expander, part, MEMORY_OUTPUT) : NULL;
     if (!array && is_own) {
         array = array_in_place(expander, part, is_update);
@@ -297,12 +328,8 @@ Expr *array_atomic_target(Expander *expander, const Part *part, Expr *const *ind
     if (!array) {
         array = add_output(expander, part, MEMORY_SINK, type_array(type, (int)rank));
     }
-    for (size_t i = 0; i < rank; i++) {
-        if (!is_in_bounds(indices[i], part, (int)rank)) {
-            return NULL;
-        }
-    }
-    return in_kernel(expander) && array && array->type.dimensions == rank
+    return in_kernel(expander) && array && array->type.dimensions == rank &&
+                   are_in_bounds(array, indices)
                ? state_read(expander, array)
                : NULL;
 }

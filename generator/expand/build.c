@@ -132,13 +132,15 @@ Expr *build_operation(Expander *expander, const Operation *operation, Expr *cons
         call->hash = state_unknown_value(expander, call->range).hash;
     }
     if ((operation->flags & OPERATION_DRAWS && !keep_state(operands[0])) ||
-        (!(operation->flags & (OPERATION_REPEATS | OPERATION_ATOMIC)) &&
-         has_equal_operands(call)) ||
-        is_undone(call) || !type_call(expander, call) || !operation->rule(call)) {
+        !type_call(expander, call)) {
         return NULL;
     }
+    bool is_proved =
+        (operation->flags & (OPERATION_REPEATS | OPERATION_ATOMIC) || !has_equal_operands(call)) &&
+        !is_undone(call) && operation->rule(call) && if_it_fits(call);
+    call->range = is_proved ? call->range : range_of_type(call->type.scalar);
     call->range.gap = call->type.kind == TYPE_SCALAR ? call->range.gap : 0;
-    return if_it_fits(call);
+    return is_proved || expander->is_trusting ? call : NULL;
 }
 
 static Expr *finish_cast(Expr *cast) {

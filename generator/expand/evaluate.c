@@ -1,6 +1,7 @@
 // Turns the expressions of a rule into expressions of the program.
 #include "common/memory.h"
 #include "generator/expand/expander.h"
+#include "generator/program/inputs.h"
 
 typedef struct {
     Str text;
@@ -159,13 +160,17 @@ static Expr *evaluate_index(Expander *expander, Frame *frame, const Node *node) 
 static Expr *evaluate_shape(Expander *expander, Frame *frame, const Node *node) {
     Expr *axis = build_number(expander, SCALAR_INT32, &SIZES[node->number]);
     Expr *array = node->count > 0 ? evaluate_node(expander, frame, node->children[0]) : axis;
-    if (!array ||
-        (node->count > 0 ? array->type.dimensions <= node->number : !in_kernel(expander))) {
+    if (!array || (node->count > 0 ? array->type.dimensions <= node->number
+                                   : !in_kernel(expander) ||
+                                         node->number >= expander->program->count.threads)) {
         return NULL;
     }
     Expr *shape = build_expr(expander, EXPR_SHAPE, axis->type, (Expr *[]){array, axis}, 2);
     shape->is_constant = false;
     shape->range = range_up_to_extent(EXTENT_MIN, 0);
+    if (node->count > 0) {
+        shape->range = range_of_axis(array_axis(array->variable, node->number));
+    }
     return shape;
 }
 
@@ -178,10 +183,13 @@ static Expr *evaluate_part(Expander *expander, Frame *frame, const Node *node) {
     Cost cost = node->kind == NODE_ANY ? (Cost){1, 2} : node->part->cost;
     int budget = cost.least + steps_share_budget(expander, frame, cost.appetite);
     int spent = expander->tally.spent;
+    bool was_trusting = expander->is_trusting;
+    expander->is_trusting = false;
     Expr *value =
         node->kind == NODE_ANY
             ? expand_builtin(expander, build_type(expander, node->type), arguments[0], budget)
             : expand_part(expander, node->part, arguments, budget);
+    expander->is_trusting = was_trusting;
     frame->spare -= expander->tally.spent - spent - cost.least;
     return value;
 }
@@ -190,14 +198,25 @@ static Expr *evaluate_part(Expander *expander, Frame *frame, const Node *node) {
 static Expr *evaluate_choice(Expander *expander, Frame *frame, const Node *node) {
     size_t choice = draw(expander, node->count);
     Checkpoint start = state_checkpoint(expander);
-    for (size_t i = 0; i < node->count; i++, choice = choice + 1 < node->count ? choice + 1 : 0) {
-        Expr *value = evaluate_node(expander, frame, node->children[choice]);
-        if (value) {
-            return value;
+    bool was_choosing = expander->is_choosing;
+    Expr *value = NULL;
+    for (size_t i = 0; !value && i < node->count; i++) {
+        expander->is_choosing = true;
+        if (!(value = evaluate_node(expander, frame, node->children[choice]))) {
+            state_roll_back(expander, &start);
         }
-        state_roll_back(expander, &start);
+        choice = choice + 1 < node->count ? choice + 1 : 0;
     }
-    return NULL;
+    expander->is_choosing = was_choosing;
+    return value;
+}
+
+static Expr *evaluate_trusted(Expander *expander, Frame *frame, const Node *node) {
+    bool was_trusting = expander->is_trusting;
+    expander->is_trusting = true;
+    Expr *value = evaluate_node(expander, frame, node->children[0]);
+    expander->is_trusting = was_trusting;
+    return value ? assume_range(expander, value, *node->range) : NULL;
 }
 
 Expr *evaluate_local(Expander *expander, const Frame *frame, int local) {
@@ -263,23 +282,15 @@ static Expr *evaluate_array(Expander *expander, Frame *frame, const Node *node) 
 
 Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node) {
     static Expr *(*const EVALUATORS[])(Expander *, Frame *, const Node *) = {
-        [NODE_LITERAL] = evaluate_literal,
-        [NODE_LOCAL] = evaluate_mention,
-        [NODE_THREAD] = evaluate_launch_value,
-        [NODE_SIZE] = evaluate_launch_value,
-        [NODE_PART] = evaluate_part,
-        [NODE_ARRAY] = evaluate_array,
-        [NODE_INDEX] = evaluate_index,
-        [NODE_SHAPE] = evaluate_shape,
-        [NODE_OPERATION] = evaluate_operation,
-        [NODE_CONSTRUCT] = evaluate_from_operands,
-        [NODE_CHOICE] = evaluate_choice,
-        [NODE_TERNARY] = evaluate_ternary,
-        [NODE_TUPLE] = evaluate_from_operands,
-        [NODE_ASSUME] = evaluate_from_operands,
-        [NODE_INSIDE] = evaluate_from_operands,
-        [NODE_SAFE] = evaluate_from_operands,
-        [NODE_ANY] = evaluate_part,
+        [NODE_LITERAL] = evaluate_literal,     [NODE_LOCAL] = evaluate_mention,
+        [NODE_THREAD] = evaluate_launch_value, [NODE_SIZE] = evaluate_launch_value,
+        [NODE_PART] = evaluate_part,           [NODE_ARRAY] = evaluate_array,
+        [NODE_INDEX] = evaluate_index,         [NODE_SHAPE] = evaluate_shape,
+        [NODE_OPERATION] = evaluate_operation, [NODE_CONSTRUCT] = evaluate_from_operands,
+        [NODE_CHOICE] = evaluate_choice,       [NODE_TERNARY] = evaluate_ternary,
+        [NODE_TUPLE] = evaluate_from_operands, [NODE_ASSUME] = evaluate_from_operands,
+        [NODE_TRUST] = evaluate_trusted,       [NODE_INSIDE] = evaluate_from_operands,
+        [NODE_SAFE] = evaluate_from_operands,  [NODE_ANY] = evaluate_part,
     };
     return EVALUATORS[node->kind](expander, frame, node);
 }

@@ -3,8 +3,9 @@
 
 #include <stdlib.h>
 
-// With loops unrolled. Beyond this, Warp's text is too long to train on.
-enum { MOST_OPERATIONS = 260 };
+// By how much unrolled loops may take a kernel past twice its budget. Beyond this, Warp's text is
+// too long for its source.
+enum { MOST_OPERATIONS = 160 };
 
 Expander *expander_create(Grammar *grammar, Program *program) {
     Expander *expander = memory_allocate(1, sizeof *expander);
@@ -12,6 +13,7 @@ Expander *expander_create(Grammar *grammar, Program *program) {
     expander->signatures = signatures_create(program->builtins);
     expander->builtins = grammar_part(grammar, STR("step_builtins"));
     expander->note_of_rule = memory_allocate(grammar->rule_count, sizeof(uint16_t));
+    expander->blames = memory_allocate(grammar->rule_count, sizeof(Blame));
     expander->newest_memory = memory_allocate(grammar->part_count, sizeof(const Memory *));
     for (const Part *part = grammar->parts; part; part = part->next) {
         if (part->flags & PART_DEFAULT && expander->default_count < MAX_DEFAULTS) {
@@ -24,16 +26,18 @@ Expander *expander_create(Grammar *grammar, Program *program) {
 void expander_destroy(Expander *expander) {
     signatures_destroy(expander->signatures);
     free(expander->note_of_rule);
+    free(expander->blames);
     free(expander->newest_memory);
     free(expander);
 }
 
 static uint32_t conditions_of(const Program *program) {
     bool is_mended = program->target->short_circuits && program->target->ternary_loads_in_arms;
-    return WHEN_VEC2 << (program->style.size - 2) | (is_mended ? 0 : WHEN_MENDED);
+    return WHEN_VEC2 << (program->style.size - 2) | (is_mended ? 0 : WHEN_MENDED) |
+           (program->is_differentiated ? WHEN_BACKWARD : WHEN_FORWARD);
 }
 
-bool expand_kernel(Expander *expander, const Part *root, int spare) {
+bool expand_kernel(Expander *expander, const Part *algorithm, int spare) {
     Program *program = expander->program;
     arena_reset(&program->arena);
     program->count = (ProgramCounts){.blocks = 1, .functions = 1};
@@ -47,6 +51,13 @@ bool expand_kernel(Expander *expander, const Part *root, int spare) {
     expander->serial = 0;
     expander->failures = 0;
     expander->credit = spare / 3;
-    return expand_part(expander, root, NULL, root->cost.least + spare) &&
-           expander->tally.spent <= MOST_OPERATIONS;
+    expander->is_choosing = false;
+    program->algorithm = algorithm;
+    int budget = algorithm->cost.least + spare;
+    return expand_part(expander, algorithm, NULL, budget) &&
+           expander->tally.spent <= MOST_OPERATIONS + 2 * budget;
+}
+
+Blame expander_blame(const Expander *expander, const Rule *rule) {
+    return expander->blames[rule->id];
 }

@@ -1,14 +1,22 @@
-// Turns a part of the grammar into a program, by random choices that keep it valid.
+// Grows a program from an algorithm of the grammar.
 #pragma once
 
-#include "generator/expand/signatures.h"
 #include "generator/program/program.h"
 
 typedef struct Expander Expander;
 
+// The step at which a rule was given up.
+typedef struct {
+    const char *file;
+    int line;
+} Blame;
+
 Expander *expander_create(Grammar *grammar, Program *program);
 void expander_destroy(Expander *expander);
 
-// Fills the program, whose random numbers and style are set, with about `spare` operations more
-// than the least that `root` needs. False if these choices led nowhere.
-bool expand_kernel(Expander *expander, const Part *root, int spare);
+// Replaces the program. `spare` is its budget beyond the least that the algorithm costs. False if
+// every choice that was tried was unsafe or pointless.
+bool expand_kernel(Expander *expander, const Part *algorithm, int spare);
+
+// No file if the rule has never failed.
+Blame expander_blame(const Expander *expander, const Rule *rule);

@@ -5,10 +5,11 @@
 #pragma once
 
 #include "generator/expand/expand.h"
+#include "generator/expand/signatures.h"
 
 enum {
-    MAX_CHANGES = 512,
-    MAX_MEMORIES = 192,
+    MAX_CHANGES = 2048,
+    MAX_MEMORIES = 512,
     MAX_ACCESSES = 256,
     MAX_DEFAULTS = 16,
     HASH_SLOTS = 1024
@@ -57,13 +58,17 @@ struct Expander {
     Block *block;
     uint32_t conditions; // of this kernel, apart from its rank
     uint32_t serial;
+    bool is_choosing; // no phrase covers the innermost choice that is being tried
+    bool is_trusting;
+    Blame blame;
+    Blame *blames; // by rule id: where the rule last failed
     int failures;
     int credit; // by how much a rule may overrun its share, at the cost of what follows
     Change changes[MAX_CHANGES];
     Memory memories[MAX_MEMORIES];
-    Access accesses[MAX_ACCESSES];        // stores, and reads of other threads' elements
-    uint32_t hashes[MAX_VARIABLES];       // of the locals that may be used again, else 0
-    uint8_t variable_of_hash[HASH_SLOTS]; // the newest, if `hashes` agrees
+    Access accesses[MAX_ACCESSES];         // stores, and reads of other threads' elements
+    uint32_t hashes[MAX_VARIABLES];        // of the locals that may be used again, else 0
+    uint16_t variable_of_hash[HASH_SLOTS]; // the newest, if `hashes` agrees
     Tally tally;
 };
 
@@ -175,7 +180,12 @@ enum { NO_CHOICE = -1 };
 int choose_rule(Expander *expander, const Part *part, int budget, uint64_t tried);
 int choose_candidate(Expander *expander, Candidates candidates, uint64_t tried);
 
+// glosses.c. Gives the newest line the words of the step that made it.
+bool gloss_attach(Expander *expander, const Frame *frame, const Step *step, size_t first_line);
+
 // parts.c: parts and their rules.
+Note *note_open(Expander *expander, const Rule *rule);
+void note_close(Expander *expander, Note *note, const Expr *value);
 Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, int budget);
 Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget);
 Expr *expand_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,

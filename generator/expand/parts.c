@@ -93,6 +93,7 @@ static bool bind_arguments(Expander *expander, Frame *frame, Expr *const *argume
 Expr *expand_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
                   bool is_function) {
     Expr *values[RULE_MAX_LOCALS];
+    memset(values, 0, rule->local_count * sizeof(Expr *));
     Frame frame = {.rule = rule, .values = values, .trips = 1, .base = expander->block};
     frame.is_function = is_function;
     frame.spare = budget - rule->cost.least;
@@ -115,15 +116,27 @@ Expr *expand_rule(Expander *expander, const Rule *rule, Expr *const *arguments, 
     return flow == FLOW_LEAVES ? frame.result : NULL;
 }
 
-static Note *open_note(Expander *expander, const Rule *rule) {
+Note *note_open(Expander *expander, const Rule *rule) {
     Program *program = expander->program;
     if (program->count.notes == MAX_NOTES) {
         return NULL;
     }
     expander->note_of_rule[rule->id] = program->count.notes;
     Note *note = &program->notes[program->count.notes++];
-    *note = (Note){rule, NULL, program->count.notes, program->count.notes, rule->initial};
+    *note = (Note){rule,
+                   NULL,
+                   program->count.notes,
+                   program->count.notes,
+                   rule->initial,
+                   expander->is_choosing && !(rule->part->flags & PART_QUIET && rule->body)};
+    expander->is_choosing &= rule->phrase.length == 0;
     return note;
+}
+
+void note_close(Expander *expander, Note *note, const Expr *value) {
+    note->end = expander->program->count.notes;
+    note->next = note->rule->phrase.length > 0 ? note->end : note->next;
+    note->result = value && value->kind == EXPR_VARIABLE ? value->variable : NULL;
 }
 
 static bool wants_function(Expander *expander, const Rule *rule, int attempt) {
@@ -133,24 +146,37 @@ static bool wants_function(Expander *expander, const Rule *rule, int attempt) {
         (rule->returns > 2 && !program->target->merges_after_branches)) {
         return true;
     }
-    return rule->can_be_helper && !(rule->part->flags & PART_ACTION) &&
-           rule->cost.least >= LEAST_OUTLINED && attempt == 0 &&
+    if (!rule->can_be_helper || rule->part->flags & PART_ACTION) {
+        return false;
+    }
+    // An adjoint does not run a loop again, but it does call a function again.
+    if (program->is_differentiated && rule->has_loop && attempt < 2) {
+        return true;
+    }
+    return rule->cost.least >= LEAST_OUTLINED && attempt == 0 &&
            chance(expander,
                   in_kernel(expander) ? program->style.outlines : program->style.outlines / 4);
 }
 
 static Expr *apply_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
                         int attempt) {
-    Note *note = open_note(expander, rule);
+    const Part *part = rule->part;
+    bool was_choosing = expander->is_choosing;
+    expander->is_choosing |= part->rule_count > 1 || part_is_input(part);
+    expander->blame.file = NULL;
+    Note *note = note_open(expander, rule);
     if (!note) {
         return NULL;
     }
     Expr *value = wants_function(expander, rule, attempt)
                       ? helper_define(expander, rule, arguments, budget)
                       : expand_rule(expander, rule, arguments, budget, false);
-    note->end = expander->program->count.notes;
-    note->next += (note->end - note->next) * (rule->phrase.length > 0);
-    note->result = value && value->kind == EXPR_VARIABLE ? value->variable : NULL;
+    note_close(expander, note, value);
+    expander->is_choosing = was_choosing;
+    if (!value) {
+        expander->blame = expander->blame.file ? expander->blame : (Blame){part->file, rule->line};
+        expander->blames[rule->id] = expander->blame;
+    }
     return value;
 }
 
@@ -260,7 +286,7 @@ static Expr *call_builtin(Expander *expander, const Candidate *candidate, Expr *
     }
     const Rule *rule = candidate->rule;
     Expr *call = build_operation(expander, rule->operation, operands, candidate->parameter_count);
-    if (!call || !open_note(expander, rule)) {
+    if (!call || !note_open(expander, rule)) {
         return NULL;
     }
     return state_name_value(expander, VARIABLE_OPERAND, call,

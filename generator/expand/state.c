@@ -148,7 +148,7 @@ Expr *state_name_value(Expander *expander, VariableKind kind, Expr *value, Namin
         return value;
     }
     Program *program = expander->program;
-    uint8_t *slot = &expander->variable_of_hash[value->hash % HASH_SLOTS];
+    uint16_t *slot = &expander->variable_of_hash[value->hash % HASH_SLOTS];
     Variable *known = &program->variables[*slot];
     if (*slot < program->count.variables && expander->hashes[*slot] == value->hash &&
         !known->is_mutable && known->block->function == expander->block->function &&

@@ -205,6 +205,12 @@ static Flow store(Expander *expander, Frame *frame, const Step *step, Expr *valu
         (runs_twice && value->has_effect)) {
         return FLOW_FAILED;
     }
+    // What is read again must stay in the range that its readers assume.
+    if (step->target->children[0]->part->flags & PART_OWN &&
+        (!range_contains(target->range, value->range) ||
+         range_slack(value->range) > target->range.slack)) {
+        return FLOW_FAILED;
+    }
     Line *line = state_add_line(expander, LINE_ASSIGN, target, value);
     if (!line) {
         return FLOW_FAILED;
@@ -336,6 +342,19 @@ static Flow run_simple(Expander *expander, Frame *frame, const Step *step) {
     return flow;
 }
 
+static bool run_option(Expander *expander, Frame *frame, const Step *step) {
+    bool was_choosing = expander->is_choosing;
+    expander->is_choosing = true;
+    Note *note = step->remark ? note_open(expander, step->remark) : NULL;
+    bool ran = (note || !step->remark) && steps_run(expander, frame, step->body) == FLOW_CONTINUES;
+    if (note) {
+        note_close(expander, note, NULL);
+        expander->blames[step->remark->id] = expander->blame;
+    }
+    expander->is_choosing = was_choosing;
+    return ran;
+}
+
 // Runs the body once within `allowance`, or else leaves everything as it was.
 static bool try_repeat(Expander *expander, Frame *frame, const Step *step, int allowance) {
     Checkpoint start = state_checkpoint(expander);
@@ -345,7 +364,7 @@ static bool try_repeat(Expander *expander, Frame *frame, const Step *step, int a
     trial.values = memcpy(values, frame->values, size);
     trial.spare = allowance - step->cost.least;
     trial.appetite = step->cost.appetite;
-    if (steps_run(expander, &trial, step->body) != FLOW_CONTINUES) {
+    if (!run_option(expander, &trial, step)) {
         state_roll_back(expander, &start);
         return false;
     }
@@ -385,6 +404,7 @@ Flow steps_run(Expander *expander, Frame *frame, const Step *step) {
         if (step->comment.length > 0 && chance(expander, expander->program->style.comments)) {
             frame->comment = step->comment;
         }
+        size_t first_line = expander->program->count.lines;
         if (step->kind == STEP_REPEAT) {
             flow = run_repeat(expander, frame, step);
         } else if (step->body) {
@@ -394,6 +414,12 @@ Flow steps_run(Expander *expander, Frame *frame, const Step *step) {
         }
         if (step->comment.length > 0) {
             frame->comment.length = 0;
+        }
+        if (flow && step->gloss_slots && !gloss_attach(expander, frame, step, first_line)) {
+            flow = FLOW_FAILED;
+        }
+        if (flow || !expander->blame.file) {
+            expander->blame = (Blame){flow ? NULL : frame->rule->part->file, step->line};
         }
     }
     return flow;

@@ -153,9 +153,11 @@ static void add_demand(Search *search, const Expr *value, const Expr *other, Qua
 }
 
 static void survey_indices(Search *search, const Expr *access) {
-    const Variable *array = access->operands[0]->variable;
+    Variable *array = access->operands[0]->variable;
     for (size_t axis = 0; axis < array->type.dimensions; axis++) {
-        add_demand(search, access->operands[1 + axis], NULL, axis_of(search->map, array, axis));
+        if (array_axis(array, axis).power > 0) {
+            add_demand(search, access->operands[1 + axis], NULL, axis_of(search->map, array, axis));
+        }
     }
 }
 
@@ -273,8 +275,23 @@ static void give_symbols(ExtentMap *map) {
     }
     for (size_t i = 0; i < program->argument_count; i++) {
         for (size_t axis = 0; axis < program->arguments[i]->type.dimensions; axis++) {
-            give_symbol(map, axis_of(map, program->arguments[i], axis));
+            if (array_axis(program->arguments[i], axis).power > 0) {
+                give_symbol(map, axis_of(map, program->arguments[i], axis));
+            }
         }
+    }
+}
+
+// A permutation's values follow its length, and a symmetric array is square.
+static void join_by_form(ExtentMap *map, const Variable *input) {
+    if (input->is_output || input->type.kind != TYPE_SCALAR || !type_is_array(input->type)) {
+        return;
+    }
+    Quantity last = axis_of(map, input, input->type.dimensions - 1U);
+    if (input->part->elements.form == STRUCTURE_PERMUTATION) {
+        join(map, last, values_of(holder_of(map, input)));
+    } else if (input->part->elements.form >= STRUCTURE_SYMMETRIC) {
+        join(map, last, last - 1);
     }
 }
 
@@ -295,6 +312,9 @@ void extents_find(ExtentMap *map, const Program *program, Arena *scratch) {
         if (demand->other) {
             tie(&search, tied, demand->other, 0);
         }
+    }
+    for (size_t i = 0; i < program->argument_count; i++) {
+        join_by_form(map, program->arguments[i]);
     }
     give_symbols(map);
 }

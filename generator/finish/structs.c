@@ -8,7 +8,8 @@ enum { LEAST_FIELDS = 2 };
 static bool can_be_item_field(const Program *program, const Variable *array) {
     bool is_stored_in_time = !array->is_written || array->last_use->position > program->last_return;
     return !array->needs_own_array && !array->is_output && array != program->extent_array &&
-           array->part->locals.count > 0 && is_stored_in_time &&
+           array->part->locals.count > 0 && is_stored_in_time && array->part->rank == 0 &&
+           (array->type.kind != TYPE_SCALAR || array->part->elements.form == STRUCTURE_NONE) &&
            (type_is_float(array->type) || array->type.scalar == SCALAR_BOOL);
 }
 

@@ -198,11 +198,19 @@ static void inherit_name(const Program *program, Variable *heir) {
     }
 }
 
+static bool has_plain_shape(Variable *array) {
+    bool is_plain = true;
+    for (size_t axis = 0; axis < array->type.dimensions; axis++) {
+        is_plain &= axis_is_plain(array_axis(array, axis));
+    }
+    return is_plain;
+}
+
 static const Variable *find_extent_array(const Program *program) {
     const Variable *found = NULL;
     for (size_t i = 0; i < program->argument_count; i++) {
-        const Variable *array = program->arguments[i];
-        if (array->type.dimensions == program->count.threads && array->part->length == CONTRACT_N &&
+        Variable *array = program->arguments[i];
+        if (array->type.dimensions == program->count.threads && has_plain_shape(array) &&
             (!found || (found->is_output && !found->is_written))) {
             found = array;
         }

@@ -1,36 +1,55 @@
 // Reads a library file: themes, the headings of parts, and their rules.
 #include "common/memory.h"
 #include "generator/grammar/reader.h"
-#include "generator/program/inputs.h"
 
-enum { DEFAULT_WEIGHT = 10 };
+enum { DEFAULT_WEIGHT = 10, MAX_WEIGHT = 1000 };
 
 typedef struct {
     const char *word;
     uint32_t bit;
 } Keyword;
 
-static const Keyword FLAGS[] = {
-    {"fresh", PART_FRESH}, {"pool", PART_POOL}, {"def", PART_FUNCTION}, {"default", PART_DEFAULT}};
+static const Keyword FLAGS[] = {{"fresh", PART_FRESH},  {"pool", PART_POOL},
+                                {"def", PART_FUNCTION}, {"default", PART_DEFAULT},
+                                {"quiet", PART_QUIET},  {"own", PART_OWN | PART_STATED}};
 
 static const Keyword CONDITIONS[] = {
-    {"vec2", WHEN_VEC2}, {"vec3", WHEN_VEC3}, {"vec4", WHEN_VEC4}, {"1d", WHEN_1D},
-    {"2d", WHEN_2D},     {"3d", WHEN_3D},     {"4d", WHEN_4D},     {"mended", WHEN_MENDED},
+    {"vec2", WHEN_VEC2},       {"vec3", WHEN_VEC3},
+    {"vec4", WHEN_VEC4},       {"1d", WHEN_1D},
+    {"2d", WHEN_2D},           {"3d", WHEN_3D},
+    {"4d", WHEN_4D},           {"mended", WHEN_MENDED},
+    {"forward", WHEN_FORWARD}, {"backward", WHEN_BACKWARD},
 };
 
-Part *grammar_part(Grammar *grammar, Str name) {
+// An algorithm may have the name of a part.
+static bool is_named(const Part *part, Str name, uint32_t kind) {
+    return str_equal(part->name, name) && (part->flags & PART_ALGORITHM) == kind;
+}
+
+static Part *find_or_add(Grammar *grammar, Str name, uint32_t kind) {
     Part **link = &grammar->buckets[str_hash(name) % GRAMMAR_BUCKETS];
-    while (*link && !str_equal((*link)->name, name)) {
+    while (*link && !is_named(*link, name, kind)) {
         link = &(*link)->next_alike;
     }
     if (!*link) {
         Part *part = ARENA_NEW(&grammar->arena, Part);
-        part->name = name;
-        part->id = grammar->part_count++;
+        *part = (Part){.id = grammar->part_count++, .flags = kind, .name = name};
         part->next = grammar->parts;
         grammar->parts = *link = part;
     }
     return *link;
+}
+
+Part *grammar_part(Grammar *grammar, Str name) {
+    return find_or_add(grammar, name, 0);
+}
+
+const Part *grammar_find_algorithm(const Grammar *grammar, Str name) {
+    const Part *part = grammar->parts;
+    while (part && !is_named(part, name, PART_ALGORITHM)) {
+        part = part->next;
+    }
+    return part;
 }
 
 static uint32_t accept_keyword(Reader *reader, const Keyword *keywords, size_t count) {
@@ -47,7 +66,8 @@ static uint32_t read_exclusions(Reader *reader) {
     for (uint32_t bit; (bit = accept_keyword(reader, CONDITIONS, COUNT_OF(CONDITIONS)));) {
         named |= bit;
     }
-    uint32_t among = (named & WHEN_SIZES ? WHEN_SIZES : 0) | (named & WHEN_RANKS ? WHEN_RANKS : 0);
+    uint32_t among = (named & WHEN_SIZES ? WHEN_SIZES : 0) | (named & WHEN_RANKS ? WHEN_RANKS : 0) |
+                     (named & WHEN_PASSES ? WHEN_PASSES : 0);
     return (among & ~named) | (named & WHEN_MENDED);
 }
 
@@ -81,7 +101,7 @@ static Str comment_from(Str phrase) {
 static void read_rule_heading(Reader *reader, Rule *rule) {
     char next = reader_peek(reader);
     if (next >= '0' && next <= '9') {
-        rule->weight = (uint32_t)reader_number(reader, NULL);
+        rule->weight = (uint32_t)reader_whole(reader, 1, MAX_WEIGHT);
     }
     bool has_conditions = reader_accept_word(reader, "when");
     if (!has_conditions && !strchr("\":", reader_peek(reader))) {
@@ -98,6 +118,9 @@ static void read_rule_heading(Reader *reader, Rule *rule) {
         rule->excluded = read_exclusions(reader);
     }
     rule->has_name = rule->words.count > 0 || rule->phrase.length > 0;
+    if (rule->part->flags & PART_ALGORITHM && (rule->words.count == 0 || !rule->phrase.length)) {
+        reader_fail(reader, "the kernel's names and its description");
+    }
     reader_expect(reader, ':');
 }
 
@@ -139,66 +162,45 @@ static void read_parameters(Reader *reader, Part *part) {
     part->parameters = reader_keep(reader, parameters, part->parameter_count * sizeof(Local));
 }
 
-// An array's name decides what the launch contract puts in it, so its spellings must agree.
-static void read_array_names(Reader *reader, Part *part) {
-    part->arrays = reader_names(reader, ',');
-    Str first = part->arrays.groups[0].words[0];
-    part->elements = range_of_elements(part->type, first);
-    part->values = contract_elements(part->type, first);
-    part->length = contract_length(first);
-    for (size_t g = 0; g < part->arrays.count; g++) {
-        for (size_t w = 0; w < part->arrays.groups[g].count; w++) {
-            Str name = part->arrays.groups[g].words[w];
-            if (range_of_elements(part->type, name).low != part->elements.low ||
-                contract_length(name) != part->length) {
-                reader->at = name.data;
-                reader_fail(reader, "a name with the same meaning in the launch contract");
-            }
-        }
-    }
-}
-
-static void read_attribute(Reader *reader, Part *part, uint32_t *weight) {
+static void read_attribute(Reader *reader, Part *part) {
     uint32_t flag = accept_keyword(reader, FLAGS, COUNT_OF(FLAGS));
     if (flag) {
         part->flags |= flag;
     } else if (reader_accept_word(reader, "local")) {
         part->locals = reader_names(reader, ',');
     } else if (reader_accept_word(reader, "array")) {
-        read_array_names(reader, part);
+        part->arrays = reader_names(reader, ',');
     } else if (reader_accept_word(reader, "param")) {
         part->arguments = reader_names(reader, ',');
     } else if (reader_accept_word(reader, "out")) {
         part->outputs = reader_names(reader, ',');
     } else if (reader_accept_word(reader, "const")) {
         part->constants = read_list(reader, NODE_CHOICE, NULL, 0);
-    } else if (reader_accept_word(reader, "rank")) {
-        part->rank = (int)reader_number(reader, NULL);
     } else if (reader_accept_word(reader, "weight")) {
-        *weight = (uint32_t)reader_number(reader, NULL);
-    } else {
+        part->weight = (uint32_t)reader_whole(reader, 1, MAX_WEIGHT);
+    } else if (!read_input_attribute(reader, part)) {
         reader_fail(reader, "an attribute");
     }
 }
 
 static void read_part_heading(Reader *reader, Part *part) {
     reader->local_count = 0;
-    if (reader_accept(reader, '(')) {
+    if (part->flags & PART_ALGORITHM) {
+        if (!reader_accept_word(reader, "in")) {
+            reader_fail(reader, "`in` and its categories");
+        }
+        part->categories = reader_names(reader, ',');
+    } else if (reader_accept(reader, '(')) {
         read_parameters(reader, part);
     }
     if (reader_accept(reader, ':') && !read_type(reader_word(reader), &part->type)) {
         reader_fail(reader, "a type");
     }
-    uint32_t weight = DEFAULT_WEIGHT;
+    part->weight = DEFAULT_WEIGHT;
     while (reader_accept(reader, ';')) {
-        read_attribute(reader, part, &weight);
+        read_attribute(reader, part);
     }
-    if (part->arrays.count > 0 || part->arguments.count > 0 || part->constants) {
-        part->input_weight = weight;
-        if (part->type.kind == TYPE_VOID) {
-            reader_fail(reader, "the type of this input");
-        }
-    }
+    settle_input(reader, part);
     reader_next_line(reader);
 }
 
@@ -225,13 +227,17 @@ static void issue_tickets(Reader *reader, Part *part) {
 
 static void read_part(Reader *reader, uint32_t flags, Names theme) {
     Str name = reader_word(reader);
-    Part *part = grammar_part(reader->grammar, name);
-    if (part->file) {
+    Part *part = find_or_add(reader->grammar, name, flags & PART_ALGORITHM);
+    if (part->file || name.length == 0) {
         reader->at = name.data;
         reader_fail(reader, "a part that is not defined yet");
         return;
     }
     part->file = reader->file;
+    part->line = reader->line;
+    for (const char *letter = reader->file; *letter; letter++) {
+        part->naming_key = 31 * part->naming_key + (unsigned char)*letter;
+    }
     part->flags = flags;
     part->theme = theme;
     read_part_heading(reader, part);
@@ -240,6 +246,9 @@ static void read_part(Reader *reader, uint32_t flags, Names theme) {
     for (skip_remarks(reader); count < PART_MAX_RULES && reader_accept(reader, '-');
          skip_remarks(reader)) {
         read_rule(reader, part, &rules[count++]);
+    }
+    if (count == 0 && flags & PART_ACTION) {
+        reader_fail(reader, "a rule");
     }
     part->rule_count = count;
     part->rules = reader_keep(reader, rules, count * sizeof(Rule));
@@ -267,10 +276,12 @@ bool grammar_read(Grammar *grammar, const char *file, Str text, Error *error) {
             read_part(&reader, 0, theme);
         } else if (reader_accept_word(&reader, "action")) {
             read_part(&reader, PART_ACTION | PART_FRESH, theme);
+        } else if (reader_accept_word(&reader, "algorithm")) {
+            read_part(&reader, PART_ALGORITHM | PART_ACTION | PART_FRESH, theme);
         } else if (reader_accept_word(&reader, "theme")) {
             theme = read_theme(&reader);
         } else {
-            reader_fail(&reader, "part, action or theme");
+            reader_fail(&reader, "algorithm, part, action or theme");
         }
     }
     return !reader.failed;

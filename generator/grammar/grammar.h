@@ -12,8 +12,15 @@
 typedef struct Part Part;
 typedef struct Node Node;
 typedef struct Step Step;
+typedef struct Rule Rule;
 
-enum { RULE_MAX_LOCALS = 32, PART_MAX_PARAMETERS = 6, PART_MAX_RULES = 63, COST_UNBOUNDED = 400 };
+enum {
+    RULE_MAX_LOCALS = 32,
+    PART_MAX_PARAMETERS = 6,
+    PART_MAX_RULES = 63,
+    PART_MAX_RANK = 4,
+    COST_UNBOUNDED = 4000
+};
 
 // Spellings for one thing. A kernel takes one group, and its words in turn: "a b c, x y z".
 typedef struct {
@@ -59,6 +66,7 @@ typedef enum {
     NODE_TERNARY,
     NODE_TUPLE,
     NODE_ASSUME, // x as 0..1
+    NODE_TRUST,  // x trust 0..1
     NODE_INSIDE, // inside(x): a round number that x can be on either side of
     NODE_SAFE,   // safe(x): x, kept above zero if it needs to be
     NODE_ANY,    // any(type, x): a built-in from x to that type
@@ -105,7 +113,11 @@ typedef enum {
 struct Step {
     StepKind kind;
     uint32_t assigned; // the locals that its blocks assign, as bits
+    int line;
     Str comment;
+    Str gloss;          // what stands for it in the specification
+    Node *gloss_slots;  // a tuple, in the order of the text
+    const Rule *remark; // of a `maybe`: a rule that has its phrase and nothing else
     Node *target;
     Node *value;                // for a loop over a range, a tuple of its bounds
     const Operation *operation; // of an augmented assignment
@@ -134,11 +146,14 @@ typedef enum {
     WHEN_3D = 1 << 5,
     WHEN_4D = 1 << 6,
     WHEN_MENDED = 1 << 7, // the target short-circuits, and writes components in place
+    WHEN_FORWARD = 1 << 8,
+    WHEN_BACKWARD = 1 << 9,
+    WHEN_PASSES = WHEN_FORWARD | WHEN_BACKWARD,
     WHEN_SIZES = WHEN_VEC2 | WHEN_VEC3 | WHEN_VEC4,
     WHEN_RANKS = WHEN_1D | WHEN_2D | WHEN_3D | WHEN_4D,
 } Condition;
 
-typedef struct {
+struct Rule {
     uint32_t id;
     uint32_t weight;
     uint32_t excluded; // the conditions under which it does not apply
@@ -147,7 +162,8 @@ typedef struct {
     int16_t returns;    // how many `return value` steps it has
     bool has_name;      // words or a phrase; such a rule is used at most once in a kernel
     bool can_be_helper; // it has plain words, and its steps neither store nor leave the kernel
-    char initial;       // of its part's name
+    bool has_loop;
+    char initial; // of its part's name
     int line;
     Step *body;
     const Part *part;
@@ -157,7 +173,7 @@ typedef struct {
     Str phrase;                 // for describing it
     Str comment;                // the phrase, where it can stand above the rule's lines
     const Operation *operation; // a rule of $step_builtins has this instead of a body
-} Rule;
+};
 
 typedef enum {
     PART_ACTION = 1,   // has no value
@@ -165,7 +181,18 @@ typedef enum {
     PART_POOL = 4,     // the same, but an earlier one may be taken again
     PART_FUNCTION = 8, // one helper function serves every mention
     PART_DEFAULT = 16, // supplies the other operands of any() that have its type
+    PART_QUIET = 32,   // its rules compute the same, so a description need not tell which was taken
+    PART_OWN = 64,     // each thread reads and writes its own row of the array
+    PART_ALGORITHM = 128,
+    PART_STATED = 256, // its values or shape do not follow from its names
 } PartFlag;
+
+// The length of an axis is `times` N to the power of `power`, and `plus` more.
+typedef struct {
+    int times;
+    int power;
+    int plus;
+} Axis;
 
 struct Part {
     uint32_t id;
@@ -184,13 +211,17 @@ struct Part {
     Names arguments;
     Names outputs; // of an array that is only written
     Node *constants;
-    int rank;              // of its array where nothing else says, or 0 for the launch's
-    ContractLength length; // of its array, if that has one dimension
-    ContractValues values; // of its array
-    Range elements;        // the same, as a range
+    int rank; // of its array where nothing else says, or 0 for the launch's
+    Axis axes[PART_MAX_RANK];
+    ContractValues elements; // of its array
+    ContractValues argument;
+    Names categories; // of an algorithm
+    uint32_t weight;  // among the algorithms of a category
     Local *parameters;
     Names theme;
     const char *file; // NULL until it is defined
+    int line;
+    uint32_t naming_key; // the inputs of one file take the same group of their names
     Part *next;
     Part *next_alike;
 };
@@ -215,7 +246,12 @@ bool grammar_link(Grammar *grammar, Error *error);
 
 // Creates the part, undefined, at its first mention.
 Part *grammar_part(Grammar *grammar, Str name);
+const Part *grammar_find_algorithm(const Grammar *grammar, Str name);
 void grammar_free(Grammar *grammar);
+
+static inline bool axis_is_plain(Axis axis) {
+    return axis.times == 1 && axis.power == 1 && axis.plus == 0;
+}
 
 static inline bool part_is_input(const Part *part) {
     return part->input_weight > 0;

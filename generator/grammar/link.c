@@ -5,7 +5,7 @@
 enum { LOOP_COST = 3 };
 
 // The most that one part or repeat claims when a budget is shared.
-enum { PART_APPETITE = 120 };
+enum { PART_APPETITE = 600 };
 
 typedef enum { COST_UNKNOWN, COST_ESTIMATED, COST_FINAL } Progress;
 
@@ -84,6 +84,7 @@ static Cost steps_cost(Linker *linker, Step *step) {
         Cost cost = cost_sum(node_cost(linker, step->target), node_cost(linker, step->value));
         cost = cost_sum(cost, steps_cost(linker, step->body));
         cost = cost_sum(cost, steps_cost(linker, step->otherwise));
+        node_cost(linker, step->gloss_slots);
         if (step->kind == STEP_REPEAT) {
             step->cost = cost;
             step->appetite = step->limit * (cost.least + cost.appetite);

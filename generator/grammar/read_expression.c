@@ -120,7 +120,7 @@ static Node *read_literal(Reader *reader) {
 
 static Node *read_axis(Reader *reader, Node *array, char closer) {
     Node *node = reader_node(reader, NODE_SHAPE, &array, array ? 1 : 0);
-    node->number = (int)reader_number(reader, NULL);
+    node->number = (int16_t)reader_whole(reader, 0, PART_MAX_RANK - 1);
     reader_expect(reader, closer);
     return node;
 }
@@ -282,6 +282,10 @@ Node *read_expression(Reader *reader) {
         }
         Node *otherwise = read_binary(reader, BINDS_OR);
         node = reader_node(reader, NODE_TERNARY, (Node *[]){condition, node, otherwise}, 3);
+    }
+    if (reader_accept_word(reader, "trust")) {
+        node = reader_node(reader, NODE_TRUST, &node, 1);
+        node->range = reader_range(reader);
     }
     while (reader_accept_word(reader, "as")) {
         node = reader_node(reader, NODE_ASSUME, &node, 1);

@@ -1,11 +1,12 @@
 // The steps of a rule's body: Python's statements, with the additions listed under StepKind.
 #include "generator/grammar/reader.h"
 
-enum { MAX_TARGETS = 4 };
+enum { MAX_TARGETS = 4, MAX_TRIPS = 4096, MAX_REPEATS = 64, MAX_SLOTS = 48 };
 
 static Step *new_step(Reader *reader, StepKind kind) {
     Step *step = ARENA_NEW(&reader->grammar->arena, Step);
     step->kind = kind;
+    step->line = reader->line;
     return step;
 }
 
@@ -174,6 +175,7 @@ static Step *read_if(Reader *reader, int indent) {
 
 static Step *read_loop(Reader *reader, StepKind kind, int indent) {
     Step *step = new_step(reader, kind);
+    reader->rule->has_loop = true;
     if (kind == STEP_FOR) {
         Names names = reader_names(reader, '|');
         if (!reader_accept_word(reader, "in") || !reader_accept_word(reader, "range")) {
@@ -189,7 +191,7 @@ static Step *read_loop(Reader *reader, StepKind kind, int indent) {
         if (!reader_accept_word(reader, "upto")) {
             reader_fail(reader, "upto");
         }
-        step->limit = (int)reader_number(reader, NULL);
+        step->limit = reader_whole(reader, 1, MAX_TRIPS);
     }
     step->body = read_nested_block(reader, indent);
     return step;
@@ -198,6 +200,13 @@ static Step *read_loop(Reader *reader, StepKind kind, int indent) {
 static Step *read_repeat(Reader *reader, int limit, int indent) {
     Step *step = new_step(reader, STEP_REPEAT);
     step->limit = limit;
+    if (reader_accept(reader, '"')) {
+        Rule remark = {.id = reader->grammar->rule_count++, .line = reader->line};
+        remark.part = reader->rule->part;
+        remark.phrase = reader_until(reader, '"');
+        step->remark = reader_keep(reader, &remark, sizeof remark);
+        reader_expect(reader, '"');
+    }
     step->body = read_nested_block(reader, indent);
     return step;
 }
@@ -216,7 +225,7 @@ static Step *read_compound_step(Reader *reader, int indent) {
     } else if (reader_accept_word(reader, "maybe")) {
         step = read_repeat(reader, 1, indent);
     } else if (reader_accept_word(reader, "repeat")) {
-        step = read_repeat(reader, (int)reader_number(reader, NULL), indent);
+        step = read_repeat(reader, reader_whole(reader, 1, MAX_REPEATS), indent);
     }
     if (step) {
         step->assigned = reader->assigned;
@@ -239,6 +248,59 @@ static Step *read_line(Reader *reader, int indent) {
     }
 }
 
+// A local, $part, &part, or &part' for the array that it is stored to.
+static Node *read_slot(Reader *reader) {
+    bool is_array = reader_accept(reader, '&');
+    if (is_array || reader_accept(reader, '$')) {
+        Node *slot = reader_node(reader, is_array ? NODE_ARRAY : NODE_PART, NULL, 0);
+        slot->part = grammar_part(reader->grammar, reader_word(reader));
+        slot->number = (int16_t)(is_array && reader_accept(reader, '\''));
+        return slot;
+    }
+    Str name = reader_word(reader);
+    int local = reader_find_local(reader, name);
+    if (local < 0) {
+        reader->at = name.data;
+        reader_fail(reader, "a local, $part or &part");
+    }
+    return reader_local(reader, local < 0 ? 0 : local);
+}
+
+// A gloss may speak of the locals that its step declares, so it is read after that.
+static void read_gloss(Reader *reader, Step *step, Str text, int line) {
+    Reader inner = *reader;
+    inner.at = text.data;
+    inner.end = text.data + text.length;
+    inner.line = line;
+    Node *slots[MAX_SLOTS];
+    size_t count = 0;
+    for (reader_until(&inner, '{'); inner.at < inner.end; reader_until(&inner, '{')) {
+        if (count == MAX_SLOTS) {
+            reader_fail(&inner, "fewer slots");
+            break;
+        }
+        inner.at++;
+        slots[count++] = read_slot(&inner);
+        reader_expect(&inner, '}');
+    }
+    step->gloss = text;
+    step->gloss_slots = reader_node(reader, NODE_TUPLE, slots, count);
+    reader->failed = inner.failed;
+    reader->at = inner.failed ? reader->end : reader->at;
+}
+
+static Str read_marked_line(Reader *reader, char mark) {
+    const char *start = reader->at;
+    if (!reader_accept(reader, mark)) {
+        reader->at = start;
+        return (Str){0};
+    }
+    reader_peek(reader);
+    Str text = reader_until(reader, '\n');
+    reader_next_line(reader);
+    return text;
+}
+
 Step *read_block(Reader *reader, int indent) {
     if (reader_peek(reader) != '\n') {
         return read_line(reader, indent);
@@ -251,14 +313,14 @@ Step *read_block(Reader *reader, int indent) {
     Step *first = NULL;
     Step **link = &first;
     while (!reader->failed && reader_indent(reader) == own_indent) {
-        Str comment = {0};
-        if (reader_accept(reader, '#')) {
-            reader_peek(reader);
-            comment = reader_until(reader, '\n');
-            reader_next_line(reader);
-        }
+        Str comment = read_marked_line(reader, '#');
+        int line = reader->line;
+        Str gloss = read_marked_line(reader, '>');
         *link = read_line(reader, own_indent);
         (*link)->comment = comment;
+        if (gloss.length > 0) {
+            read_gloss(reader, *link, gloss, line);
+        }
         while (*link) {
             link = &(*link)->next;
         }

@@ -1,5 +1,7 @@
 #include "generator/grammar/reader.h"
 
+#include <stdio.h>
+
 enum { MAX_WORDS = 16, MAX_GROUPS = 12 };
 
 static bool is_digit(char c) {
@@ -139,6 +141,29 @@ double reader_number(Reader *reader, Str *text) {
     return sign * value;
 }
 
+int reader_whole(Reader *reader, int least, int most) {
+    Str text;
+    double value = reader_number(reader, &text);
+    if (value >= least && value <= most && value == (int)value) {
+        return (int)value;
+    }
+    char expected[64];
+    snprintf(expected, sizeof expected, "a whole number from %d to %d", least, most);
+    reader->at = text.data;
+    reader_fail(reader, expected);
+    return least;
+}
+
+int reader_offset(Reader *reader) {
+    char sign = character_at(reader, reader->at);
+    if (sign != '+' && sign != '-') {
+        return 0;
+    }
+    reader->at++;
+    return sign == '+' ? reader_whole(reader, 1, EXTENT_MAX)
+                       : -reader_whole(reader, 1, EXTENT_MIN - 1);
+}
+
 void *reader_keep(Reader *reader, const void *items, size_t size) {
     return memcpy(arena_take(&reader->grammar->arena, size), items, size);
 }
@@ -149,7 +174,12 @@ const Range *reader_range(Reader *reader) {
         double low = reader_number(reader, NULL);
         reader_expect(reader, '.');
         reader_expect(reader, '.');
-        range = range_of(low, reader_number(reader, NULL));
+        range = reader_accept(reader, 'N') ? range_up_to_extent(0, reader_offset(reader))
+                                           : range_of(low, reader_number(reader, NULL));
+        range.low = low;
+        if (!(range.low <= range.high && range_magnitude(range) <= 1e30)) {
+            reader_fail(reader, "a range that rises, within 1e30 of zero,");
+        }
     }
     return reader_keep(reader, &range, sizeof range);
 }

@@ -35,6 +35,10 @@ Str reader_until(Reader *reader, char stop);
 
 // The text of a number is returned through `text`, if that is not NULL.
 double reader_number(Reader *reader, Str *text);
+int reader_whole(Reader *reader, int least, int most);
+
+// What may follow an N: +1, -1 or nothing.
+int reader_offset(Reader *reader);
 const Range *reader_range(Reader *reader);
 
 // A copy that lasts as long as the grammar.
@@ -51,6 +55,12 @@ int reader_indent(const Reader *reader);
 
 // A local's number, or -1.
 int reader_find_local(const Reader *reader, Str key);
+
+// False if what follows is no attribute of an input.
+bool read_input_attribute(Reader *reader, Part *part);
+
+// After a part's last attribute: fills in what the launch contract says of it.
+void settle_input(Reader *reader, Part *part);
 
 bool read_type(Str word, Type *type);
 Node *reader_node(Reader *reader, NodeKind kind, Node *const *children, size_t count);

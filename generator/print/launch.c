@@ -4,7 +4,7 @@
 #include <math.h>
 
 static void print_number(const Printer *printer, double number) {
-    enum { MOST_DECIMALS = 1000000 };
+    enum { MOST_DECIMALS = 100000000 };
     uint64_t scaled = (uint64_t)llround(fabs(number) * MOST_DECIMALS);
     print_text(printer, number < 0 ? STR("-") : STR(""));
     buffer_append_unsigned(printer->out, scaled / MOST_DECIMALS);
@@ -14,25 +14,31 @@ static void print_number(const Printer *printer, double number) {
     }
 }
 
-// The symbol to the power of `factors`, plus `beyond`.
-static void print_amount(const Printer *printer, unsigned symbol, int factors, double beyond) {
-    for (int i = 0; i < factors; i++) {
-        print_text(printer, i == 0 ? STR("\"n") : STR("*n"));
+static void print_amount(const Printer *printer, unsigned symbol, Axis axis) {
+    if (axis.power == 0) {
+        print_number(printer, axis.times);
+        return;
+    }
+    PRINT(printer, "\"");
+    if (axis.times > 1) {
+        print_number(printer, axis.times);
+        PRINT(printer, "*");
+    }
+    for (int i = 0; i < axis.power; i++) {
+        print_text(printer, i == 0 ? STR("n") : STR("*n"));
         buffer_append_unsigned(printer->out, symbol);
     }
-    if (beyond != 0) {
-        print_text(printer, beyond > 0 ? STR("+") : STR(""));
-        print_number(printer, beyond);
+    if (axis.plus != 0) {
+        print_text(printer, axis.plus > 0 ? STR("+") : STR(""));
+        print_number(printer, axis.plus);
     }
     PRINT(printer, "\"");
 }
 
-static void print_shape(const Printer *printer, const ExtentMap *map, const Variable *array) {
-    ContractLength length = array->type.dimensions == 1 ? array->part->length : CONTRACT_N;
+static void print_shape(const Printer *printer, const ExtentMap *map, Variable *array) {
     for (size_t axis = 0; axis < array->type.dimensions; axis++) {
         print_text(printer, axis == 0 ? STR(",\"shape\":[") : STR(","));
-        print_amount(printer, extents_of_array(map, array, axis),
-                     length == CONTRACT_N_CUBED ? 3 : 1, length == CONTRACT_N_PLUS_ONE);
+        print_amount(printer, extents_of_array(map, array, axis), array_axis(array, axis));
     }
     print_text(printer, array->type.dimensions > 0 ? STR("]") : STR(""));
 }
@@ -40,10 +46,10 @@ static void print_shape(const Printer *printer, const ExtentMap *map, const Vari
 // No name narrows the values of an output, since nothing is computed from them.
 static ContractValues values_of(const Variable *input) {
     if (!type_is_array(input->type)) {
-        return contract_single(input->type);
+        return input->part->argument;
     }
     return input->is_output ? contract_elements(type_element(input->type), STR(""))
-                            : input->part->values;
+                            : input->part->elements;
 }
 
 // An integer that no size bounds may reach the largest extent. If it ends a loop, that only makes
@@ -59,14 +65,17 @@ static void print_values(const Printer *printer, const ExtentMap *map, const Var
     if (!values.follows_extent) {
         print_number(printer, values.high);
     } else if (extents_of_values(map, input)) {
-        print_amount(printer, extents_of_values(map, input), 1, values.high);
+        print_amount(printer, extents_of_values(map, input), (Axis){1, 1, (int)values.high});
     } else {
         print_number(printer,
                      values.high + (extents_values_end_loop(map, input) ? EXTENT_MIN : EXTENT_MAX));
     }
-    print_text(printer, values.is_sorted ? STR("],\"form\":\"sorted\"")
-                        : values.is_unit ? STR("],\"form\":\"unit\"")
-                                         : STR("]"));
+    PRINT(printer, "]");
+    if (values.form != STRUCTURE_NONE) {
+        PRINT(printer, ",\"form\":\"");
+        buffer_append_cstring(printer->out, STRUCTURE_NAMES[values.form]);
+        PRINT(printer, "\"");
+    }
 }
 
 static void print_opening(const Printer *printer, Str name, bool is_first) {
@@ -75,7 +84,7 @@ static void print_opening(const Printer *printer, Str name, bool is_first) {
     PRINT(printer, "\",\"type\":\"");
 }
 
-static void print_input(const Printer *printer, const ExtentMap *map, const Variable *input,
+static void print_input(const Printer *printer, const ExtentMap *map, Variable *input,
                         bool is_first) {
     print_opening(printer, input->name, is_first);
     if (input->type.kind == TYPE_SCALAR) {
@@ -127,18 +136,20 @@ static void print_arguments(const Printer *printer, const ExtentMap *map) {
 
 void print_launch(const ExtentMap *map, Buffer *out) {
     const Printer *printer = &(Printer){map->program, &map->program->style, out};
+    // Whoever runs the kernel pays for every thread.
+    bool is_deep = map->program->count.threads > 2;
     for (unsigned symbol = 1; symbol <= map->symbol_count; symbol++) {
         print_text(printer, symbol == 1 ? STR("{\"extents\":{") : STR(","));
-        print_amount(printer, symbol, 1, 0);
+        print_amount(printer, symbol, (Axis){1, 1, 0});
         PRINT(printer, ":[");
-        buffer_append_unsigned(out, EXTENT_MIN);
+        buffer_append_unsigned(out, is_deep ? EXTENT_MIN : CONTRACT_LEAST_EXTENT);
         PRINT(printer, ",");
-        buffer_append_unsigned(out, EXTENT_MAX);
+        buffer_append_unsigned(out, is_deep ? CONTRACT_LEAST_EXTENT : EXTENT_MAX);
         PRINT(printer, "]");
     }
     for (size_t axis = 0; axis < map->program->count.threads; axis++) {
         print_text(printer, axis == 0 ? STR("},\"size\":[") : STR(","));
-        print_amount(printer, extents_of_launch(map, axis), 1, 0);
+        print_amount(printer, extents_of_launch(map, axis), (Axis){1, 1, 0});
     }
     PRINT(printer, "],\"block\":");
     buffer_append_unsigned(out, CONTRACT_BLOCK);

@@ -176,7 +176,7 @@ void order_arguments(const Program *program, Parameters *arguments) {
     for (int place = EARLY; place < PLACES; place++) {
         arguments->first_output = arguments->count;
         for (size_t i = 0; i < program->argument_count; i++) {
-            const Variable *variable = program->arguments[i];
+            Variable *variable = program->arguments[i];
             int own_place =
                 variable->is_output
                     ? OUTPUT

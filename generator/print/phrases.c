@@ -5,15 +5,21 @@
 //   {&mass}    the arguments that $mass became; {inputs} and {outputs} are the kernel's arrays
 //   {a|text}   `text` if there is no such rule
 //   [text]     left out if a slot in it stays empty
+//
+// A description ends with the phrase of every choice that no slot has told.
 #include "generator/print/printer.h"
 
-// A longer list ends in words that stand for the rest.
-enum { MAX_LISTED = 5 };
+// The notes whose phrases the text holds so far.
+typedef struct {
+    size_t notes[MAX_NOTES];
+    size_t count;
+} Told;
 
 typedef struct {
     const Program *program;
     Buffer *out;
     bool is_name;
+    Told *told;
 } Writer;
 
 static bool write_note(const Writer *writer, size_t note);
@@ -66,12 +72,10 @@ static bool write_notes(const Writer *writer, size_t outer, Str family) {
         return count > 0 && write_note(writer, found[0]);
     }
     bool is_full = count > 0;
-    size_t listed = count <= MAX_LISTED ? count : MAX_LISTED;
-    for (size_t i = 0; i < listed; i++) {
+    for (size_t i = 0; i < count; i++) {
         write_separator(writer, i, count);
         is_full &= write_note(writer, found[i]);
     }
-    buffer_append_word(writer->out, listed < count ? STR(" and more") : STR(""));
     return is_full;
 }
 
@@ -101,12 +105,27 @@ static bool write_arguments(const Writer *writer, Str slot) {
     return count > 0;
 }
 
+static bool write_constant(const Writer *writer, Str name) {
+    const Program *program = writer->program;
+    for (size_t i = 0; i < program->count.variables; i++) {
+        const Variable *constant = &program->variables[i];
+        if (constant->setting && constant->is_needed && str_equal(constant->setting->name, name)) {
+            buffer_append_word(writer->out, constant->name);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool write_slot(const Writer *writer, size_t note, Str slot) {
     const char *bar = memchr(slot.data, '|', slot.length);
     Str key = bar ? str_between(slot.data, bar) : slot;
     bool is_argument =
         key.data[0] == '&' || str_equal(key, STR("inputs")) || str_equal(key, STR("outputs"));
     if (is_argument ? write_arguments(writer, key) : write_notes(writer, note, key)) {
+        return true;
+    }
+    if (key.data[0] == '&' && write_constant(writer, (Str){key.data + 1, key.length - 1})) {
         return true;
     }
     if (bar) {
@@ -127,6 +146,7 @@ static bool write_pattern(const Writer *writer, size_t note, Str pattern) {
         buffer_append_word(writer->out, str_between(plain, at));
         const char *closer = at < end ? memchr(at, *at == '{' ? '}' : ']', end - at) : NULL;
         size_t mark = writer->out->length;
+        size_t told = writer->told->count;
         if (!closer) {
             break;
         }
@@ -134,6 +154,7 @@ static bool write_pattern(const Writer *writer, size_t note, Str pattern) {
             is_full &= write_slot(writer, note, str_between(at + 1, closer));
         } else if (!write_pattern(writer, note, str_between(at + 1, closer))) {
             writer->out->length = mark;
+            writer->told->count = told;
         }
         at = closer;
     }
@@ -143,6 +164,8 @@ static bool write_pattern(const Writer *writer, size_t note, Str pattern) {
 static bool write_note(const Writer *writer, size_t note) {
     const Rule *rule = writer->program->notes[note].rule;
     if (!writer->is_name) {
+        writer->told->notes[writer->told->count] = note;
+        writer->told->count += writer->told->count < MAX_NOTES - 1;
         return write_pattern(writer, note, rule->phrase);
     }
     size_t variant = hash_combine(writer->program->style.salt, rule->id) % rule->words.count;
@@ -151,10 +174,27 @@ static bool write_note(const Writer *writer, size_t note) {
                                          : rule->words.groups[variant].words[0]);
 }
 
+// Warp would take the kernel for a built-in, a helper or a constant of the same name.
+static bool is_taken(const Program *program, Str name) {
+    bool is_taken = builtins_find(program->builtins, name);
+    for (size_t i = 1; i < program->count.functions; i++) {
+        is_taken |= str_equal(program->functions[i].name, name);
+    }
+    for (size_t i = 0; i < program->count.variables; i++) {
+        is_taken |= str_equal(program->variables[i].name, name);
+    }
+    for (size_t i = 0; i < BUNDLE_COUNT; i++) {
+        is_taken |= str_equal(program->bundles[i].name, name);
+    }
+    return is_taken;
+}
+
 // An empty slot leaves an underscore too many.
-void print_note_word(const Program *program, size_t note, Buffer *out) {
+void print_kernel_name(const Program *program, Buffer *out) {
     size_t start = out->length;
-    write_note(&(Writer){program, out, true}, note);
+    Told told;
+    told.count = 0;
+    write_note(&(Writer){program, out, true, &told}, 0);
     size_t length = start;
     for (size_t i = start; i < out->length; i++) {
         if (out->data[i] != '_' || (length > start && out->data[length - 1] != '_')) {
@@ -162,11 +202,44 @@ void print_note_word(const Program *program, size_t note, Buffer *out) {
         }
     }
     out->length = length - (length > start && out->data[length - 1] == '_');
+    if (is_taken(program, buffer_text(out))) {
+        BUFFER_LITERAL(out, "_kernel");
+    }
 }
 
-bool print_note_sentence(const Program *program, size_t note, Buffer *out) {
+static bool is_untold(const Writer *writer, const Note *note) {
+    const Told *told = writer->told;
+    return note->is_choice && note->rule->phrase.length > 0 &&
+           (!note->result || note->result->is_needed) &&
+           !is_among(writer->program->notes, told->notes, told->count, note->rule);
+}
+
+// The phrase of a value is a noun, and any other is a clause.
+static bool write_untold(const Writer *writer) {
+    const Program *program = writer->program;
+    bool is_full = true;
+    bool follows_noun = false;
+    for (size_t i = 1; i < program->count.notes; i++) {
+        const Rule *rule = program->notes[i].rule;
+        if (is_untold(writer, &program->notes[i])) {
+            bool is_noun = rule->body && !(rule->part->flags & PART_ACTION);
+            buffer_append_word(writer->out, !is_noun       ? STR(", ")
+                                            : follows_noun ? STR(" and ")
+                                                           : STR(", with "));
+            is_full &= write_note(writer, i);
+            follows_noun = is_noun;
+        }
+    }
+    return is_full;
+}
+
+bool print_description(const Program *program, Buffer *out) {
     size_t start = out->length;
-    bool is_full = write_note(&(Writer){program, out, false}, note);
+    Told told;
+    told.count = 0;
+    const Writer writer = {program, out, false, &told};
+    bool is_full = write_note(&writer, 0);
+    is_full &= write_untold(&writer);
     BUFFER_LITERAL(out, ".");
     capitalise(out->data + start);
     return is_full;

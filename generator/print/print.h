@@ -10,8 +10,7 @@ void print_module(const Program *program, Str kernel_name, Str description, Buff
 // As JSON.
 void print_launch(const ExtentMap *map, Buffer *out);
 
-// A word of note number `note`, with its slots filled.
-void print_note_word(const Program *program, size_t note, Buffer *out);
+void print_kernel_name(const Program *program, Buffer *out);
 
 // False if a slot that the sentence needs stayed empty.
-bool print_note_sentence(const Program *program, size_t note, Buffer *out);
+bool print_description(const Program *program, Buffer *out);

@@ -13,7 +13,7 @@ typedef struct {
 } Printer;
 
 typedef struct {
-    const Variable *items[MAX_VARIABLES];
+    Variable *items[MAX_VARIABLES];
     size_t count;
     size_t first_output;
 } Parameters;

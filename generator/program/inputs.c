@@ -18,7 +18,7 @@ Range range_of_type(Scalar scalar) {
     return range_of(LIMITS[scalar][0], LIMITS[scalar][1]);
 }
 
-static Range range_of_values(Type type, ContractValues values) {
+Range range_of_values(Type type, ContractValues values) {
     if (!values.is_bounded) {
         return range_of_type(type.scalar);
     }
@@ -26,14 +26,24 @@ static Range range_of_values(Type type, ContractValues values) {
         return range_up_to_extent((int)values.low, (int)values.high);
     }
     Range range = range_of(values.low, values.high);
-    range.flags = type.kind == TYPE_QUATERNION ? RANGE_UNIT : 0;
+    if (values.form == STRUCTURE_UNIT && type.kind != TYPE_TRANSFORM) {
+        range = range_around_zero(1);
+        range.flags = RANGE_UNIT;
+    } else if (values.form >= STRUCTURE_SYMMETRIC && type.kind == TYPE_MATRIX) {
+        // No eigenvalue of a definite input is below a half, which bounds the determinant.
+        range.gap = values.form == STRUCTURE_DEFINITE ? 1.0F / (float)(1 << type.rows) : 0;
+        range.flags = RANGE_SYMMETRIC;
+    }
     return range;
 }
 
-Range range_of_argument(Type type) {
-    return range_of_values(type, contract_single(type));
-}
-
-Range range_of_elements(Type element, Str array_name) {
-    return range_of_values(element, contract_elements(element, array_name));
+Range range_of_axis(Axis axis) {
+    if (axis.times == 1 && axis.power == 1) {
+        return range_up_to_extent(EXTENT_MIN + axis.plus, axis.plus);
+    }
+    Range range = range_of(axis.times, axis.times);
+    for (int i = 0; i < axis.power; i++) {
+        range = range_of(range.low * EXTENT_MIN, range.high * EXTENT_MAX);
+    }
+    return range_of(range.low + axis.plus, range.high + axis.plus);
 }

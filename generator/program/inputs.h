@@ -1,12 +1,13 @@
 // The ranges of a kernel's inputs, from which all other ranges follow.
 #pragma once
 
-#include "generator/program/range.h"
-#include "language/contract.h"
+#include "generator/grammar/grammar.h"
 
-// An argument that is not an array, or a field of a struct.
-Range range_of_argument(Type type);
-Range range_of_elements(Type element, Str array_name);
+// Of an argument, or of an array's elements.
+Range range_of_values(Type type, ContractValues values);
+
+// The lengths that an axis can have.
+Range range_of_axis(Axis axis);
 
 // Every value of an integer type; for a float, the magnitudes that are safely finite.
 Range range_of_type(Scalar scalar);

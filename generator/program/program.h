@@ -14,11 +14,11 @@ typedef struct Block Block;
 typedef struct Line Line;
 
 enum {
-    MAX_VARIABLES = 256,
-    MAX_LINES = 256,
-    MAX_BLOCKS = 64,
-    MAX_FUNCTIONS = 8,
-    MAX_NOTES = 320,
+    MAX_VARIABLES = 1024,
+    MAX_LINES = 1024,
+    MAX_BLOCKS = 256,
+    MAX_FUNCTIONS = 16,
+    MAX_NOTES = 1024,
     MAX_THREAD_AXES = 4,
     MAX_HELPER_PARAMETERS = 8,
 };
@@ -71,10 +71,11 @@ struct Variable {
     Facts facts;
     Block *block;
     Naming naming;
-    Naming role;        // fits every value of a chain that goes by one name
-    const Part *part;   // of an argument of the kernel; otherwise NULL
-    Variable *source;   // of a helper's parameter: the caller's variable, if it is always the same
-    Variable *replaces; // the older value of the same thing, whose name it may take over
+    Naming role;         // fits every value of a chain that goes by one name
+    const Part *part;    // of an argument of the kernel; otherwise NULL
+    const Part *setting; // of a named constant; otherwise NULL
+    Variable *source;    // of a helper's parameter: the caller's variable, if it is always the same
+    Variable *replaces;  // the older value of the same thing, whose name it may take over
     bool is_mutable;
     bool is_looped;   // assigned in a loop, so Warp must not take it for a constant
     bool is_pinned;   // must stay a plain variable
@@ -109,6 +110,12 @@ typedef enum {
     LINE_RETURN,
 } LineKind;
 
+// Words that stand for a line in the specification, and a value for each of their slots.
+typedef struct {
+    Str text;
+    const Expr *slots[];
+} Gloss;
+
 struct Line {
     LineKind kind;
     Block *block;
@@ -119,6 +126,7 @@ struct Line {
     Block *otherwise;
     uint64_t outcomes; // of an if: a bit for what each branch ends by computing
     Str comment;
+    const Gloss *gloss;
 
     // Found when the program is complete.
     Line *next;
@@ -153,8 +161,9 @@ typedef struct {
     const Rule *rule;
     const Variable *result; // NULL if its value has no variable
     uint16_t end;
-    uint16_t next; // that an outer phrase can see: a phrase hides the notes of its own body
-    char initial;  // of its part's name
+    uint16_t next;  // that an outer phrase can see: a phrase hides the notes of its own body
+    char initial;   // of its part's name
+    bool is_choice; // another kernel of the algorithm may lack it, so the description must tell
 } Note;
 
 typedef struct {
@@ -163,6 +172,8 @@ typedef struct {
 
 typedef struct {
     const Target *target;
+    bool is_differentiated;
+    const Part *algorithm;
     Builtins *builtins;
     Arena arena;
     Random random;
@@ -227,6 +238,12 @@ static inline Variable *variable_origin(Variable *variable) {
         variable = variable->source;
     }
     return variable;
+}
+
+static inline Axis array_axis(Variable *array, size_t axis) {
+    const Part *part = variable_origin(array)->part;
+    bool applies = part && (part->rank ? part->rank : 1) == array->type.dimensions;
+    return applies ? part->axes[axis] : (Axis){.times = 1, .power = 1};
 }
 
 // Whether an array element is the one at the thread's own indices, and so no other thread's.

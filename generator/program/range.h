@@ -9,8 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// The contract's extent N lies between these.
-enum { EXTENT_MIN = CONTRACT_LEAST_EXTENT, EXTENT_MAX = CONTRACT_MOST_EXTENT };
+// A kernel is proved for every extent N between these.
+enum { EXTENT_MIN = 8, EXTENT_MAX = CONTRACT_MOST_EXTENT };
 
 enum { SLACK_UNKNOWN = 100 };
 

@@ -1,7 +1,6 @@
 // The grammar's reader, and the health of the library: a rule that always fails goes unnoticed
 // in any one kernel.
 #include "common/memory.h"
-#include "generator/categories.h"
 #include "generator/compose.h"
 #include "generator/print/print.h"
 
@@ -12,7 +11,7 @@
 
 #include <cmocka.h>
 
-enum { MOST_ROUNDS = 20000 };
+enum { MOST_ROUNDS = 20000, PASSES = 2 };
 
 static void assert_refused(const char *text, const char *expected) {
     Grammar *grammar = memory_allocate(1, sizeof *grammar);
@@ -33,9 +32,8 @@ static void mistakes_in_a_grammar_name_their_line(void **state) {
     assert_refused("part a(x)\n-: $a\n", "a.grammar:2: $a takes another number of arguments");
     assert_refused("part a\npart a\n",
                    "a.grammar:2: expected a part that is not defined yet before \"a\"");
-    assert_refused("part a: float; array mass, charge\n",
-                   "a.grammar:1: expected a name with the same meaning in the launch contract "
-                   "before \"charge\"");
+    assert_refused("part a: float; array x; rank 9\n",
+                   "a.grammar:1: expected a whole number from 1 to 4 before \"9\"");
 }
 
 // Without this, the range of a local after the chain would leave out the later branches.
@@ -52,56 +50,123 @@ static void an_elif_knows_the_locals_that_it_assigns(void **state) {
     free(grammar);
 }
 
-// Returns how many rules it saw for the first time.
-static size_t mark_rules(const Program *program, bool *is_used) {
+typedef struct {
+    const char *files;   // only those whose path contains this
+    Composer *composers; // for each target, without and with adjoints
+    size_t count;
+    bool *is_used; // by rule id
+    size_t faults;
+} Survey;
+
+static void mark_rules(Survey *survey, const Program *program) {
     Buffer sentence = {0};
-    if (!print_note_sentence(program, 0, &sentence)) {
-        fail_msg("a slot is empty in \"%s\"", buffer_cstring(&sentence));
+    if (!print_description(program, &sentence) && survey->faults++ < 10) {
+        print_error("%s:%d: a slot is empty in \"%s\"\n", program->algorithm->file,
+                    program->notes[0].rule->line, buffer_cstring(&sentence));
     }
     buffer_free(&sentence);
-    size_t found = 0;
     for (size_t i = 0; i < program->count.notes; i++) {
-        found += !is_used[program->notes[i].rule->id];
-        is_used[program->notes[i].rule->id] = true;
+        survey->is_used[program->notes[i].rule->id] = true;
     }
-    return found;
+}
+
+static size_t check_rule(const Survey *survey, const Rule *rule, bool reports) {
+    if (survey->is_used[rule->id]) {
+        return 0;
+    }
+    Blame blame = {0};
+    for (size_t i = survey->count; i-- > 0 && !blame.file;) {
+        blame = expander_blame(survey->composers[i].expander, rule);
+    }
+    if (reports && blame.file) {
+        print_error("%s:%d: always fails, last at %s:%d\n", rule->part->file, rule->line,
+                    blame.file, blame.line);
+    } else if (reports) {
+        print_error("%s:%d: is never mentioned, or reaches no output\n", rule->part->file,
+                    rule->line);
+    }
+    return 1;
+}
+
+static size_t check_options(const Survey *survey, const Step *step, bool reports) {
+    size_t unused = 0;
+    for (; step; step = step->next) {
+        unused += step->remark ? check_rule(survey, step->remark, reports) : 0;
+        unused += check_options(survey, step->body, reports);
+        unused += check_options(survey, step->otherwise, reports);
+    }
+    return unused;
+}
+
+static size_t count_unused(const Survey *survey, bool reports) {
+    size_t unused = 0;
+    for (const Part *part = survey->composers->grammar.parts; part; part = part->next) {
+        for (size_t i = 0; i < part->rule_count && strstr(part->file, survey->files); i++) {
+            const Rule *rule = &part->rules[i];
+            unused +=
+                check_rule(survey, rule, reports) ? 1 : check_options(survey, rule->body, reports);
+        }
+    }
+    return unused;
+}
+
+// Each algorithm once, as the only one of a category that asks for nothing more.
+static void draw_round(Survey *survey, uint64_t round) {
+    Composer *composer = &survey->composers[round % survey->count];
+    for (const Part *part = composer->grammar.parts; part; part = part->next) {
+        if (!(part->flags & PART_ALGORITHM) || !strstr(part->file, survey->files) ||
+            (round >= survey->count && !survey->is_used[part->rules->id] && round % 64 > 3)) {
+            continue;
+        }
+        Offer offer = {part, 1};
+        composer->menus[0] = (Menu){&offer, 1, part->cost.least, true};
+        Error error;
+        SynthSize size = round / survey->count % 2 ? SYNTH_SIZE_LARGE : SYNTH_SIZE_MIXED;
+        bool is_offered = algorithm_serves(part, composer->program.is_differentiated);
+        const Program *program =
+            is_offered ? compose(composer, 0, size, random_seeded(part->id, round), &error) : NULL;
+        if (program) {
+            mark_rules(survey, program);
+        } else if (is_offered && round < survey->count) {
+            print_error("%s (Warp %s%s)\n", error.message, composer->program.target->version,
+                        composer->program.is_differentiated ? ", --backward" : "");
+            survey->faults++;
+        }
+    }
 }
 
 static void every_rule_is_used_and_every_description_is_whole(void **state) {
-    (void)state;
-    Composer *composers = memory_allocate(target_count(), sizeof *composers);
-    for (size_t i = 0; i < target_count(); i++) {
-        composer_open(&composers[i], target_at(i));
-    }
-    size_t unused = composers->grammar.rule_count;
-    bool *is_used = memory_allocate(unused, sizeof *is_used);
-    for (uint64_t round = 0; round < MOST_ROUNDS && unused > 0; round++) {
-        for (size_t category = 0; category < category_count(); category++) {
-            const Program *program = compose(&composers[round % target_count()], category,
-                                             SYNTH_SIZE_MIXED, random_seeded(category, round));
-            unused -= mark_rules(program, is_used);
+    Survey survey = {.files = *state, .count = PASSES * target_count()};
+    survey.composers = memory_allocate(survey.count, sizeof(Composer));
+    for (size_t i = 0; i < survey.count; i++) {
+        SynthSettings settings = {.target = target_at(i / PASSES), .backward = i % PASSES};
+        Error error;
+        if (!composer_open(&survey.composers[i], &settings, &error)) {
+            fail_msg("%s", error.message);
         }
     }
-    for (const Part *part = composers->grammar.parts; part; part = part->next) {
-        for (const Rule *rule = part->rules; rule < part->rules + part->rule_count; rule++) {
-            if (!is_used[rule->id]) {
-                print_error("%s:%d: this rule always fails\n", part->file, rule->line);
-            }
-        }
+    survey.is_used = memory_allocate(survey.composers->grammar.rule_count, sizeof(bool));
+    uint64_t rounds = *survey.files ? MOST_ROUNDS / 20 : MOST_ROUNDS;
+    for (uint64_t round = 0; round < rounds && (round % 64 || count_unused(&survey, false));
+         round++) {
+        draw_round(&survey, round);
     }
-    assert_int_equal(unused, 0);
-    for (size_t i = 0; i < target_count(); i++) {
-        composer_close(&composers[i]);
+    survey.faults += count_unused(&survey, true);
+    for (size_t i = 0; i < survey.count; i++) {
+        composer_close(&survey.composers[i]);
     }
-    free(is_used);
-    free(composers);
+    free(survey.is_used);
+    free(survey.composers);
+    assert_int_equal(survey.faults, 0);
 }
 
-int main(void) {
+// With an argument, it looks only at the grammar files whose path contains that.
+int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_in_a_grammar_name_their_line),
         cmocka_unit_test(an_elif_knows_the_locals_that_it_assigns),
-        cmocka_unit_test(every_rule_is_used_and_every_description_is_whole),
+        cmocka_unit_test_prestate(every_rule_is_used_and_every_description_is_whole,
+                                  count > 1 ? words[1] : ""),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

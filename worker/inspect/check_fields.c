@@ -11,6 +11,7 @@ enum { DESCRIPTIONS = 1 };
 
 static const char *const DATASET_TEXTS[] = {"kernel_name", "category", "device", "shape",
                                             "warp_version"};
+static const char *const GENERATED_TEXTS[] = {"algorithm", "contract", "launch"};
 static const char *const HARVEST_TEXTS[] = {"source", "license"};
 static const char *const DATASET_NUMBERS[] = {"seed", "index"};
 static const char *const FOREIGN_TEXTS[] = {"kernel_name", "category"};
@@ -69,11 +70,11 @@ static bool require_dataset_metadata(const Record *record, const Settings *setti
         }
     }
     bool is_harvest = settings_are_of_harvest(settings);
-    size_t launches = settings_state_launch(settings);
+    size_t launches = settings_state_launch(settings) ? COUNT_OF(GENERATED_TEXTS) : 0;
     size_t origins = is_harvest ? COUNT_OF(HARVEST_TEXTS) : 0;
     if (!require_texts(record, DATASET_TEXTS, COUNT_OF(DATASET_TEXTS), error) ||
         !require_description(record, is_harvest, error) ||
-        !require_texts(record, (const char *[]){"launch"}, launches, error) ||
+        !require_texts(record, GENERATED_TEXTS, launches, error) ||
         !require_texts(record, HARVEST_TEXTS, origins, error)) {
         return false;
     }

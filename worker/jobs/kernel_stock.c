@@ -11,7 +11,7 @@ static SynthKernel keep(KernelStock *stock, SynthKernel kernel) {
     return kernel;
 }
 
-static void fill(KernelStock *stock, Synth *synth) {
+static bool fill(KernelStock *stock, Synth *synth, Error *error) {
     uint8_t categories[KERNEL_STOCK_CAPACITY];
     size_t count = stock->count;
     for (size_t i = 0; i < count; i++) {
@@ -21,19 +21,27 @@ static void fill(KernelStock *stock, Synth *synth) {
     arena_reserve(&stock->texts, TEXT_BYTES);
     for (size_t category = 0; category < synth_category_count(); category++) {
         for (size_t i = 0; i < count; i++) {
-            if (categories[i] == category) {
-                stock->kernels[i] = keep(stock, synth_generate(synth, stock->first + i));
+            if (categories[i] != category) {
+                continue;
             }
+            if (!synth_generate(synth, stock->first + i, &stock->kernels[i], error)) {
+                stock->count = 0;
+                return false;
+            }
+            stock->kernels[i] = keep(stock, stock->kernels[i]);
         }
     }
+    return true;
 }
 
-const SynthKernel *kernel_stock_take(KernelStock *stock, Synth *synth, uint64_t index,
-                                     uint64_t end) {
+const SynthKernel *kernel_stock_take(KernelStock *stock, Synth *synth, uint64_t index, uint64_t end,
+                                     Error *error) {
     if (index < stock->first || index - stock->first >= stock->count) {
         stock->first = index;
         stock->count = end - index < KERNEL_STOCK_CAPACITY ? end - index : KERNEL_STOCK_CAPACITY;
-        fill(stock, synth);
+        if (!fill(stock, synth, error)) {
+            return NULL;
+        }
     }
     return &stock->kernels[index - stock->first];
 }

@@ -16,7 +16,7 @@ typedef struct {
 } KernelStock;
 
 // The kernel at `index`, valid until the next call. Those up to `end` are expected to follow.
-const SynthKernel *kernel_stock_take(KernelStock *stock, Synth *synth, uint64_t index,
-                                     uint64_t end);
+const SynthKernel *kernel_stock_take(KernelStock *stock, Synth *synth, uint64_t index, uint64_t end,
+                                     Error *error);
 
 void kernel_stock_free(KernelStock *stock);

@@ -49,7 +49,7 @@ static bool weigh_categories(RecordBuilder *builder, SynthSettings *synth, Error
     return error_set(error, "no category is chosen");
 }
 
-static bool create_synth(RecordBuilder *builder, Error *error) {
+static bool create_synth(RecordBuilder *builder, const char *algorithm, Error *error) {
     const Settings *settings = &builder->writer.settings;
     if (settings->generator_version != SYNTH_VERSION) {
         return error_set(error, "this is version %d of the generator, not version %" PRIu32,
@@ -57,18 +57,25 @@ static bool create_synth(RecordBuilder *builder, Error *error) {
     }
     SynthSettings synth = {.target = target_find(settings->warp_version),
                            .seed = settings->seed,
-                           .size = SYNTH_SIZES[settings->size]};
+                           .size = SYNTH_SIZES[settings->size],
+                           .backward = settings->backward,
+                           .algorithm = algorithm};
     if (!weigh_categories(builder, &synth, error)) {
         return false;
     }
-    builder->synth = synth_create(&synth);
-    return true;
+    builder->synth = synth_create(&synth, error);
+    return builder->synth != NULL;
 }
 
 RecordBuilder *record_builder_create(const Settings *settings, Error *error) {
+    return record_builder_create_for(settings, NULL, error);
+}
+
+RecordBuilder *record_builder_create_for(const Settings *settings, const char *algorithm,
+                                         Error *error) {
     RecordBuilder *builder = memory_allocate(1, sizeof *builder);
     if (!record_writer_open(&builder->writer, settings, error) ||
-        (!settings_are_of_harvest(settings) && !create_synth(builder, error))) {
+        (!settings_are_of_harvest(settings) && !create_synth(builder, algorithm, error))) {
         record_builder_destroy(builder);
         return NULL;
     }
@@ -101,9 +108,18 @@ static bool compile(RecordBuilder *builder, Str source, BuiltRecord *record, Err
 
 bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, BuiltRecord *record,
                           Error *error) {
-    const SynthKernel *kernel = kernel_stock_take(&builder->stock, builder->synth, index, end);
-    builder->labels = (RecordLabels){index, kernel->name, synth_category_name(kernel->category),
-                                     kernel->description, .launch = kernel->launch};
+    const SynthKernel *kernel =
+        kernel_stock_take(&builder->stock, builder->synth, index, end, error);
+    if (!kernel) {
+        return false;
+    }
+    builder->labels = (RecordLabels){index,
+                                     kernel->name,
+                                     synth_category_name(kernel->category),
+                                     kernel->description,
+                                     .launch = kernel->launch,
+                                     .algorithm = kernel->algorithm,
+                                     .needs_launch = kernel->needs_launch};
     record->category = builder->mix_positions[kernel->category];
     return compile(builder, kernel->source, record, error);
 }

@@ -15,6 +15,10 @@ typedef struct RecordBuilder RecordBuilder;
 // NULL if the settings name a generator version, a Warp release or a category that this program
 // does not have.
 RecordBuilder *record_builder_create(const Settings *settings, Error *error);
+
+// Its kernels are all of one algorithm, unless that is NULL.
+RecordBuilder *record_builder_create_for(const Settings *settings, const char *algorithm,
+                                         Error *error);
 void record_builder_destroy(RecordBuilder *builder);
 
 // A pure function of the settings and the index. It fails only if the compiler refuses the

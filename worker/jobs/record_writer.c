@@ -56,7 +56,11 @@ static void append_origin(const Settings *settings, const RecordLabels *labels, 
         BUFFER_LITERAL(line, ",\"license\":");
         json_append_string(line, str_from(settings->license));
     } else {
-        BUFFER_LITERAL(line, ",\"launch\":");
+        BUFFER_LITERAL(line, ",\"algorithm\":\"");
+        buffer_append(line, labels->algorithm);
+        BUFFER_LITERAL(line, "\",\"contract\":\"");
+        buffer_append(line, labels->needs_launch ? STR("launch") : STR("signature"));
+        BUFFER_LITERAL(line, "\",\"launch\":");
         json_append_padded(line, labels->launch);
     }
 }

@@ -11,8 +11,11 @@ typedef struct {
     Str name;
     const char *category;
     Str description;
-    Str launch; // of a generated kernel
-    Str place;  // of a harvested one
+    Str place; // of a harvested kernel
+    // Of a generated one:
+    Str algorithm;
+    Str launch;
+    bool needs_launch;
 } RecordLabels;
 
 typedef struct {

@@ -108,7 +108,8 @@ static bool read_metadata_string(Record *record, Str text, Error *error) {
 static Str flattened_key(Str key, bool has_metadata) {
     static const Str PREFIXES[] = {STR_INIT("metadata."), STR_INIT("metadata_")};
     static const char *const KEYS[] = {"kernel_name", "category", "description", "device",
-                                       "seed",        "index",    "shape",       "launch"};
+                                       "seed",        "index",    "shape",       "launch",
+                                       "algorithm",   "contract"};
     for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
         if (str_starts_with(key, PREFIXES[i]) && !has_metadata) {
             return (Str){key.data + PREFIXES[i].length, key.length - PREFIXES[i].length};
