@@ -55,10 +55,9 @@ static inline bool str_contains(Str text, Str part) {
     return text.length > 0 && memmem(text.data, text.length, part.data, part.length) != NULL;
 }
 
-// For tables of short names: quick, and not at all proof against collisions.
 // Whether the word is among those of a list, in which spaces separate and surround them.
 static inline bool str_is_listed(Str word, const char *list) {
-    for (const char *cursor = list; (cursor = strchr(cursor + 1, word.data[0])) != NULL;) {
+    for (const char *cursor = list; word.length > 0 && (cursor = strchr(cursor + 1, word.data[0])) != NULL;) {
         if (cursor[-1] == ' ' && strncmp(cursor, word.data, word.length) == 0 &&
             cursor[word.length] == ' ') {
             return true;
@@ -67,6 +66,7 @@ static inline bool str_is_listed(Str word, const char *list) {
     return false;
 }
 
+// For tables of short names: quick, and not at all proof against collisions.
 static inline uint32_t str_hash(Str text) {
     uint32_t hash = 0;
     for (size_t i = 0; i < text.length; i++) {

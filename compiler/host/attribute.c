@@ -75,6 +75,9 @@ static const Object *type_attribute(Program *program, const Object *owner, const
     if (type_is_composite(type) && str_is(name->text, "_length_")) {
         return object_number(program, number_int(type_component_count(type)));
     }
+    if (type_is(type, TYPE_SCALAR) && owner->spelling == SPELLED_IN_WARP && str_is(name->text, "_type_")) {
+        return object_type(program, type, SPELLED_BY_FACTORY); // only its size is ever asked for
+    }
     if (type_is_composite(type) && str_is(name->text, "_wp_scalar_type_")) {
         return object_type(program, type_scalar(type.scalar), SPELLED_IN_WARP);
     }
@@ -85,6 +88,16 @@ static const Object *type_attribute(Program *program, const Object *owner, const
     const Object *member = dotted_member(program, owner, name);
     return member ? member : object_unknown();
 }
+
+static const Object *call_bit_length(Frame *frame, const Invocation *call) {
+    Number number = call->positional.items[0]->constant.number;
+    return number.kind == NUMBER_FLOAT
+               ? object_unknown()
+               : object_number(frame->program,
+                               number_int(number.magnitude ? 64 - __builtin_clzll(number.magnitude) : 0));
+}
+
+static const Object BIT_LENGTH = {.kind = OBJECT_HELPER, .run = call_bit_length};
 
 // A method that is not followed may change its receiver.
 static const Object *method_of(Frame *frame, const Object *method, const Object *owner) {
@@ -114,8 +127,11 @@ const Object *host_attribute(Frame *frame, const Node *where, const Object *owne
                    ? bound_member(frame, where, owner->enumeration, owner, name)
                    : object_unknown();
     case OBJECT_CONSTANT:
-        if (str_is(text, "value") && owner->constant.type.kind == TYPE_SCALAR) {
+        if (str_is(text, "value") && owner->constant.type.kind == TYPE_SCALAR && !owner->constant.is_numpys) {
             return object_number(program, owner->constant.number);
+        }
+        if (owner->constant.is_plain && str_is(text, "bit_length")) {
+            return method_of(frame, &BIT_LENGTH, owner);
         }
         break;
     case OBJECT_TYPE:

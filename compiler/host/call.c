@@ -253,8 +253,7 @@ static const Object *call_closure(Frame *frame, Closure *closure, const Invocati
     bool is_sure = is_followed(frame->program, closure, call);
     if (closure->is_running && (host->doubt || !is_sure)) {
         return host_call_unknown(frame,
-                                 &(Invocation){call->node, object_unknown(), call->positional,
-                                               call->keywords, call->keyword_count, false});
+                                 &(Invocation){call->node, object_unknown(), call->positional, call->keywords, .keyword_count = call->keyword_count});
     }
     bool was_running = closure->is_running;
     closure->is_running = true;
@@ -317,6 +316,7 @@ static const Object *dispatch(Frame *frame, const Invocation *call) {
                                            : call_closure(frame, callee->closure, call);
     case OBJECT_PARTIAL: {
         Invocation whole = joined(frame->program, callee->partial, call);
+        whole.is_continued = true;
         return host_call(frame, &whole);
     }
     case OBJECT_CLASS:

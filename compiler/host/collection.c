@@ -25,6 +25,9 @@ bool host_items(Program *program, const Object *iterable, Objects *items) {
         }
         return true;
     }
+    if (iterable->kind == OBJECT_CLASS) {
+        return host_enumerators(program, iterable->definition, items);
+    }
     size_t stride = iterable->kind == OBJECT_DICTIONARY ? 2 : is_ordered(iterable);
     for (size_t i = 0; stride > 0 && i < iterable->items->count; i += stride) {
         objects_add(items, program, iterable->items->items[i]);

@@ -13,10 +13,12 @@ HostFunction decorator_struct;
 
 // `wp.Kernel(...)` and `wp.Function(...)`, which are not followed.
 HostFunction decorator_unknown;
+HostFunction decorator_unknown_function;
 
 HostFunction decorator_set_module_options;
 HostFunction decorator_get_module_options;
 HostFunction decorator_get_module;
+HostFunction decorator_create_module;
 
 // What the two halves share. A file's own mistakes are refused at once, as Warp raises them.
 void decorator_check(Frame *frame, const Function *function);

@@ -181,11 +181,11 @@ static void delete_targets(Frame *frame, const Node *target) {
     }
 }
 
-// The cases of a `match`, and whatever `async` applies to.
-static Flow execute_unknown(Frame *frame, const Node *statement) {
+// The parts from `first` on: the cases of a `match`, or whatever `async` applies to.
+static Flow execute_unknown(Frame *frame, const Node *first) {
     Flow flow = FLOW_NEXT;
-    host_forget_targets(frame, statement);
-    FOR_EACH_CHILD(part, statement) {
+    for (const Node *part = first; part; part = part->next) {
+        host_forget_targets(frame, part);
         if (part->kind < NODE_NAME) {
             flow = either(flow,
                           execute_in_doubt(frame, part->kind == NODE_BLOCK ? part->child : part));
@@ -194,6 +194,29 @@ static Flow execute_unknown(Frame *frame, const Node *statement) {
         }
     }
     return flow;
+}
+
+static Answer matches(Frame *frame, const Node *pattern, const Object *subject) {
+    if (pattern->kind == NODE_BINARY) {
+        Answer first = matches(frame, pattern->child, subject);
+        Answer second = matches(frame, pattern->child->next, subject);
+        return first == ANSWER_NO || second == ANSWER_YES ? second : first;
+    }
+    return pattern->kind == NODE_NAME     ? ANSWER_YES
+           : pattern->kind == NODE_ABSENT ? ANSWER_UNKNOWN
+                                          : host_equal(frame->program, subject, evaluate(frame, pattern));
+}
+
+static Flow execute_match(Frame *frame, const Node *statement) {
+    const Object *subject = evaluate(frame, statement->child);
+    for (const Node *pattern = statement->child->next; pattern; pattern = pattern->next->next) {
+        Answer holds = matches(frame, pattern, subject);
+        if (holds != ANSWER_NO) {
+            return holds == ANSWER_YES ? execute_block(frame, pattern->next->child)
+                                       : execute_unknown(frame, pattern->next);
+        }
+    }
+    return FLOW_NEXT;
 }
 
 static Flow execute_other(Frame *frame, const Node *statement) {
@@ -212,7 +235,8 @@ static Flow execute_other(Frame *frame, const Node *statement) {
         delete_targets(frame, statement->child);
         return FLOW_NEXT;
     default:
-        return execute_unknown(frame, statement);
+        return str_is(*statement->text, "'match'") ? execute_match(frame, statement)
+                                                   : execute_unknown(frame, statement->child);
     }
 }
 

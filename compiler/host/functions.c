@@ -41,7 +41,7 @@ static const Object *register_function(Frame *frame, const Invocation *call, con
         old ? program->host.doubt ||
                   (program->host.doubtful_imports && old->functions[0]->home != function->home)
             : object_is(earlier, OBJECT_BUILTIN) || object_is(earlier, OBJECT_UNKNOWN);
-    if (is_doubtful || (old && call->keyword_count > 0 && !program->target->kernel_options)) {
+    if (is_doubtful || (old && call->is_continued && call->keyword_count > 0 && !program->target->kernel_options)) {
         flaw_note(
             &overloads->flaw,
             flaw_unsupported(program, function->node,
@@ -65,7 +65,11 @@ static Function *define(Frame *frame, const Invocation *call, const Closure *clo
     return function;
 }
 
-static const Object *unknown_function(Frame *frame, const Invocation *call) {
+// warp.fem puts a hash into the names of the functions that it makes, so they clash with no others.
+const Object *decorator_unknown_function(Frame *frame, const Invocation *call) {
+    if (str_starts_with(frame->module->name, STR("warp._src.fem."))) {
+        return object_unknown();
+    }
     flaw_note(&frame->program->host.unread,
               flaw_unsupported(frame->program, call->node,
                                "only running Python would tell which function this defines, and "
@@ -99,7 +103,7 @@ const Object *decorator_func(Frame *frame, const Invocation *call) {
     name = object_is(name, OBJECT_NONE) ? NULL : name;
     if (!closure || (name && (name->kind != OBJECT_STRING || name->text.length == 0 ||
                               !str_equal(spelling_key(program, name->text), name->text)))) {
-        return unknown_function(frame, call);
+        return decorator_unknown_function(frame, call);
     }
     Function *function = define(frame, call, closure, FUNCTION_PLAIN,
                                 name ? name->text : spelling_key(program, closure->qualified_name));
@@ -122,7 +126,7 @@ static const Object *apply_native(Frame *frame, const Invocation *call) {
     Program *program = frame->program;
     const Closure *closure = decorator_closure(frame, call, host_argument(call, 3, ""));
     if (!closure) {
-        return unknown_function(frame, call);
+        return decorator_unknown_function(frame, call);
     }
     Function *function = define(frame, call, closure, FUNCTION_NATIVE,
                                 spelling_key(program, closure->qualified_name));

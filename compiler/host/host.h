@@ -42,6 +42,7 @@ struct Invocation {
     Objects positional;
     Keyword *keywords;
     size_t keyword_count;
+    bool is_continued; // some of the arguments come from an earlier call
     bool is_vague; // something unknown is unpacked among the arguments
 };
 
@@ -112,6 +113,9 @@ const Object *host_define_class(Frame *frame, const Node *node);
 const Object *host_instantiate(Frame *frame, const Invocation *call);
 const Object *host_next_enumerator(Frame *frame, const Invocation *call);
 const Object *host_super(Frame *frame, const Invocation *call);
+
+// Adds the members of an IntEnum in their order, without aliases. Fails for any other class.
+bool host_enumerators(Program *program, const Class *class, Objects *items);
 
 // In attribute.c. NULL if the owner is sure to have no such attribute.
 const Object *host_attribute(Frame *frame, const Node *where, const Object *owner,

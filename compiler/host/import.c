@@ -315,7 +315,7 @@ static void read_defines(Program *program) {
 
 void import_main(Program *program, SourceFile file, const Node *tree) {
     program->host.bytes_read = file.text.length + program->settings->defines.length;
-    Location location = search_locate(program, file);
+    Location location = search_locate(program, file, tree);
     Module *main = program->main = create_module(program, location.name);
     main->tree = tree;
     main->folder = location.folder;

@@ -380,6 +380,12 @@ const Object *decorator_get_module_options(Frame *frame, const Invocation *call)
     return unit ? unit_options(frame->program, unit) : object_unknown();
 }
 
+const Object *decorator_create_module(Frame *frame, const Invocation *call) {
+    (void)call;
+    return object_create(frame->program,
+                         (Object){.kind = OBJECT_UNIT, .unit = unit_create(frame->program)});
+}
+
 const Object *decorator_get_module(Frame *frame, const Invocation *call) {
     Unit *unit = call->positional.count == 1 ? chosen_unit(frame, call->positional.items[0]) : NULL;
     return unit ? object_create(frame->program, (Object){.kind = OBJECT_UNIT, .unit = unit})

@@ -1,6 +1,6 @@
 // Python's operators on host objects.
 #include "compiler/host/arithmetic.h"
-#include "compiler/host/host.h"
+#include "compiler/host/numpy.h"
 
 static Answer answer(bool yes) {
     return yes ? ANSWER_YES : ANSWER_NO;
@@ -20,6 +20,7 @@ Answer host_truth(const Object *object) {
         return object_is_number(object) ? answer(number_is_true(object->constant.number))
                                         : ANSWER_UNKNOWN;
     case OBJECT_INSTANCE:
+    case OBJECT_NUMPY_SCALAR:
         return ANSWER_UNKNOWN;
     case OBJECT_TYPE:
         return type_is_array(object->type) ? ANSWER_UNKNOWN : ANSWER_YES;
@@ -85,7 +86,7 @@ Answer host_equal(Program *program, const Object *a, const Object *b) {
         return numbers_relate(TOKEN_EQUAL, a, b);
     }
     for (const Object *side = a; side; side = side == a && a != b ? b : NULL) {
-        if (!object_is_known(side) || side->kind == OBJECT_INSTANCE ||
+        if (!object_is_known(side) || side->kind == OBJECT_INSTANCE || side->kind == OBJECT_NUMPY_SCALAR ||
             (side->kind == OBJECT_CONSTANT && !side->constant.is_plain)) {
             return ANSWER_UNKNOWN;
         }
@@ -191,9 +192,19 @@ static const Object *concatenate(Program *program, const Object *left, size_t ti
                    : object_sequence(program, left->sequence, items);
 }
 
+// Arithmetic between a float64 of numpy's and such a one is Python's, but gives one of numpy's.
+static bool is_double(const Object *object) {
+    return object_is_plain_number(object) ||
+           (object->kind == OBJECT_NUMPY_SCALAR && object->constant.type.scalar == SCALAR_FLOAT64);
+}
+
 const Object *host_binary(Program *program, TokenKind op, const Object *left, const Object *right) {
     if (object_is_number(left) && object_is_number(right)) {
         return combine_numbers(program, op, left, right);
+    }
+    if (is_double(left) && is_double(right) && op <= TOKEN_SLASH) {
+        const Object *result = combine_numbers(program, op, left, right);
+        return object_is_known(result) ? numpy_scalar(program, SCALAR_FLOAT64, result->constant.number) : result;
     }
     if (op == TOKEN_STAR && object_is_number(left) && object_is_known(right)) {
         const Object *swapped = left;

@@ -1,6 +1,7 @@
 // Python's built-in functions, and the few of its standard library that shape definitions.
 #include "compiler/host/host.h"
 #include "compiler/host/import.h"
+#include "compiler/host/warp_types.h"
 #include "compiler/module/library.h"
 
 #include <math.h>
@@ -428,6 +429,7 @@ const Object *host_standard_member(Str name) {
         HOST_FUNCTION("partial", call_partial),
         HOST_FUNCTION("dataclass", call_dataclass),
         HOST_FUNCTION("import_module", call_import_module),
+        HOST_FUNCTION("sizeof", warp_size_of),
         HOST_FUNCTION("abstractmethod", give_argument),
         HOST_FUNCTION("override", give_argument),
         HOST_FUNCTION("final", give_argument),

@@ -45,7 +45,17 @@ static Str full_path(Program *program, const char *path) {
     return full;
 }
 
-Location search_locate(Program *program, SourceFile file) {
+static bool imports_relatively(const Node *tree) {
+    FOR_EACH_CHILD(statement, tree) {
+        if (statement->kind == NODE_IMPORT_FROM && statement->text->data[0] == '.') {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A folder needs no `__init__.py` to be a package, if the file's imports say that it is one.
+Location search_locate(Program *program, SourceFile file, const Node *tree) {
     Str path = file.path ? full_path(program, file.path) : str_from(file.name);
     path.length -= text_ends_with(path, STR(".py")) ? STR(".py").length : 0;
     if (!file.path) {
@@ -58,7 +68,10 @@ Location search_locate(Program *program, SourceFile file) {
         outer = folder_of(outer);
     }
     outer = is_package(program, outer) ? above_packages(program, outer) : root;
-    program->host.roots = program_format(program, "%.*s/:%.*s/:%.*s/", STR_ARGS(root),
+    if (imports_relatively(tree)) {
+        root = outer = outer.length < folder.length ? outer : folder_of(folder);
+    }
+    program->host.roots = program_format(program, "%.*s:%.*s:%.*s", STR_ARGS(root),
                                          STR_ARGS(outer), STR_ARGS(folder));
     bool is_init = text_ends_with(path, STR("/__init__")) && root.length < folder.length;
     Buffer *name = program_begin_text(program);
@@ -126,10 +139,10 @@ Found search_module(Program *program, Str name, const Object *parent) {
         return (Found){0};
     }
     if (parent) {
-        Str folder = parent->kind == OBJECT_MODULE ? parent->module->folder
-                     : warp && parent->kind == OBJECT_LIBRARY && parent->library == LIBRARY_WARP
-                         ? str_from(warp)
-                         : STR("");
+        Str folder = parent->kind == OBJECT_MODULE ? parent->module->folder : STR("");
+        if (warp && parent->kind == OBJECT_LIBRARY && parent->library <= LIBRARY_WARP_SOURCES) {
+            folder = program_format(program, "%s%s", warp, parent->library == LIBRARY_WARP ? "" : "/_src");
+        }
         return folder.length > 0 ? search_folder(program, folder, last) : (Found){0};
     }
     if (program->host.roots.length == 0) {

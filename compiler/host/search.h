@@ -9,7 +9,7 @@ typedef struct {
 } Location;
 
 // Where the main file stands among packages. This also settles where imports are looked for.
-Location search_locate(Program *program, SourceFile file);
+Location search_locate(Program *program, SourceFile file, const Node *tree);
 
 typedef struct {
     const char *file; // NULL for a package without a file of its own

@@ -4,6 +4,8 @@
 
 #include <ctype.h>
 
+static const char BLANKS[] = " \t\n\v\f\r\x1c\x1d\x1e\x1f";
+
 bool host_append_str(Buffer *out, const Object *object) {
     if (object->kind == OBJECT_STRING) {
         buffer_append(out, object->text);
@@ -112,8 +114,24 @@ static Objects split(Program *program, Str text, Str separator) {
     }
 }
 
+static const Object *split_into_words(Program *program, Str text) {
+    const Object *words = object_sequence(program, SEQUENCE_LIST, (Objects){0});
+    if (text_count_characters(text) != text.length) {
+        return object_unknown();
+    }
+    for (const char *start = text.data; *(start += strspn(start, BLANKS));) {
+        Str word = {start, strcspn(start, BLANKS)};
+        objects_add(words->items, program, object_string(program, word));
+        start += word.length;
+    }
+    return words;
+}
+
 static const Object *call_split(Frame *frame, const Invocation *call) {
     Str texts[2];
+    if (has_strings(call, 0, texts)) {
+        return split_into_words(frame->program, texts[0]);
+    }
     return has_strings(call, 1, texts) && texts[1].length > 0
                ? object_sequence(frame->program, SEQUENCE_LIST,
                                  split(frame->program, texts[0], texts[1]))
@@ -122,9 +140,20 @@ static const Object *call_split(Frame *frame, const Invocation *call) {
 
 static const Object *call_replace(Frame *frame, const Invocation *call) {
     Str texts[3];
-    return has_strings(call, 2, texts) && texts[1].length > 0
-               ? join(frame->program, split(frame->program, texts[0], texts[1]), texts[2])
-               : object_unknown();
+    Invocation strings = *call;
+    const Object *most = call->positional.count == 4 ? call->positional.items[3] : NULL;
+    strings.positional.count -= object_is_int(most, 0, INT32_MAX);
+    if (!has_strings(&strings, 2, texts) || texts[1].length == 0) {
+        return object_unknown();
+    }
+    Objects pieces = split(frame->program, texts[0], texts[1]);
+    size_t last = most ? most->constant.number.magnitude : pieces.count;
+    if (last < pieces.count) {
+        pieces.items[last] =
+            join(frame->program, (Objects){pieces.items + last, pieces.count - last, 0}, texts[1]);
+        pieces.count = last + 1;
+    }
+    return join(frame->program, pieces, texts[2]);
 }
 
 static const Object *call_join(Frame *frame, const Invocation *call) {

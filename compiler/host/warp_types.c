@@ -1,6 +1,7 @@
 #include "compiler/host/warp_types.h"
 
 #include "compiler/host/container.h"
+#include "compiler/host/numpy.h"
 #include "language/generic.h"
 
 #include <float.h>
@@ -97,6 +98,15 @@ const Object *warp_static(Frame *frame, const Invocation *call) {
     return host_only_argument(call) ? host_only_argument(call) : object_unknown();
 }
 
+const Object *warp_size_of(Frame *frame, const Invocation *call) {
+    const Object *only = host_only_argument(call);
+    if (!object_is(only, OBJECT_TYPE) || !type_is_numeric(only->type) || generic_is(only->type)) {
+        return object_unknown();
+    }
+    size_t count = only->type.kind == TYPE_SCALAR ? 1 : type_component_count(only->type);
+    return object_number(frame->program, number_int(count * scalar_size(only->type.scalar)));
+}
+
 static double compute(const Invocation *call) {
     const Object *only = host_only_argument(call);
     return object_is_number(only) ? call->callee->compute(number_real(only->constant.number)) : NAN;
@@ -144,7 +154,12 @@ static const Object *call_python_type(Program *program, Scalar scalar, Number nu
 }
 
 static const Object *call_scalar_type(Program *program, const Object *callee, const Object *only) {
-    bool is_typed = object_is(only, OBJECT_CONSTANT) && !only->constant.is_plain &&
+    if (object_is(only, OBJECT_NUMPY_SCALAR)) {
+        return callee->spelling == SPELLED_IN_PYTHON
+                   ? call_python_type(program, callee->type.scalar, only->constant.number)
+                   : numpy_in_warp_type(program, only, callee->type);
+    }
+    bool is_typed = object_is(only, OBJECT_CONSTANT) && !only->constant.is_plain && !only->constant.is_numpys &&
                     type_is(only->constant.type, TYPE_SCALAR);
     if (!object_is_number(only) && !(is_typed && callee->spelling == SPELLED_IN_PYTHON)) {
         return object_failure(program, only);
@@ -168,7 +183,10 @@ static const Object *call_scalar_type(Program *program, const Object *callee, co
 
 // A vector's components are stored in its own type, and printed as that rounds them.
 static bool convert_component(const Object *object, Scalar scalar, Number *component) {
-    if (!object_is_number(object)) {
+    bool is_of_type = object->kind == OBJECT_CONSTANT && !object->constant.is_numpys &&
+                      type_equal(object->constant.type, type_scalar(scalar));
+    if (!object_is_number(object) && !is_of_type &&
+        (object->kind != OBJECT_NUMPY_SCALAR || !scalar_is_float(scalar))) {
         return false;
     }
     *component = object->constant.number;
@@ -193,7 +211,7 @@ static bool flatten(Program *program, Type type, Objects *given) {
         return false;
     }
     bool is_transform = type.kind == TYPE_TRANSFORM;
-    bool has_rows = parts.count > 0 && !object_is_number(parts.items[0]) &&
+    bool has_rows = parts.count > 0 &&
                     (is_transform ? parts.count == 2
                                   : type.kind == TYPE_MATRIX && parts.count == type.rows &&
                                         parts.items[0]->kind == OBJECT_SEQUENCE);
@@ -273,6 +291,16 @@ const Object *warp_call_builtin(Program *program, const Invocation *call) {
     return call_composite_type(program, type, components);
 }
 
+static bool holds_tuple(const Program *program, Type type) {
+    TupleType tuple = type.kind == TYPE_TUPLE ? program_tuple(program, type) : (TupleType){0};
+    for (size_t i = 0; i < tuple.count; i++) {
+        if (tuple.elements[i].kind == TYPE_TUPLE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const Object *tuple_type(Program *program, const Node *node, const Object *index) {
     if (index->kind != OBJECT_SEQUENCE || index->items->count > PROGRAM_MAX_PARAMETERS) {
         return object_unknown();
@@ -280,7 +308,7 @@ static const Object *tuple_type(Program *program, const Node *node, const Object
     Type *elements = ARENA_ARRAY(program->arena, Type, index->items->count);
     for (size_t i = 0; i < index->items->count; i++) {
         const Object *element = index->items->items[i];
-        if (element->kind != OBJECT_TYPE || type_is(element->type, TYPE_TUPLE)) {
+        if (element->kind != OBJECT_TYPE || holds_tuple(program, element->type)) {
             return object_failure(program, element);
         }
         elements[i] = element->type;

@@ -7,6 +7,7 @@
 HostFunction warp_make_type;
 HostFunction warp_constant;
 HostFunction warp_static;
+HostFunction warp_size_of;
 
 // A function of `math` that gives a float, and one that gives an int.
 HostFunction warp_call_math;

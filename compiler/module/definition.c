@@ -209,7 +209,7 @@ static Key *key_of(Program *program, Str text) {
 
 void definition_number(Program *program, Function *function) {
     Key *key = key_of(program, function->key);
-    bool is_part_of_warp = function->home->is_part_of_warp && function->captured.count == 0 &&
+    bool is_part_of_warp = function->home->is_part_of_warp &&
                            key->count_in_warp < library_function_count(program, function->key);
     Buffer *text = program_begin_text(program);
     buffer_append(text, function->key);

@@ -22,20 +22,20 @@ const Name *dotted_root(const Program *program, const Node *node) {
     return node->kind == NODE_NAME || !program->target->paths_start_at_names ? node->name : NULL;
 }
 
-static bool is_any_of(Str name, const char *const *words) {
-    while (*words && !str_is(name, *words)) {
-        words++;
-    }
-    return *words != NULL;
-}
-
 static const Object *constant_member(Program *program, const Constant *constant, Str name) {
-    static const char *const OF_NUMBERS[] = {"value", "real", "imag", NULL};
     const char *component = name.length == 1 ? strchr("xyzw", name.data[0]) : NULL;
     size_t index = component ? (size_t)(name.data[0] == 'w' ? 3 : name.data[0] - 'x') : 0;
     Type type = constant->type;
+    if (type.kind == TYPE_TRANSFORM && str_is_listed(name, " p q ")) {
+        bool is_rotation = name.data[0] == 'q';
+        return object_constant(program,
+                               (Constant){is_rotation ? type_quaternion(type.scalar) : type_vector(type.scalar, 3),
+                                          .elements = constant->elements + (is_rotation ? 3 : 0)});
+    }
     if (!component || type.kind == TYPE_MATRIX || index >= type.rows) {
-        return is_any_of(name, OF_NUMBERS) ? object_unknown() : NULL;
+        return str_is_listed(name, constant->is_plain ? " real imag numerator denominator " : " value ")
+                   ? object_unknown()
+                   : NULL;
     }
     if (type.scalar != SCALAR_FLOAT32 && type.scalar != SCALAR_INT32) {
         return object_unknown();
@@ -64,8 +64,6 @@ static const Object *instance_member(const Object *owner, const Name *name) {
 }
 
 const Object *dotted_member(Program *program, const Object *owner, const Name *name) {
-    static const char *const NUMBERS_OF_ARRAYS[] = {"size",   "ndim",     "ptr", "capacity",
-                                                    "nbytes", "itemsize", NULL};
     switch (owner->kind) {
     case OBJECT_LIBRARY:
         return library_member(program, owner->library, name);
@@ -83,7 +81,7 @@ const Object *dotted_member(Program *program, const Object *owner, const Name *n
         return str_is(name->text, "value") ? object_constant(program, owner->constant)
                                            : object_unknown();
     case OBJECT_HOST:
-        return is_any_of(name->text, NUMBERS_OF_ARRAYS) ? object_unknown() : NULL;
+        return str_is_listed(name->text, " size ndim ptr capacity nbytes itemsize ") ? object_unknown() : NULL;
     case OBJECT_UNKNOWN:
         return import_unknown_member(program, owner, name);
     case OBJECT_FLAWED:

@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "compiler/host/decorators.h"
 #include "compiler/host/import.h"
+#include "compiler/host/numpy.h"
 #include "compiler/host/warp_types.h"
 #include "language/generic.h"
 #include "language/native.h"
@@ -24,6 +25,8 @@ typedef struct {
     { .kind = OBJECT_LIBRARY, .library = LIBRARY_##which }
 #define UNSUPPORTED(what)                                                                          \
     { .kind = OBJECT_UNSUPPORTED, .feature = (what) }
+#define NUMPY_TYPE(which)                                                                          \
+    { .kind = OBJECT_HELPER, .run = numpy_convert, .array = {.scalar = SCALAR_##which} }
 #define GENERIC(which)                                                                             \
     {                                                                                              \
         .kind = OBJECT_TYPE, .type = {.kind = TYPE_SCALAR, .scalar = GENERIC_##which }             \
@@ -73,6 +76,8 @@ static const Entry WARP[] = {
     {" inf INF ", REAL(INFINITY)},
     {" nan NAN ", REAL(NAN)},
     {" types ", LIBRARY(WARP_TYPES)},
+    {" _src ", LIBRARY(WARP_SOURCES)},
+    {" Module ", HELPER(OTHER, decorator_create_module)},
     {" config ", LIBRARY(WARP_CONFIG)},
     {" vec ", TYPE_FACTORY(VECTOR_TYPE)},
     {" mat ", TYPE_FACTORY(MATRIX_TYPE)},
@@ -85,7 +90,8 @@ static const Entry WARP[] = {
     {" func_replay ", HELPER(DEFINES, decorator_func_replay)},
     {" static ", HELPER(STATIC, warp_static)},
     {" DeterministicMode ", LIBRARY(WARP_DETERMINISM)},
-    {" Kernel Function ", HELPER(DEFINES, decorator_unknown)},
+    {" Kernel ", HELPER(DEFINES, decorator_unknown)},
+    {" Function ", HELPER(DEFINES, decorator_unknown_function)},
     {" zeros ones empty full clone copy zeros_like ones_like empty_like full_like from_numpy "
      "from_torch from_jax from_dlpack get_device get_devices get_preferred_device launch launch_tiled init "
      "synchronize Tape Mesh HashGrid Bvh ",
@@ -112,12 +118,14 @@ static const Entry WARP[] = {
 static const Entry WARP_TYPES[] = {
     {" vector ", TYPE_FACTORY(VECTOR_TYPE)},
     {" matrix ", TYPE_FACTORY(MATRIX_TYPE)},
+    {" type_size_in_bytes ", HELPER(OTHER, warp_size_of)},
     {" quaternion ", TYPE_FACTORY(QUATERNION_TYPE)},
     {" transformation ", TYPE_FACTORY(TRANSFORM_TYPE)},
 };
 
 static const Entry WARP_DETERMINISM[] = {
     {" NOT_GUARANTEED ", INT(0)},
+    {" RUN_TO_RUN GPU_TO_GPU ", UNSUPPORTED("deterministic modes")},
 };
 
 static const Entry WARP_VOLUME[] = {
@@ -160,14 +168,27 @@ static const Entry MATH_MODULE[] = {
 };
 
 static const Entry NUMPY[] = {
+    {" finfo ", HELPER(OTHER, numpy_finfo)},
+    {" iinfo ", HELPER(OTHER, numpy_iinfo)},
+    {" sqrt ", HELPER(OTHER, numpy_sqrt)},
+    {" float32 ", NUMPY_TYPE(FLOAT32)},
+    {" float64 ", NUMPY_TYPE(FLOAT64)},
+    {" int8 ", NUMPY_TYPE(INT8)},
+    {" int16 ", NUMPY_TYPE(INT16)},
+    {" int32 ", NUMPY_TYPE(INT32)},
+    {" int64 ", NUMPY_TYPE(INT64)},
+    {" uint8 ", NUMPY_TYPE(UINT8)},
+    {" uint16 ", NUMPY_TYPE(UINT16)},
+    {" uint32 ", NUMPY_TYPE(UINT32)},
+    {" uint64 ", NUMPY_TYPE(UINT64)},
     {" pi ", REAL(M_PI)},
     {" e ", REAL(M_E)},
     {" inf ", REAL(INFINITY)},
     {" nan ", REAL(NAN)},
-    {" abs sign sin cos tan sinh cosh tanh sqrt cbrt exp log log2 log10 floor ceil trunc rint "
+    {" abs sign sin cos tan sinh cosh tanh cbrt exp log log2 log10 floor ceil trunc rint "
      "round "
      "min max dot cross outer trace transpose where isnan isinf isfinite degrees radians "
-     "float16 float32 float64 int8 int16 int32 int64 uint8 uint16 uint32 uint64 ",
+     "float16 ",
      {.kind = OBJECT_HOST}},
     {" array asarray zeros ones empty full arange linspace eye stack concatenate meshgrid "
      "zeros_like ones_like default_rng ",
@@ -220,7 +241,8 @@ const Object *library_import(Str dotted_name) {
         {" numpy ", LIBRARY(NUMPY)},
         {" typing typing_extensions ", LIBRARY(TYPING)},
         {" enum ", LIBRARY(ENUM)},
-        {" functools importlib dataclasses abc ", LIBRARY(STANDARD)},
+        {" functools importlib dataclasses abc ctypes ", LIBRARY(STANDARD)},
+        {" warp._src ", LIBRARY(WARP_SOURCES)},
         {" warp.types warp._src.types ", LIBRARY(WARP_TYPES)},
         {" warp.config warp._src.config ", LIBRARY(WARP_CONFIG)},
         {" warp._src.context warp._src.codegen warp._src.builtins warp._src.constants "
@@ -364,6 +386,25 @@ static const Object *inner_member(Program *program, const Name *name) {
     return is_shared ? member : object_unknown();
 }
 
+static const Object *config_member(Program *program, const Name *name) {
+    static const Str FAMILIES[] = {STR_INIT("enable_"), STR_INIT("verify_"), STR_INIT("verbose"), STR_INIT("cuda_"),
+                                   STR_INIT("legacy_"), STR_INIT("deterministic"), STR_INIT("_")};
+    static const char OTHERS[] =
+        " cache_kernels compile_time_trace cpu_compiler_flags default_grid_stride kernel_cache_dir "
+        "launch_array_access_mode line_directives lineinfo llvm_cuda load_module_max_workers "
+        "log_level max_unroll mode optimization_level print_launches ptx_target_arch quiet "
+        "track_memory use_precompiled_headers ";
+    const Object *found = environment_own(&program->config, name);
+    if (!found && str_is(name->text, "version")) {
+        return object_string(program, str_from(program->target->version));
+    }
+    bool exists = found || str_is_listed(name->text, OTHERS);
+    for (size_t i = 0; i < COUNT_OF(FAMILIES); i++) {
+        exists |= str_starts_with(name->text, FAMILIES[i]);
+    }
+    return exists ? listed(program, "warp.config", found, name) : NULL;
+}
+
 #define FIND(entries, name) find(entries, COUNT_OF(entries), (name)->text, NULL)
 
 const Object *library_member(Program *program, Library library, const Name *name) {
@@ -371,16 +412,15 @@ const Object *library_member(Program *program, Library library, const Name *name
     switch (library) {
     case LIBRARY_WARP:
         return member_of_warp(program, name);
+    case LIBRARY_WARP_SOURCES:
+        return import_module(program, NULL, STR("warp._src"), program_format(program, ".%s", name->text.data));
     case LIBRARY_WARP_TYPES:
         found = FIND(WARP_TYPES, name);
         return found ? found : inner_member(program, name);
     case LIBRARY_WARP_CORE:
         return inner_member(program, name);
     case LIBRARY_WARP_CONFIG:
-        found = environment_own(&program->config, name);
-        return !found && str_is(name->text, "version")
-                   ? object_string(program, str_from(program->target->version))
-                   : listed(program, "warp.config", found, name);
+        return config_member(program, name);
     case LIBRARY_WARP_DETERMINISM:
         return listed(program, "warp.DeterministicMode", FIND(WARP_DETERMINISM, name), name);
     case LIBRARY_WARP_VOLUME:

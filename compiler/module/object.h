@@ -20,6 +20,7 @@ typedef struct Invocation Invocation;
 typedef struct {
     Type type;
     bool is_plain;          // a Python number, not an object such as wp.float64(0.1)
+    bool is_numpys;         // it holds a float32 of numpy's, which is no Python float
     Number number;          // of a scalar, as written: Warp does not convert it to its type
     const Number *elements; // of a vector or matrix
     Str escaped;            // of a string
@@ -49,6 +50,7 @@ typedef enum {
     // Only host code can use these.
     OBJECT_NONE,
     OBJECT_STRING,
+    OBJECT_NUMPY_SCALAR, // a `constant` that is a float
     OBJECT_SEQUENCE,
     OBJECT_DICTIONARY,
     OBJECT_CLOSURE, // a plain Python function
@@ -72,6 +74,7 @@ typedef enum {
 // The modules that farm knows without reading them.
 typedef enum {
     LIBRARY_WARP,
+    LIBRARY_WARP_SOURCES,
     LIBRARY_WARP_TYPES,
     LIBRARY_WARP_CORE,
     LIBRARY_WARP_CONFIG,

@@ -106,7 +106,13 @@ static Str code_of(Evaluation *evaluation, const Node *argument) {
     return program_end_text(program);
 }
 
-// NULL if Python would raise an exception, for want of a name.
+static bool is_refused_by_warp(const Object *value) {
+    return value->kind == OBJECT_NONE || value->kind == OBJECT_SEQUENCE ||
+           value->kind == OBJECT_DICTIONARY || value->kind == OBJECT_CLOSURE ||
+           value->kind == OBJECT_TYPE;
+}
+
+// NULL if there would be an exception, for want of a name or of a value that kernels can use.
 static const Object *evaluate_static(Evaluation *evaluation, const Node *call, Str *code) {
     Program *program = evaluation->program;
     const Node *argument = call->child->next;
@@ -125,7 +131,7 @@ static const Object *evaluate_static(Evaluation *evaluation, const Node *call, S
     size_t undefined_names = program->host.undefined_names;
     const Object *value = evaluate(
         &(Frame){.program = program, .module = home, .names = names, .enclosing = names}, argument);
-    if (program->host.undefined_names != undefined_names) {
+    if (program->host.undefined_names != undefined_names || is_refused_by_warp(value)) {
         return NULL;
     }
     if (value->kind == OBJECT_ENUMERATOR) {
@@ -240,7 +246,7 @@ const Object *statics_evaluate(Program *program, const Instance *instance, const
         refuse_unsupported(program, call, "the length of anything but a name in wp.static");
     }
     if (!value) {
-        refuse_wrong(program, call, "wp.static needs a name that is not defined, or not constant");
+        refuse_wrong(program, call, "wp.static needs a number, a vector or a function, from constants alone");
     }
     add_value(program, values, code, value, !program->target->statics_see_counters);
     return value;

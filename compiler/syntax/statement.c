@@ -286,7 +286,21 @@ static bool at_match(const Parser *parser) {
     return token[-1].kind == TOKEN_COLON;
 }
 
-// Patterns are passed over; any name in one may be bound by it.
+// Whether a pattern is `_`, or is made only of literals and dotted names with bars between them.
+static bool is_value_pattern(const Token *first, const Token *colon) {
+    for (const Token *token = first; token < colon; token++) {
+        bool is_dotted = token->kind == TOKEN_NAME &&
+                         (token[1].kind == TOKEN_DOT || token[-1].kind == TOKEN_DOT ||
+                          (colon == first + 1 && str_is(token->name->text, "_")));
+        if (!is_dotted && token->kind != TOKEN_DOT && token->kind != TOKEN_BAR &&
+            token->kind != TOKEN_NUMBER && token->kind != TOKEN_STRING) {
+            return false;
+        }
+    }
+    return first < colon;
+}
+
+// Such a pattern is read as an expression. Any other is ABSENT, and may bind any name in it.
 static void parse_case(Parser *parser, Builder *match) {
     if (!at_soft_keyword(parser, STR("case"))) {
         parser_expected(parser, "'case'");
@@ -295,6 +309,9 @@ static void parse_case(Parser *parser, Builder *match) {
     while (colon->kind != TOKEN_COLON && colon->kind != TOKEN_NEWLINE) {
         colon = skip_brackets(colon);
     }
+    Node *pattern =
+        is_value_pattern(parser->token, colon) ? parse_expression(parser) : parser_absent(parser);
+    parser_add(parser, match, parser_after(pattern, TOKEN_EQUAL));
     while (parser->token < colon) {
         if (parser_at(parser, TOKEN_NAME) && parser->token[1].kind != TOKEN_DOT) {
             parser_add(parser, match, parse_bound_name(parser));

@@ -17,6 +17,15 @@ WARP_CHECK_ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "verifier")}
 
 ANSWERS = ROOT / "build/cache/warp"
 ASKING = (ROOT / "verifier/warp_check/reference.py").read_text()
+IMPORTING = """
+import importlib, pathlib, sys
+from warp_check import reference
+sys.dont_write_bytecode = True
+sys.path.insert(0, sys.argv[1])
+reference.MODULE_NAME = sys.argv[2]
+path = pathlib.Path(importlib.import_module(sys.argv[2]).__file__)
+sys.stdout.write(reference.generate(path, "cuda"))
+"""
 
 
 class Rejected(Exception):
@@ -43,6 +52,11 @@ class RealWarp:
         if "error" in reply:
             raise Rejected(reply["error"])
         return reply["text"]
+
+    def imported_text(self, root, name):
+        """The same, with adjoints, for a module that a new process imports by its full name."""
+        command = [self.python, "-c", IMPORTING, root, name]
+        return subprocess.check_output(command, env=WARP_CHECK_ENVIRONMENT, text=True)
 
     def _ask(self, path, device, backward):
         if self._server is None:
