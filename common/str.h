@@ -57,7 +57,8 @@ static inline bool str_contains(Str text, Str part) {
 
 // Whether the word is among those of a list, in which spaces separate and surround them.
 static inline bool str_is_listed(Str word, const char *list) {
-    for (const char *cursor = list; word.length > 0 && (cursor = strchr(cursor + 1, word.data[0])) != NULL;) {
+    for (const char *cursor = list;
+         word.length > 0 && (cursor = strchr(cursor + 1, word.data[0])) != NULL;) {
         if (cursor[-1] == ' ' && strncmp(cursor, word.data, word.length) == 0 &&
             cursor[word.length] == ' ') {
             return true;

@@ -75,7 +75,8 @@ static const Object *type_attribute(Program *program, const Object *owner, const
     if (type_is_composite(type) && str_is(name->text, "_length_")) {
         return object_number(program, number_int(type_component_count(type)));
     }
-    if (type_is(type, TYPE_SCALAR) && owner->spelling == SPELLED_IN_WARP && str_is(name->text, "_type_")) {
+    if (type_is(type, TYPE_SCALAR) && owner->spelling == SPELLED_IN_WARP &&
+        str_is(name->text, "_type_")) {
         return object_type(program, type, SPELLED_BY_FACTORY); // only its size is ever asked for
     }
     if (type_is_composite(type) && str_is(name->text, "_wp_scalar_type_")) {
@@ -93,8 +94,9 @@ static const Object *call_bit_length(Frame *frame, const Invocation *call) {
     Number number = call->positional.items[0]->constant.number;
     return number.kind == NUMBER_FLOAT
                ? object_unknown()
-               : object_number(frame->program,
-                               number_int(number.magnitude ? 64 - __builtin_clzll(number.magnitude) : 0));
+               : object_number(
+                     frame->program,
+                     number_int(number.magnitude ? 64 - __builtin_clzll(number.magnitude) : 0));
 }
 
 static const Object BIT_LENGTH = {.kind = OBJECT_HELPER, .run = call_bit_length};
@@ -127,7 +129,8 @@ const Object *host_attribute(Frame *frame, const Node *where, const Object *owne
                    ? bound_member(frame, where, owner->enumeration, owner, name)
                    : object_unknown();
     case OBJECT_CONSTANT:
-        if (str_is(text, "value") && owner->constant.type.kind == TYPE_SCALAR && !owner->constant.is_numpys) {
+        if (str_is(text, "value") && owner->constant.type.kind == TYPE_SCALAR &&
+            !owner->constant.is_numpys) {
             return object_number(program, owner->constant.number);
         }
         if (owner->constant.is_plain && str_is(text, "bit_length")) {

@@ -252,8 +252,9 @@ static const Object *call_closure(Frame *frame, Closure *closure, const Invocati
     Host *host = &frame->program->host;
     bool is_sure = is_followed(frame->program, closure, call);
     if (closure->is_running && (host->doubt || !is_sure)) {
-        return host_call_unknown(frame,
-                                 &(Invocation){call->node, object_unknown(), call->positional, call->keywords, .keyword_count = call->keyword_count});
+        return host_call_unknown(frame, &(Invocation){call->node, object_unknown(),
+                                                      call->positional, call->keywords,
+                                                      .keyword_count = call->keyword_count});
     }
     bool was_running = closure->is_running;
     closure->is_running = true;

@@ -146,13 +146,14 @@ const Object *host_define_class(Frame *frame, const Node *node) {
 bool host_enumerators(Program *program, const Class *class, Objects *items) {
     bool is_known = class->enumeration == HELPER_INT_ENUM && !class->members->is_open;
     const Object *found = object_sequence(program, SEQUENCE_TUPLE, (Objects){0});
-    for (const Node *statement = is_known ? node_child(class->node, 1)->child : NULL; statement && is_known;
-         statement = statement->next) {
+    for (const Node *statement = is_known ? node_child(class->node, 1)->child : NULL;
+         statement && is_known; statement = statement->next) {
         if (statement->kind == NODE_FUNCTION || node_is_docstring(statement)) {
             continue;
         }
         bool assigns = statement->kind == NODE_ASSIGN && statement->child->kind == NODE_NAME;
-        const Object *member = assigns ? environment_own(class->members, statement->child->name) : NULL;
+        const Object *member =
+            assigns ? environment_own(class->members, statement->child->name) : NULL;
         is_known = object_is(member, OBJECT_ENUMERATOR);
         if (is_known && host_contains(program, found, member) == ANSWER_NO) {
             objects_add(found->items, program, member);

@@ -202,9 +202,10 @@ static Answer matches(Frame *frame, const Node *pattern, const Object *subject) 
         Answer second = matches(frame, pattern->child->next, subject);
         return first == ANSWER_NO || second == ANSWER_YES ? second : first;
     }
-    return pattern->kind == NODE_NAME     ? ANSWER_YES
-           : pattern->kind == NODE_ABSENT ? ANSWER_UNKNOWN
-                                          : host_equal(frame->program, subject, evaluate(frame, pattern));
+    return pattern->kind == NODE_NAME ? ANSWER_YES
+           : pattern->kind == NODE_ABSENT
+               ? ANSWER_UNKNOWN
+               : host_equal(frame->program, subject, evaluate(frame, pattern));
 }
 
 static Flow execute_match(Frame *frame, const Node *statement) {

@@ -41,7 +41,8 @@ static const Object *register_function(Frame *frame, const Invocation *call, con
         old ? program->host.doubt ||
                   (program->host.doubtful_imports && old->functions[0]->home != function->home)
             : object_is(earlier, OBJECT_BUILTIN) || object_is(earlier, OBJECT_UNKNOWN);
-    if (is_doubtful || (old && call->is_continued && call->keyword_count > 0 && !program->target->kernel_options)) {
+    if (is_doubtful || (old && call->is_continued && call->keyword_count > 0 &&
+                        !program->target->kernel_options)) {
         flaw_note(
             &overloads->flaw,
             flaw_unsupported(program, function->node,

@@ -43,7 +43,7 @@ struct Invocation {
     Keyword *keywords;
     size_t keyword_count;
     bool is_continued; // some of the arguments come from an earlier call
-    bool is_vague; // something unknown is unpacked among the arguments
+    bool is_vague;     // something unknown is unpacked among the arguments
 };
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;

@@ -106,6 +106,6 @@ const Object *numpy_in_warp_type(Program *program, const Object *scalar, Type ty
         (size > 1e-5 && size < 1e-3)) {
         return object_unknown();
     }
-    return object_constant(
-        program, (Constant){type, .is_numpys = true, .number = number_float(shortest((float)real))});
+    return object_constant(program, (Constant){type, .is_numpys = true,
+                                               .number = number_float(shortest((float)real))});
 }

@@ -86,7 +86,8 @@ Answer host_equal(Program *program, const Object *a, const Object *b) {
         return numbers_relate(TOKEN_EQUAL, a, b);
     }
     for (const Object *side = a; side; side = side == a && a != b ? b : NULL) {
-        if (!object_is_known(side) || side->kind == OBJECT_INSTANCE || side->kind == OBJECT_NUMPY_SCALAR ||
+        if (!object_is_known(side) || side->kind == OBJECT_INSTANCE ||
+            side->kind == OBJECT_NUMPY_SCALAR ||
             (side->kind == OBJECT_CONSTANT && !side->constant.is_plain)) {
             return ANSWER_UNKNOWN;
         }
@@ -204,7 +205,9 @@ const Object *host_binary(Program *program, TokenKind op, const Object *left, co
     }
     if (is_double(left) && is_double(right) && op <= TOKEN_SLASH) {
         const Object *result = combine_numbers(program, op, left, right);
-        return object_is_known(result) ? numpy_scalar(program, SCALAR_FLOAT64, result->constant.number) : result;
+        return object_is_known(result)
+                   ? numpy_scalar(program, SCALAR_FLOAT64, result->constant.number)
+                   : result;
     }
     if (op == TOKEN_STAR && object_is_number(left) && object_is_known(right)) {
         const Object *swapped = left;

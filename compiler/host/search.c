@@ -71,8 +71,8 @@ Location search_locate(Program *program, SourceFile file, const Node *tree) {
     if (imports_relatively(tree)) {
         root = outer = outer.length < folder.length ? outer : folder_of(folder);
     }
-    program->host.roots = program_format(program, "%.*s:%.*s:%.*s", STR_ARGS(root),
-                                         STR_ARGS(outer), STR_ARGS(folder));
+    program->host.roots = program_format(program, "%.*s:%.*s:%.*s", STR_ARGS(root), STR_ARGS(outer),
+                                         STR_ARGS(folder));
     bool is_init = text_ends_with(path, STR("/__init__")) && root.length < folder.length;
     Buffer *name = program_begin_text(program);
     for (size_t i = root.length + 1; i < (is_init ? folder : path).length; i++) {
@@ -141,7 +141,8 @@ Found search_module(Program *program, Str name, const Object *parent) {
     if (parent) {
         Str folder = parent->kind == OBJECT_MODULE ? parent->module->folder : STR("");
         if (warp && parent->kind == OBJECT_LIBRARY && parent->library <= LIBRARY_WARP_SOURCES) {
-            folder = program_format(program, "%s%s", warp, parent->library == LIBRARY_WARP ? "" : "/_src");
+            folder = program_format(program, "%s%s", warp,
+                                    parent->library == LIBRARY_WARP ? "" : "/_src");
         }
         return folder.length > 0 ? search_folder(program, folder, last) : (Found){0};
     }

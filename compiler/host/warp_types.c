@@ -159,8 +159,8 @@ static const Object *call_scalar_type(Program *program, const Object *callee, co
                    ? call_python_type(program, callee->type.scalar, only->constant.number)
                    : numpy_in_warp_type(program, only, callee->type);
     }
-    bool is_typed = object_is(only, OBJECT_CONSTANT) && !only->constant.is_plain && !only->constant.is_numpys &&
-                    type_is(only->constant.type, TYPE_SCALAR);
+    bool is_typed = object_is(only, OBJECT_CONSTANT) && !only->constant.is_plain &&
+                    !only->constant.is_numpys && type_is(only->constant.type, TYPE_SCALAR);
     if (!object_is_number(only) && !(is_typed && callee->spelling == SPELLED_IN_PYTHON)) {
         return object_failure(program, only);
     }
@@ -211,10 +211,10 @@ static bool flatten(Program *program, Type type, Objects *given) {
         return false;
     }
     bool is_transform = type.kind == TYPE_TRANSFORM;
-    bool has_rows = parts.count > 0 &&
-                    (is_transform ? parts.count == 2
-                                  : type.kind == TYPE_MATRIX && parts.count == type.rows &&
-                                        parts.items[0]->kind == OBJECT_SEQUENCE);
+    bool has_rows =
+        parts.count > 0 && (is_transform ? parts.count == 2
+                                         : type.kind == TYPE_MATRIX && parts.count == type.rows &&
+                                               parts.items[0]->kind == OBJECT_SEQUENCE);
     if (!has_rows) {
         bool fills = given->count <= 1 && parts.items == given->items && !is_transform;
         *given = parts;

@@ -96,8 +96,8 @@ static Value *call_cast(Lowering *lowering, const Builtin *builtin, const Argume
                    overload_find_builtin(lowering, builtin, arguments, &match) &&
                    scalar_size(match.results[0].scalar) == sizeof(uint64_t);
     Value *operand = is_wide ? match.arguments.items[0] : NULL;
-    if (!operand || !operand->constant || !value_is_variable(operand) || operand->constant->is_numpys ||
-        isnan(number_real(operand->constant->number))) {
+    if (!operand || !operand->constant || !value_is_variable(operand) ||
+        operand->constant->is_numpys || isnan(number_real(operand->constant->number))) {
         return call_row(lowering, builtin, arguments);
     }
     Type type = match.results[0];

@@ -15,7 +15,8 @@ typedef struct {
 Constant construct_converted(Lowering *lowering, const Node *where, const Constant *constant,
                              Scalar scalar) {
     if (constant->type.scalar == SCALAR_BOOL || scalar == SCALAR_BOOL || constant->is_numpys) {
-        UNSUPPORTED(lowering, where, "a constant converted to or from a boolean, or from numpy's float32, here");
+        UNSUPPORTED(lowering, where,
+                    "a constant converted to or from a boolean, or from numpy's float32, here");
     }
     return (Constant){.type = type_scalar(scalar), .number = constant->number};
 }

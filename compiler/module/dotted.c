@@ -28,12 +28,14 @@ static const Object *constant_member(Program *program, const Constant *constant,
     Type type = constant->type;
     if (type.kind == TYPE_TRANSFORM && str_is_listed(name, " p q ")) {
         bool is_rotation = name.data[0] == 'q';
-        return object_constant(program,
-                               (Constant){is_rotation ? type_quaternion(type.scalar) : type_vector(type.scalar, 3),
-                                          .elements = constant->elements + (is_rotation ? 3 : 0)});
+        return object_constant(
+            program,
+            (Constant){is_rotation ? type_quaternion(type.scalar) : type_vector(type.scalar, 3),
+                       .elements = constant->elements + (is_rotation ? 3 : 0)});
     }
     if (!component || type.kind == TYPE_MATRIX || index >= type.rows) {
-        return str_is_listed(name, constant->is_plain ? " real imag numerator denominator " : " value ")
+        return str_is_listed(name,
+                             constant->is_plain ? " real imag numerator denominator " : " value ")
                    ? object_unknown()
                    : NULL;
     }
@@ -81,7 +83,9 @@ const Object *dotted_member(Program *program, const Object *owner, const Name *n
         return str_is(name->text, "value") ? object_constant(program, owner->constant)
                                            : object_unknown();
     case OBJECT_HOST:
-        return str_is_listed(name->text, " size ndim ptr capacity nbytes itemsize ") ? object_unknown() : NULL;
+        return str_is_listed(name->text, " size ndim ptr capacity nbytes itemsize ")
+                   ? object_unknown()
+                   : NULL;
     case OBJECT_UNKNOWN:
         return import_unknown_member(program, owner, name);
     case OBJECT_FLAWED:

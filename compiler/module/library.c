@@ -26,7 +26,9 @@ typedef struct {
 #define UNSUPPORTED(what)                                                                          \
     { .kind = OBJECT_UNSUPPORTED, .feature = (what) }
 #define NUMPY_TYPE(which)                                                                          \
-    { .kind = OBJECT_HELPER, .run = numpy_convert, .array = {.scalar = SCALAR_##which} }
+    {                                                                                              \
+        .kind = OBJECT_HELPER, .run = numpy_convert, .array = {.scalar = SCALAR_##which }          \
+    }
 #define GENERIC(which)                                                                             \
     {                                                                                              \
         .kind = OBJECT_TYPE, .type = {.kind = TYPE_SCALAR, .scalar = GENERIC_##which }             \
@@ -387,8 +389,9 @@ static const Object *inner_member(Program *program, const Name *name) {
 }
 
 static const Object *config_member(Program *program, const Name *name) {
-    static const Str FAMILIES[] = {STR_INIT("enable_"), STR_INIT("verify_"), STR_INIT("verbose"), STR_INIT("cuda_"),
-                                   STR_INIT("legacy_"), STR_INIT("deterministic"), STR_INIT("_")};
+    static const Str FAMILIES[] = {
+        STR_INIT("enable_"), STR_INIT("verify_"),       STR_INIT("verbose"), STR_INIT("cuda_"),
+        STR_INIT("legacy_"), STR_INIT("deterministic"), STR_INIT("_")};
     static const char OTHERS[] =
         " cache_kernels compile_time_trace cpu_compiler_flags default_grid_stride kernel_cache_dir "
         "launch_array_access_mode line_directives lineinfo llvm_cuda load_module_max_workers "
@@ -413,7 +416,8 @@ const Object *library_member(Program *program, Library library, const Name *name
     case LIBRARY_WARP:
         return member_of_warp(program, name);
     case LIBRARY_WARP_SOURCES:
-        return import_module(program, NULL, STR("warp._src"), program_format(program, ".%s", name->text.data));
+        return import_module(program, NULL, STR("warp._src"),
+                             program_format(program, ".%s", name->text.data));
     case LIBRARY_WARP_TYPES:
         found = FIND(WARP_TYPES, name);
         return found ? found : inner_member(program, name);

@@ -246,7 +246,8 @@ const Object *statics_evaluate(Program *program, const Instance *instance, const
         refuse_unsupported(program, call, "the length of anything but a name in wp.static");
     }
     if (!value) {
-        refuse_wrong(program, call, "wp.static needs a number, a vector or a function, from constants alone");
+        refuse_wrong(program, call,
+                     "wp.static needs a number, a vector or a function, from constants alone");
     }
     add_value(program, values, code, value, !program->target->statics_see_counters);
     return value;

@@ -54,7 +54,7 @@ while LEVEL < 100:
 
 
 @wp.kernel
-def read(a: wp.array(dtype=float), rows: wp.array(dtype=vec5), m: "mat23"):
+def read(a: wp.array(dtype=float), rows: wp.array(dtype=vec5), m: mat23):
     e = wp.vec2(EPSILON, LARGEST)
     config = vec5(1.0) + rows[0] + FIVE
     a[0] = e.x + ROOT + float(SHAPE_COUNT + MASK + BITS + MOST + ROUNDED + LEVEL + Shape.BOX)
