@@ -5,6 +5,7 @@
 #include "generator/categories.h"
 #include "generator/compose.h"
 #include "generator/print/print.h"
+#include "generator/specify/specify.h"
 
 #include <stdlib.h>
 
@@ -16,6 +17,7 @@ struct Synth {
     Buffer source;
     Buffer name;
     Buffer description;
+    Buffer specification;
     Buffer launch;
     ExtentMap extents;
 };
@@ -100,6 +102,7 @@ void synth_destroy(Synth *synth) {
     buffer_free(&synth->source);
     buffer_free(&synth->name);
     buffer_free(&synth->description);
+    buffer_free(&synth->specification);
     buffer_free(&synth->launch);
     free(synth->schedule);
     free(synth);
@@ -120,6 +123,18 @@ static bool needs_launch(const Program *program) {
         }
     }
     return false;
+}
+
+static Str specify(Synth *synth, const SynthKernel *kernel) {
+    Program *program = &synth->composer.program;
+    Buffer *out = &synth->specification;
+    buffer_clear(out);
+    print_interface(program, kernel->name, out);
+    BUFFER_LITERAL(out, "\n");
+    buffer_append(out, kernel->description);
+    BUFFER_LITERAL(out, "\n");
+    specify_program(program, &program->arena, out);
+    return buffer_text(out);
 }
 
 bool synth_generate(Synth *synth, uint64_t index, SynthKernel *kernel, Error *error) {
@@ -143,6 +158,7 @@ bool synth_generate(Synth *synth, uint64_t index, SynthKernel *kernel, Error *er
     buffer_clear(&synth->source);
     print_module(program, kernel->name, kernel->description, &synth->source);
     kernel->source = buffer_text(&synth->source);
+    kernel->specification = specify(synth, kernel);
     buffer_clear(&synth->launch);
     extents_find(&synth->extents, program, &synth->composer.program.arena);
     print_launch(&synth->extents, &synth->launch);

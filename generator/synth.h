@@ -29,6 +29,7 @@ typedef struct {
     Str name;
     Str algorithm; // lasts as long as the generator, and is not padded
     Str description;
+    Str specification;
     Str launch;        // JSON: see docs/launch-contract.md
     bool needs_launch; // the signature alone is not enough to launch it
     size_t category;

@@ -48,20 +48,36 @@ static void append_lines(const char *text, Buffer *out) {
     }
 }
 
+static bool is_passage(const cJSON *fact) {
+    return cJSON_IsString(fact) && strchr(fact->valuestring, '\n');
+}
+
+static void append_passage(const cJSON *field, Buffer *out) {
+    buffer_printf(out, "\n--- %s ---\n", field->string);
+    append_lines(field->valuestring, out);
+}
+
 // The metadata as a table, then each text that is not empty under its key.
 static void append_readable(const cJSON *record, Buffer *out) {
     const cJSON *metadata = cJSON_GetObjectItemCaseSensitive(record, "metadata");
     for (const cJSON *fact = metadata->child; fact; fact = fact->next) {
+        if (is_passage(fact)) {
+            continue;
+        }
         if (cJSON_IsString(fact)) {
             buffer_printf(out, "%-13s %s\n", fact->string, fact->valuestring);
         } else {
             buffer_printf(out, "%-13s %.0f\n", fact->string, fact->valuedouble);
         }
     }
+    for (const cJSON *fact = metadata->child; fact; fact = fact->next) {
+        if (is_passage(fact)) {
+            append_passage(fact, out);
+        }
+    }
     for (const cJSON *field = record->child; field; field = field->next) {
         if (cJSON_IsString(field) && field->valuestring[0] != '\0') {
-            buffer_printf(out, "\n--- %s ---\n", field->string);
-            append_lines(field->valuestring, out);
+            append_passage(field, out);
         }
     }
 }

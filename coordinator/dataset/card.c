@@ -42,6 +42,7 @@ static const MetadataField METADATA_FIELDS[] = {
     {"shape", "string", NULL},
     {"warp_version", "string", NULL},
     {"algorithm", "string", settings_state_launch},
+    {"specification", "string", settings_state_launch},
     {"contract", "string", settings_state_launch},
     {"launch", "string", settings_state_launch},
     {"source", "string", settings_are_of_harvest},

@@ -135,7 +135,7 @@ static void inline_values(Program *program) {
         Variable *variable = line->target->variable;
         Line *use = variable->last_use;
         if (variable->uses == 1 && !variable->is_pinned && !variable->is_mutable &&
-            line->comment.length == 0 && can_move(line, use) &&
+            line->comment.length == 0 && !line->gloss && can_move(line, use) &&
             reads_better_inline(program, variable)) {
             variable->is_inlined = true;
             line->is_kept = false;
@@ -206,8 +206,8 @@ static bool has_plain_shape(Variable *array) {
     return is_plain;
 }
 
-static const Variable *find_extent_array(const Program *program) {
-    const Variable *found = NULL;
+static Variable *find_extent_array(const Program *program) {
+    Variable *found = NULL;
     for (size_t i = 0; i < program->argument_count; i++) {
         Variable *array = program->arguments[i];
         if (array->type.dimensions == program->count.threads && has_plain_shape(array) &&

@@ -166,7 +166,6 @@ static void print_struct(const Printer *printer, BundleKind kind, const Paramete
                 printer, kind == BUNDLE_ITEMS ? type_array(field->type, 0) : field->type, STR(""));
         }
     }
-    PRINT(printer, "\n\n\n");
 }
 
 // Inputs come first, arrays before single values if the author likes that, and outputs last.
@@ -187,16 +186,32 @@ void order_arguments(const Program *program, Parameters *arguments) {
     }
 }
 
+static void print_structs(const Printer *printer, const Parameters *arguments, Str gap) {
+    for (BundleKind kind = BUNDLE_SETTINGS; kind < BUNDLE_COUNT; kind++) {
+        if (printer->program->bundles[kind].field_count > 0) {
+            print_struct(printer, kind, arguments);
+            print_text(printer, gap);
+        }
+    }
+}
+
+void print_interface(const Program *program, Str kernel_name, Buffer *out) {
+    const Printer *printer = &(Printer){program, &program->style, out};
+    Parameters arguments;
+    order_arguments(program, &arguments);
+    print_structs(printer, &arguments, STR("\n"));
+    PRINT(printer, "def ");
+    print_text(printer, kernel_name);
+    PRINT(printer, "(");
+    print_parameters(printer, &arguments, false);
+}
+
 void print_module(const Program *program, Str kernel_name, Str description, Buffer *out) {
     const Printer *printer = &(Printer){program, &program->style, out};
     Parameters arguments;
     order_arguments(program, &arguments);
     print_constants(printer);
-    for (BundleKind kind = BUNDLE_SETTINGS; kind < BUNDLE_COUNT; kind++) {
-        if (program->bundles[kind].field_count > 0) {
-            print_struct(printer, kind, &arguments);
-        }
-    }
+    print_structs(printer, &arguments, STR("\n\n\n"));
     print_helpers(printer, &program->functions[0]);
     PRINT(printer, "@wp.kernel\n");
     print_signature(printer, kernel_name, &arguments);

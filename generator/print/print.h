@@ -7,6 +7,9 @@
 // `description` becomes the kernel's docstring if its author writes them. Both texts are padded.
 void print_module(const Program *program, Str kernel_name, Str description, Buffer *out);
 
+// The kernel's structs, and its signature on one line.
+void print_interface(const Program *program, Str kernel_name, Buffer *out);
+
 // As JSON.
 void print_launch(const ExtentMap *map, Buffer *out);
 

@@ -193,8 +193,8 @@ typedef struct {
     Variable *constants[MAX_VARIABLES]; // of the module, that it reads
     size_t constant_count;
     Bundle bundles[BUNDLE_COUNT];
-    const Variable *extent_array; // whose shape is the launch's
-    uint16_t last_return;         // the position of the kernel's last early return
+    Variable *extent_array; // whose shape is the launch's
+    uint16_t last_return;   // the position of the kernel's last early return
 } Program;
 
 static inline uint32_t hash_combine(uint32_t hash, uint64_t value) {

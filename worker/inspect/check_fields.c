@@ -11,7 +11,7 @@ enum { DESCRIPTIONS = 1 };
 
 static const char *const DATASET_TEXTS[] = {"kernel_name", "category", "device", "shape",
                                             "warp_version"};
-static const char *const GENERATED_TEXTS[] = {"algorithm", "contract", "launch"};
+static const char *const GENERATED_TEXTS[] = {"algorithm", "specification", "contract", "launch"};
 static const char *const HARVEST_TEXTS[] = {"source", "license"};
 static const char *const DATASET_NUMBERS[] = {"seed", "index"};
 static const char *const FOREIGN_TEXTS[] = {"kernel_name", "category"};

@@ -7,6 +7,7 @@ static SynthKernel keep(KernelStock *stock, SynthKernel kernel) {
     kernel.source = arena_copy(&stock->texts, kernel.source);
     kernel.name = arena_copy(&stock->texts, kernel.name);
     kernel.description = arena_copy(&stock->texts, kernel.description);
+    kernel.specification = arena_copy(&stock->texts, kernel.specification);
     kernel.launch = arena_copy(&stock->texts, kernel.launch);
     return kernel;
 }

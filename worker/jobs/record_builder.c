@@ -119,6 +119,7 @@ bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, 
                                      kernel->description,
                                      .launch = kernel->launch,
                                      .algorithm = kernel->algorithm,
+                                     .specification = kernel->specification,
                                      .needs_launch = kernel->needs_launch};
     record->category = builder->mix_positions[kernel->category];
     return compile(builder, kernel->source, record, error);

@@ -58,7 +58,9 @@ static void append_origin(const Settings *settings, const RecordLabels *labels, 
     } else {
         BUFFER_LITERAL(line, ",\"algorithm\":\"");
         buffer_append(line, labels->algorithm);
-        BUFFER_LITERAL(line, "\",\"contract\":\"");
+        BUFFER_LITERAL(line, "\",\"specification\":");
+        json_append_padded(line, labels->specification);
+        BUFFER_LITERAL(line, ",\"contract\":\"");
         buffer_append(line, labels->needs_launch ? STR("launch") : STR("signature"));
         BUFFER_LITERAL(line, "\",\"launch\":");
         json_append_padded(line, labels->launch);

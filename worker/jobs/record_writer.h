@@ -14,6 +14,7 @@ typedef struct {
     Str place; // of a harvested kernel
     // Of a generated one:
     Str algorithm;
+    Str specification;
     Str launch;
     bool needs_launch;
 } RecordLabels;

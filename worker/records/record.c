@@ -107,9 +107,9 @@ static bool read_metadata_string(Record *record, Str text, Error *error) {
 // as `index` is the user's own, but a Warp version is never ignored.
 static Str flattened_key(Str key, bool has_metadata) {
     static const Str PREFIXES[] = {STR_INIT("metadata."), STR_INIT("metadata_")};
-    static const char *const KEYS[] = {"kernel_name", "category", "description", "device",
-                                       "seed",        "index",    "shape",       "launch",
-                                       "algorithm",   "contract"};
+    static const char *const KEYS[] = {"kernel_name", "category",      "description", "device",
+                                       "seed",        "index",         "shape",       "launch",
+                                       "algorithm",   "specification", "contract"};
     for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
         if (str_starts_with(key, PREFIXES[i]) && !has_metadata) {
             return (Str){key.data + PREFIXES[i].length, key.length - PREFIXES[i].length};
