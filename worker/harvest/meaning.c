@@ -56,7 +56,7 @@ static Meaning module_named(Resolver *resolver, const PythonFile *importer, Str 
 
 static Meaning member_of_module(Resolver *resolver, Str module, Str name) {
     PythonFile *file = project_module_file(resolver->project, module);
-    Meaning meaning = {MEANING_NONE};
+    Meaning meaning = {.kind = MEANING_NONE};
     if (file && file->tree) {
         meaning = in_scope(resolver, scope_of_file(resolver->project, file), name);
     }
@@ -105,7 +105,7 @@ static Meaning of_binding(Resolver *resolver, Binding *binding) {
         return unclear(resolver, binding->name, "is imported, and also bound to something else");
     }
     if (binding->is_being_resolved) {
-        return (Meaning){MEANING_NONE};
+        return (Meaning){.kind = MEANING_NONE};
     }
     binding->is_being_resolved = true;
     Meaning meaning = imported(resolver, binding);
@@ -117,7 +117,7 @@ static Meaning of_binding(Resolver *resolver, Binding *binding) {
 }
 
 static Meaning through_stars(Resolver *resolver, Scope *scope, Str name) {
-    Meaning meaning = {MEANING_NONE};
+    Meaning meaning = {.kind = MEANING_NONE};
     if (scope->is_being_searched || name.data[0] == '_') {
         return meaning;
     }
@@ -150,7 +150,7 @@ static Meaning in_scope(Resolver *resolver, Scope *scope, Str name) {
 }
 
 static Meaning of_name(Resolver *resolver, Scope *scope, Str name, bool sees_class) {
-    Meaning meaning = {MEANING_NONE};
+    Meaning meaning = {.kind = MEANING_NONE};
     for (; scope && meaning.kind == MEANING_NONE; scope = scope->outer) {
         if (scope->kind != SCOPE_CLASS || sees_class) {
             meaning = in_scope(resolver, scope, name);
@@ -169,7 +169,7 @@ static Meaning of_start(Resolver *resolver, Scope *scope, const Node *node) {
         node = node->child;
     }
     return node->kind == NODE_NAME ? of_chain(resolver, scope, span_chain(scope->file, node), true)
-                                   : (Meaning){MEANING_NONE};
+                                   : (Meaning){.kind = MEANING_NONE};
 }
 
 static bool has_from(Resolver *resolver, Scope *scope, const Node *list, const char *library) {

@@ -69,7 +69,7 @@ static void take_from_module(Cutter *cutter, const Node *module) {
     Meaning meaning =
         module->kind == NODE_NAME
             ? meaning_of_name(cutter->project, cutter->candidate->scope, module->name->text, true)
-            : (Meaning){MEANING_NONE};
+            : (Meaning){.kind = MEANING_NONE};
     for (const Statements *statement = meaning.binding ? meaning.binding->statements : NULL;
          statement; statement = statement->next) {
         const Node *call = statement->node->kind == NODE_EXPRESSION ? statement->node->child : NULL;
