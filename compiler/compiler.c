@@ -7,6 +7,7 @@
 #include "compiler/host/import.h"
 #include "compiler/lower/build.h"
 #include "compiler/lower/overload.h"
+#include "language/installation.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,9 @@ struct Compiler {
     Compiler *other; // for the next other target, once a refusal has needed a second opinion
     Builtins *builtins;
     CompilerSettings settings;
+    CompilerSettings of_cpu; // the same, with blocks of one thread
+    Installation warp;       // for compiler_use_installed_warp
+    SourceFile file;         // that was last built
     Storage storage;
     Spellings spellings;
     KnownCalls known_calls;
@@ -33,7 +37,17 @@ Compiler *compiler_create(const Target *target) {
 
 void compiler_configure(Compiler *compiler, CompilerSettings settings) {
     settings.block_dim = settings.block_dim ? settings.block_dim : COMPILER_DEFAULT_BLOCK_DIM;
-    compiler->settings = settings;
+    compiler->settings = compiler->of_cpu = settings;
+    compiler->of_cpu.block_dim = 1;
+}
+
+void compiler_use_installed_warp(Compiler *compiler) {
+    Error unused;
+    CompilerSettings settings = compiler->settings;
+    if (installation_find(NULL, compiler->target->version, &compiler->warp, &unused)) {
+        settings.warp_folder = compiler->warp.package.text;
+        compiler_configure(compiler, settings);
+    }
 }
 
 void compiler_destroy(Compiler *compiler) {
@@ -49,14 +63,15 @@ void compiler_destroy(Compiler *compiler) {
 typedef enum { STAGES_PARSE, STAGES_FORWARD, STAGES_BACKWARD } Stages;
 
 // Every refusal jumps back to here.
-static bool run(Compiler *compiler, SourceFile file, Stages stages, Diagnostic *diagnostic) {
+static bool run(Compiler *compiler, SourceFile file, Stages stages,
+                const CompilerSettings *settings, Diagnostic *diagnostic) {
     jmp_buf refused;
     Program *program = &compiler->program;
     storage_reset(&compiler->storage);
     *program = (Program){
         .target = compiler->target,
         .builtins = compiler->builtins,
-        .settings = &compiler->settings,
+        .settings = settings,
         .storage = &compiler->storage,
         .arena = &compiler->storage.arena,
         .scratch = &compiler->storage.scratch,
@@ -78,7 +93,7 @@ static bool run(Compiler *compiler, SourceFile file, Stages stages, Diagnostic *
 }
 
 bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic) {
-    return run(compiler, file, STAGES_PARSE, diagnostic);
+    return run(compiler, file, STAGES_PARSE, &compiler->settings, diagnostic);
 }
 
 // The other target is asked without Warp's own files, which are those of this one.
@@ -94,7 +109,7 @@ static void suggest_target(Compiler *compiler, SourceFile file, Stages stages,
         *other = *other ? *other : compiler_create(target);
         (*other)->settings = compiler->settings;
         (*other)->settings.warp_folder = NULL;
-        if (run(*other, file, stages, &(Diagnostic){0})) {
+        if (run(*other, file, stages, &(*other)->settings, &(Diagnostic){0})) {
             size_t length = strlen(message);
             snprintf(message + length, sizeof diagnostic->message - length,
                      " (Warp %s accepts this file: add --warp %s)", target->version,
@@ -106,11 +121,22 @@ static void suggest_target(Compiler *compiler, SourceFile file, Stages stages,
 
 bool compiler_build(Compiler *compiler, SourceFile file, bool backward, Diagnostic *diagnostic) {
     Stages stages = backward ? STAGES_BACKWARD : STAGES_FORWARD;
-    if (run(compiler, file, stages, diagnostic)) {
+    compiler->file = file;
+    if (run(compiler, file, stages, &compiler->settings, diagnostic)) {
         return true;
     }
     suggest_target(compiler, file, stages, diagnostic);
     return false;
+}
+
+bool compiler_fit_device(Compiler *compiler, Device device, Diagnostic *diagnostic) {
+    const CompilerSettings *wanted = device == DEVICE_CPU ? &compiler->of_cpu : &compiler->settings;
+    const Program *program = &compiler->program;
+    if (program->settings == wanted || program->layouts.tile_count == 0) {
+        return true;
+    }
+    Stages stages = program->backward ? STAGES_BACKWARD : STAGES_FORWARD;
+    return run(compiler, compiler->file, stages, wanted, diagnostic);
 }
 
 const Node *compiler_tree(const Compiler *compiler) {

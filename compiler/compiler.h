@@ -41,11 +41,18 @@ void compiler_destroy(Compiler *compiler);
 
 void compiler_configure(Compiler *compiler, CompilerSettings settings);
 
+// Sets `warp_folder` to the Warp that `farm verify` would use, if there is one.
+void compiler_use_installed_warp(Compiler *compiler);
+
 // Checks syntax only. That is enough for compiler_shape.
 bool compiler_parse(Compiler *compiler, SourceFile file, Diagnostic *diagnostic);
 
-// Parses, checks and lowers. After it, code can be emitted for either device, any number of times.
+// Parses, checks and lowers. After it, code can be emitted any number of times.
 bool compiler_build(Compiler *compiler, SourceFile file, bool backward, Diagnostic *diagnostic);
+
+// Call it before emitting for a device. A block of the CPU has one thread, and the types of tiles
+// can depend on that, so a module with tiles is built again.
+bool compiler_fit_device(Compiler *compiler, Device device, Diagnostic *diagnostic);
 
 // The statements of the module that was last parsed or built.
 const Node *compiler_tree(const Compiler *compiler);

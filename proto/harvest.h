@@ -30,11 +30,11 @@ typedef enum {
 // As the report spells them.
 extern const char *const OMISSION_NAMES[OMISSION_COUNT];
 
-// What is the same for every file. The lists are runs of byte strings.
+// What is the same for every file.
 typedef struct {
     Settings settings;
-    Str folders; // into which imports are followed
-    Str defines; // names and values in turn
+    Str folders; // into which imports are followed: a run of byte strings
+    Str defines; // lines of NAME=VALUE
 } HarvestSetup;
 
 typedef struct {

@@ -1,13 +1,17 @@
+#include "compiler/compiler.h"
 #include "coordinator/cli/command.h"
+#include "coordinator/cli/defines.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/console.h"
 #include "coordinator/dataset/layout.h"
 #include "coordinator/harvest/account.h"
 #include "coordinator/run/run.h"
+#include "language/installation.h"
 #include "proto/frame.h"
 
 #include <stddef.h>
+#include <stdlib.h>
 #include <xxhash.h>
 
 enum { LARGEST_BATCH = 1000, LEVEL = 3 };
@@ -19,6 +23,7 @@ typedef struct {
     Path output;
     Settings settings;
     Buffer defines;
+    const char *python;
     PoolOptions pool;
 } HarvestOptions;
 
@@ -43,6 +48,12 @@ static const Option OPTIONS[] = {
      .help = "of the sources, such as Apache-2.0 (default unknown)",
      .parse = parse_license,
      .offset = offsetof(HarvestOptions, settings)},
+    {.include = DEFINE_OPTIONS, .offset = offsetof(HarvestOptions, defines)},
+    {.name = "python",
+     .value = "PATH",
+     .help = "the Python, or virtual environment, from which Warp's own files are read",
+     .parse = values_parse_text,
+     .offset = offsetof(HarvestOptions, python)},
     {.include = RECORD_OPTIONS, .offset = offsetof(HarvestOptions, settings)},
     {.include = POOL_OPTIONS, .offset = offsetof(HarvestOptions, pool)},
     {0},
@@ -109,11 +120,20 @@ static int store(const HarvestOptions *options, const Sources *sources, const Cr
     return status;
 }
 
+// The workers look for Warp themselves, by the environment that they inherit.
+static bool choose_python(const HarvestOptions *options, Error *error) {
+    Installation warp;
+    return !options->python ||
+           (installation_find(options->python, options->settings.warp_version, &warp, error) &&
+            (setenv("FARM_PYTHON", options->python, true) == 0 ||
+             error_from_errno(error, "cannot pass --python on")));
+}
+
 static int harvest(const HarvestOptions *options, Operands paths) {
     Sources sources = {0};
     Crop crop = {0};
     Error error;
-    int status = STATUS_DONE;
+    int status = choose_python(options, &error) ? STATUS_DONE : STATUS_FAILED;
     for (size_t i = 0; i < paths.count && status == STATUS_DONE; i++) {
         status = sources_add(&sources, paths.items[i], &error) ? STATUS_DONE : STATUS_FAILED;
     }
@@ -134,6 +154,18 @@ static int harvest(const HarvestOptions *options, Operands paths) {
     return status;
 }
 
+static bool check_defines(const HarvestOptions *options, Error *error) {
+    Compiler *compiler = compiler_create(target_find(options->settings.warp_version));
+    compiler_configure(compiler, (CompilerSettings){.defines = buffer_text(&options->defines)});
+    Diagnostic diagnostic;
+    SourceFile empty = {.name = COMPILER_RECORD_FILE, .text = STR("")};
+    bool are_sound =
+        compiler_build(compiler, empty, false, &diagnostic) ||
+        error_set(error, "--define %.*s: %s", STR_ARGS(diagnostic.source_line), diagnostic.message);
+    compiler_destroy(compiler);
+    return are_sound;
+}
+
 static bool parse(int count, char **words, HarvestOptions *options, Operands *paths, Error *error) {
     if (!options_parse(OPTIONS, count, words, options, paths, error)) {
         return false;
@@ -141,7 +173,10 @@ static bool parse(int count, char **words, HarvestOptions *options, Operands *pa
     if (paths->count == 0) {
         return error_set(error, "a Python file or folder is missing; --help shows how to name it");
     }
-    return options->output.text[0] || error_set(error, "-o DIR is missing: where the dataset goes");
+    if (!options->output.text[0]) {
+        return error_set(error, "-o DIR is missing: where the dataset goes");
+    }
+    return check_defines(options, error);
 }
 
 static int run(int count, char **words) {

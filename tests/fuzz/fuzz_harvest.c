@@ -33,7 +33,7 @@ static void cut_all(Project *project, PythonFile *file) {
          candidate = candidate->next) {
         survey_append_description(candidate, &description);
         bool is_sound =
-            cut_kernel(&cut, project, candidate, NULL)
+            cut_kernel(&cut, project, candidate, (Defines){0})
                 ? text_count_newlines(buffer_text(&cut.text)) * sizeof(Origin) == cut.origins.length
                 : cut.omission != OMISSION_NONE && cut.reason.message[0] != '\0';
         if (!is_sound) {

@@ -94,6 +94,8 @@ KEPT = {
             after="wp.set_module_options({'max_unroll': 2})",
         )
     },
+    "config": {"k.py": kernel(LOOP, "wp.config.max_unroll = 2\nwp.config.cache_kernels = input()")},
+    "config_is_forgotten": {"k.py": kernel(LOOP.replace("16", "3"))},
     "unique_module": {
         "k.py": kernel(LOOP, "wp.set_module_options({'max_unroll': 99})\nFEW = 2").replace(
             "kernel",

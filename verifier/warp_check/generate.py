@@ -10,7 +10,7 @@ from . import reference
 from .channel import Fault
 
 # The head of a kernel's function. Newer releases make the CPU's a static template.
-KERNEL_HEAD = r'\n((?:template <.*>\n)?(?:extern "C" .*|static )?void \w+_{}_kernel_{}\()'
+KERNEL_HEAD = r'\n((?:template <.*>\n)?(?:extern "C" .* |(?:static )?void )\w+_{}_kernel_{}\()'
 ARGUMENTS_STRUCT = "\nstruct wp_args_"
 
 

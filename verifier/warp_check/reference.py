@@ -24,14 +24,16 @@ FOLDER_IN_COMMENT = re.compile(r"^// /.*/(?=[^/]+:\d+$)", re.MULTILINE)
 def fresh_module(backward: bool) -> Iterator[None]:
     """Gathers the files imported within it into one Warp module, and forgets them afterwards.
 
-    Warp numbers the functions of one name across the whole process. With that count put back,
-    the next module is generated as it would be in a new process.
+    Warp numbers the functions of one name across the whole process. With that count and
+    `wp.config` put back, the next module is generated as it would be in a new process.
     """
     function_counts = dict(context.function_key_counts)
+    settings = dict(vars(wp.config))
     wp.config.enable_backward = backward
     try:
         yield
     finally:
+        vars(wp.config).update(settings)
         context.function_key_counts.clear()
         context.function_key_counts.update(function_counts)
         context.user_modules.pop(MODULE_NAME, None)

@@ -46,6 +46,11 @@ static Str emit(Selector *selector, Compiler *compiler, Device device, CodePart 
     return buffer_text(emitted);
 }
 
+static bool refuse(Visit *visit, const Diagnostic *diagnostic) {
+    error_set(&visit->reason, "python_source does not compile: %s", diagnostic->message);
+    return visit_fail(visit, PROBLEM_SOURCE);
+}
+
 // `contexts` get the compiler's texts, which still have their hashes if the record's have not.
 static bool complete(Selector *selector, Visit *visit, Selection *selection,
                      CleanContext *contexts) {
@@ -57,11 +62,13 @@ static bool complete(Selector *selector, Visit *visit, Selection *selection,
     Diagnostic diagnostic;
     if (!compiler_build(compiler, visit_module(visit), selection->task == TASK_FORWARD_TO_BACKWARD,
                         &diagnostic)) {
-        error_set(&visit->reason, "python_source does not compile: %s", diagnostic.message);
-        return visit_fail(visit, PROBLEM_SOURCE);
+        return refuse(visit, &diagnostic);
     }
     for (Device device = 0; device <= DEVICE_CPU; device++) {
         if (selection->code[device][CODE_FORWARD].data) {
+            if (!compiler_fit_device(compiler, device, &diagnostic)) {
+                return refuse(visit, &diagnostic);
+            }
             contexts[device].support = emit(selector, compiler, device, CODE_SUPPORT);
             contexts[device].forward = emit(selector, compiler, device, CODE_FORWARD);
         }

@@ -1,6 +1,6 @@
 #include "worker/harvest/cutter.h"
 
-bool cut_kernel(Cut *cut, Project *project, const Candidate *candidate, Table *defines) {
+bool cut_kernel(Cut *cut, Project *project, const Candidate *candidate, Defines defines) {
     buffer_clear(&cut->text);
     buffer_clear(&cut->origins);
     buffer_clear(&cut->undefined);

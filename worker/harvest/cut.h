@@ -16,6 +16,11 @@ typedef struct {
     uint32_t line;
 } Origin;
 
+typedef struct {
+    Table *values;         // as defines_read gives them
+    bool replace_bindings; // they also stand for constants that the project assigns
+} Defines;
+
 // A zeroed Cut is ready, and can be used again.
 typedef struct {
     Buffer text;
@@ -28,8 +33,7 @@ typedef struct {
     Arena arena;
 } Cut;
 
-// `defines` has a Str for each dotted name.
-bool cut_kernel(Cut *cut, Project *project, const Candidate *candidate, Table *defines);
+bool cut_kernel(Cut *cut, Project *project, const Candidate *candidate, Defines defines);
 
 // Of a line of the text, from 1.
 Origin cut_origin(const Cut *cut, uint32_t line);

@@ -60,7 +60,7 @@ typedef struct {
     Cut *cut;
     Project *project;
     const Candidate *candidate;
-    Table *defines;
+    Defines defines;
     bool has_failed;
 
     Piece *pieces; // in the order of their discovery: the kernel is the first

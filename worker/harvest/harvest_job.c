@@ -5,6 +5,7 @@
 #include "common/path.h"
 #include "common/text.h"
 #include "worker/harvest/cut.h"
+#include "worker/harvest/defines.h"
 #include "worker/jobs/mischief.h"
 #include "worker/jobs/record_writer.h"
 
@@ -36,15 +37,10 @@ static void release_setup(Harvester *harvester) {
 
 static void take_lists(Harvester *harvester, const HarvestSetup *setup) {
     harvester->project = project_create();
-    Arena *arena = project_arena(harvester->project);
     for (MessageReader list = {.rest = setup->folders}; list.rest.length > 0 && !list.failed;) {
         project_allow(harvester->project, message_take_bytes(&list));
     }
-    for (MessageReader list = {.rest = setup->defines}; list.rest.length > 0 && !list.failed;) {
-        Str name = message_take_bytes(&list);
-        Str *value = *table_at(&harvester->defines, name, arena) = ARENA_NEW(arena, Str);
-        *value = arena_copy(arena, message_take_bytes(&list));
-    }
+    harvester->defines = defines_read(harvester->project, setup->defines);
 }
 
 static bool take_setup(Harvester *harvester, MessageReader *request, Error *error) {
@@ -121,6 +117,18 @@ static bool fits(Harvester *harvester, const HarvestedKernel *kernel) {
            refuse(&harvester->cut, OMISSION_TOO_LARGE, "its record would be too large to be read");
 }
 
+// A constant of the project's own keeps its value, unless the kernel cannot be had with it.
+static bool cuts_and_compiles(Harvester *harvester, const Candidate *candidate) {
+    for (int replaces = 0; replaces <= (harvester->defines != NULL); replaces++) {
+        Defines defines = {harvester->defines, replaces};
+        if (cut_kernel(&harvester->cut, harvester->project, candidate, defines) &&
+            compiles(harvester)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void send(Job *job, const HarvestOutcome *outcome) {
     Harvester *harvester = job->state;
     buffer_clear(&harvester->message);
@@ -138,8 +146,7 @@ static void harvest_kernel(Job *job, const HarvestFile *file, const Candidate *c
     HarvestOutcome outcome = {.kernel = {.name = candidate->kernel->definition->name->text,
                                          .place = str_from(place.text),
                                          .description = buffer_text(&harvester->description)}};
-    if (cut_kernel(cut, harvester->project, candidate, harvester->defines) && compiles(harvester) &&
-        fits(harvester, &outcome.kernel)) {
+    if (cuts_and_compiles(harvester, candidate) && fits(harvester, &outcome.kernel)) {
         outcome.kernel.source = buffer_text(&cut->text);
         send(job, &outcome);
         return;

@@ -85,12 +85,23 @@ static Symbol *symbol_of_text(Cutter *cutter, Path key, Symbol symbol) {
     return *known ? *known : add_symbol(cutter, known, symbol);
 }
 
-// NULL unless --define gives the name a value.
-static Symbol *defined_symbol(Cutter *cutter, Str name) {
-    const Str *value = table_get(cutter->defines, name);
-    return value ? symbol_of_text(cutter, path_format("defined %.*s", STR_ARGS(name)),
-                                  (Symbol){.spelling = name, .value = *value})
+// NULL unless --define gives `dotted` a value.
+static Symbol *defined_symbol(Cutter *cutter, Str dotted, Str spelling) {
+    const Str *value = table_get(cutter->defines.values, dotted);
+    return value ? symbol_of_text(cutter, path_format("defined %.*s", STR_ARGS(dotted)),
+                                  (Symbol){.spelling = spelling, .value = *value})
                  : NULL;
+}
+
+// By the name of its module and its own, or by its own alone.
+static Symbol *defined_in_place_of(Cutter *cutter, const Binding *binding) {
+    if (!cutter->defines.replace_bindings) {
+        return NULL;
+    }
+    Path module = project_module_name(cutter->project, binding->scope->file);
+    Path dotted = path_format("%s.%.*s", module.text, STR_ARGS(binding->name));
+    Symbol *symbol = defined_symbol(cutter, str_from(dotted.text), binding->name);
+    return symbol ? symbol : defined_symbol(cutter, binding->name, binding->name);
 }
 
 static bool surrounds_kernel(const Cutter *cutter, const Node *statement) {
@@ -126,7 +137,7 @@ static void add_makers(const Site *site, Symbol *symbol, const Binding *binding,
 static Symbol *symbol_of_binding(const Site *site, const Binding *binding, uint32_t offset) {
     void **known = known_object(site->cutter, binding);
     if (!*known && binding->scope->kind != SCOPE_CLASS) {
-        *known = defined_symbol(site->cutter, binding->name);
+        *known = defined_in_place_of(site->cutter, binding);
     }
     if (!*known) {
         add_makers(site, add_symbol(site->cutter, known, (Symbol){.spelling = binding->name}),
@@ -191,17 +202,23 @@ static bool is_atom(Str value) {
     return strspn(value.data, ATOM) >= value.length;
 }
 
+static Str in_parentheses(Arena *arena, Str value) {
+    char *text = arena_take(arena, value.length + 2);
+    text[0] = '(';
+    *(char *)mempcpy(text + 1, value.data, value.length) = ')';
+    return (Str){text, value.length + 2};
+}
+
 // The value of an enumeration's member is the number that stands for the member.
 static void use_foreign(const Site *site, Meaning meaning, Chain chain) {
     Cut *cut = site->cutter->cut;
     bool takes_value =
         chain.length > meaning.length && str_is(chain_name(chain, chain.length - 1), "value");
     Str path = path_of(site, meaning, chain, chain.length - takes_value);
-    const Str *value = table_get(site->cutter->defines, path);
+    const Str *value = table_get(site->cutter->defines.values, path);
     if (value) {
-        Path enclosed = path_format("(%.*s)", STR_ARGS(*value));
         needs_edit(site, chain_span(chain, chain.length),
-                   is_atom(*value) ? *value : arena_copy(&cut->arena, str_from(enclosed.text)));
+                   is_atom(*value) ? *value : in_parentheses(&cut->arena, *value));
         return;
     }
     needs_fail(site, chain.first->offset, OMISSION_UNDEFINED, "'%.*s' is not in the sources",
@@ -212,7 +229,7 @@ static void use_foreign(const Site *site, Meaning meaning, Chain chain) {
 }
 
 static void use_unbound(const Site *site, Chain chain) {
-    Symbol *defined = defined_symbol(site->cutter, chain_name(chain, 0));
+    Symbol *defined = defined_symbol(site->cutter, chain_name(chain, 0), chain_name(chain, 0));
     if (defined) {
         use(site, chain_span(chain, 1), defined);
         return;

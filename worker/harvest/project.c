@@ -110,6 +110,14 @@ PythonFile *project_file(Project *project, Str path) {
     return *known;
 }
 
+PythonFile *project_parse(Project *project, Str text) {
+    PythonFile *file = ARENA_NEW(&project->arena, PythonFile);
+    buffer_clear(&project->bytes);
+    buffer_append(&project->bytes, text);
+    try_to_parse(project, file, &(Diagnostic){0});
+    return file;
+}
+
 // Modules
 
 static mode_t kind_at(Project *project, Path path) {
@@ -147,6 +155,24 @@ static Path opening_of(Str package) {
     return path_format("%.*s/__init__.py", STR_ARGS(package));
 }
 
+static Str above_packages(Project *project, Str folder) {
+    while (folder.length > 0 && kind_at(project, opening_of(folder))) {
+        folder = folder_of(folder);
+    }
+    return folder;
+}
+
+Path project_module_name(Project *project, const PythonFile *file) {
+    Str folder = folder_of(file->path);
+    Path name = path_format("%s", file->path.data + above_packages(project, folder).length + 1);
+    char *ending = strstr(name.text, "/__init__.py");
+    ending = ending ? ending : strrchr(name.text, '.');
+    for (char *next = name.text; *next; next++) {
+        *next = (char)(next == ending ? '\0' : *next == '/' ? '.' : *next);
+    }
+    return name;
+}
+
 PythonFile *project_module_file(Project *project, Str module) {
     Path paths[] = {opening_of(module), path_format("%.*s.py", STR_ARGS(module))};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
@@ -180,11 +206,8 @@ Str project_submodule(Project *project, Str module, Str name) {
 // importer's package, beside the importer, and at the top of each source.
 static Str search(Project *project, Str home, Str dotted, bool may_be_bare) {
     Str found = STR("");
-    Str folder = home;
-    while (folder.length > 0 && kind_at(project, opening_of(folder))) {
-        folder = folder_of(folder);
-    }
-    for (; !found.length && folder.length > 0; folder = folder_of(folder)) {
+    for (Str folder = above_packages(project, home); !found.length && folder.length > 0;
+         folder = folder_of(folder)) {
         found = module_in(project, folder, dotted, may_be_bare);
     }
     found = found.length ? found : module_in(project, home, dotted, may_be_bare);

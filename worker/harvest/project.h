@@ -1,6 +1,7 @@
 // The Python files that a harvest may read, each parsed when it is first asked for.
 #pragma once
 
+#include "common/path.h"
 #include "common/table.h"
 #include "compiler/syntax/ast.h"
 #include "compiler/syntax/source.h"
@@ -35,6 +36,12 @@ Arena *project_arena(Project *project);
 size_t project_bytes_read(const Project *project);
 
 PythonFile *project_file(Project *project, Str path);
+
+// Of text that is in no file.
+PythonFile *project_parse(Project *project, Str text);
+
+// The dotted name by which the file is imported.
+Path project_module_name(Project *project, const PythonFile *file);
 
 // A module is known by its path without `.py` or `/__init__.py`. Both give an empty one if there is
 // no such module. `dotted` is as it stands in an import statement, and may begin with dots.

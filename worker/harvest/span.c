@@ -90,10 +90,21 @@ static const Token *boundary(const Token *token, int step, bool stops_at_comma) 
     }
 }
 
+static uint32_t end_of(const Token *token) {
+    return token->offset + (token_has_name(token) ? token->name->text.length : token->length);
+}
+
+Span span_of_assigned_value(const PythonFile *file, const Node *start) {
+    const Token *sign = token_at(file, start->offset);
+    while (sign->kind != TOKEN_ASSIGN) {
+        sign++;
+    }
+    return (Span){sign[1].offset, end_of(last_token(sign, false) - 1)};
+}
+
 Span span_of_argument(const PythonFile *file, const Node *argument) {
-    const Token *last = boundary(token_at(file, argument->offset), 1, true) - 1;
-    size_t length = token_has_name(last) ? last->name->text.length : last->length;
-    return (Span){argument->offset, last->offset + (uint32_t)length};
+    return (Span){argument->offset,
+                  end_of(boundary(token_at(file, argument->offset), 1, true) - 1)};
 }
 
 Span span_of_arguments(const PythonFile *file, const Node *keyword) {

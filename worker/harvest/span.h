@@ -20,6 +20,9 @@ Span span_of_argument(const PythonFile *file, const Node *argument);
 Span span_of_arguments(const PythonFile *file, const Node *keyword);
 uint32_t span_of_keyword_value(const PythonFile *file, const Node *keyword);
 
+// What follows the `=` of the assignment that begins with `start`, without any comment.
+Span span_of_assigned_value(const PythonFile *file, const Node *start);
+
 // The names of `a.b.c`, given the node of `a`.
 typedef struct {
     const Token *first;

@@ -105,7 +105,10 @@ static CodeMatch compare_device(Visit *visit, Compiler *compiler, Device device,
 
 static CodeMatch judge_refusal(Visit *visit, const Diagnostic *diagnostic) {
     visit_parse(visit);
-    bool may_be_sound = diagnostic->kind == DIAGNOSTIC_UNSUPPORTED && !visit->request->is_dataset;
+    // A harvested record may need Warp's own Python, which this machine may lack.
+    bool is_generated =
+        visit->request->is_dataset && !settings_are_of_harvest(&visit->request->settings);
+    bool may_be_sound = diagnostic->kind == DIAGNOSTIC_UNSUPPORTED && !is_generated;
     size_t prelude = text_count_newlines(STR(COMPILER_RECORD_PRELUDE));
     error_set(&visit->reason, "%sline %zu of python_source %s: %s",
               may_be_sound ? "the code was not compared, since " : "",
@@ -132,6 +135,9 @@ static CodeMatch build_and_compare(Visit *visit, Compiler *compiler, bool backwa
     CodeMatch worst = MATCH_IDENTICAL;
     for (Device device = 0; device <= DEVICE_CPU && worst != MATCH_DIFFERENT; device++) {
         if (record_has(visit->record, device, CODE_FORWARD)) {
+            if (!compiler_fit_device(compiler, device, &diagnostic)) {
+                return judge_refusal(visit, &diagnostic);
+            }
             CodeMatch match = compare_device(visit, compiler, device, spare);
             worst = match > worst ? match : worst;
         }

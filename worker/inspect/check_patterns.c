@@ -10,8 +10,6 @@ static const char *const REQUIRED_PATTERNS[RECORD_DEVICES][MAX_PATTERNS] = {
     [DEVICE_CPU] = {"_cpu_kernel_forward(", "wp::launch_bounds_t", "task_index"},
 };
 
-static const Str GLOBAL_QUALIFIERS = STR_INIT("extern \"C\" __global__ ");
-
 static bool require_pattern(Visit *visit, Device device, Str pattern) {
     if (!str_contains(visit->record->code[device][CODE_FORWARD], pattern)) {
         error_set(&visit->reason, "the %s kernel lacks `%.*s`",
@@ -28,7 +26,8 @@ bool check_patterns(Visit *visit) {
         }
         // Older data cut kernels out of their files from `void` on.
         if (device == DEVICE_CUDA && visit->request->is_dataset &&
-            !require_pattern(visit, device, GLOBAL_QUALIFIERS)) {
+            !(require_pattern(visit, device, STR("extern \"C\" ")) &&
+              require_pattern(visit, device, STR(" __global__ ")))) {
             return false;
         }
         for (const char *const *pattern = REQUIRED_PATTERNS[device]; *pattern; pattern++) {

@@ -21,6 +21,9 @@ static const CodeField CODE_FIELDS[] = {
 bool record_writer_open(RecordWriter *writer, const Settings *settings, Error *error) {
     const Target *target = target_find(settings->warp_version);
     *writer = (RecordWriter){*settings, .compiler = target ? compiler_create(target) : NULL};
+    if (target && settings_are_of_harvest(settings)) {
+        compiler_use_installed_warp(writer->compiler);
+    }
     return target ||
            error_set(error, "this compiler does not know Warp %s", settings->warp_version);
 }
@@ -36,7 +39,9 @@ bool record_writer_compile(RecordWriter *writer, Str source, Diagnostic *diagnos
     BUFFER_LITERAL(&writer->module, COMPILER_RECORD_PRELUDE);
     buffer_append(&writer->module, source);
     SourceFile file = {.name = COMPILER_RECORD_FILE, .text = buffer_text(&writer->module)};
-    if (!compiler_build(writer->compiler, file, writer->settings.backward, diagnostic)) {
+    if (!compiler_build(writer->compiler, file, writer->settings.backward, diagnostic) ||
+        (writer->settings.devices != DEVICES_CUDA &&
+         !compiler_fit_device(writer->compiler, DEVICE_CPU, diagnostic))) {
         return false;
     }
     writer->shape = compiler_shape(writer->compiler, SHAPE_VERSION);
@@ -93,6 +98,7 @@ static void append_metadata(const RecordWriter *writer, const RecordLabels *labe
 
 Str record_writer_write(RecordWriter *writer, const RecordLabels *labels, Buffer *out) {
     size_t start = out->length;
+    Diagnostic unused;
     const char *module = writer->module.data;
     BUFFER_LITERAL(out, "{\"python_source\":");
     json_append_padded(
@@ -100,6 +106,8 @@ Str record_writer_write(RecordWriter *writer, const RecordLabels *labels, Buffer
     for (size_t i = 0; i < COUNT_OF(CODE_FIELDS); i++) {
         const CodeField *field = &CODE_FIELDS[i];
         if (wants_field(&writer->settings, field)) {
+            // It has been built for both devices, so this cannot fail.
+            compiler_fit_device(writer->compiler, field->device, &unused);
             buffer_append(out, field->lead);
             compiler_emit_part_as_json(writer->compiler, field->device, field->part, out);
         }

@@ -57,6 +57,7 @@ static Compiler *compiler_at(VisitTools *tools, size_t target) {
     }
     if (!tools->compilers[target]) {
         tools->compilers[target] = compiler_create(target_at(target));
+        compiler_use_installed_warp(tools->compilers[target]);
     }
     return tools->compilers[target];
 }

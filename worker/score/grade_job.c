@@ -51,6 +51,7 @@ static bool open_tools(State *state, const GradeSpec *spec, Error *error) {
     close_tools(state);
     state->target = target;
     state->compiler = compiler_create(target);
+    compiler_use_installed_warp(state->compiler);
     state->headers = path_format("%.*s", STR_ARGS(spec->warp_headers));
     state->scratch = path_format("%.*s", STR_ARGS(spec->scratch));
     state->runner = runner_open(&(RunnerSettings){.target = target,
