@@ -91,10 +91,11 @@ typedef enum {
     OP_CALL,
     OP_LOOP,
 
-    OP_SET,     // variable, expression
-    OP_MOVE,    // variable, variable
-    OP_ADVANCE, // variable, step
-    OP_ASSERT,  // variable, message
+    OP_SET,           // variable, expression
+    OP_MOVE,          // variable, variable
+    OP_WRITE_THROUGH, // pointer, variable
+    OP_ADVANCE,       // variable, step
+    OP_ASSERT,        // variable, message
 
     OP_IF,     // condition
     OP_IF_NOT, // condition
@@ -142,6 +143,7 @@ struct Instruction {
 // A function that a body calls, or else a struct that it uses.
 typedef struct Need {
     Instance *callee;
+    bool is_differentiated; // by `wp.grad`
     Struct *structure;
     struct Need *next;
 } Need;
@@ -155,12 +157,14 @@ struct Body {
     Type *types;          // see instance_type_of
     StaticValues statics; // those that have waited for locals
     bool is_complete;
-    bool uses_single_index;      // `i = wp.tid()`
-    bool has_long_loop;          // of a constant count, too long to unroll
-    bool borrows_shared_memory;  // without having a tile there
-    Option shared_memory;        // whether it needs any, through calls too, once that is known
-    Option custom_shared_memory; // the same for the custom gradients and replays that it reaches
-    const Node *without_adjoint; // a statement that Warp cannot differentiate
+    bool uses_single_index;       // `i = wp.tid()`
+    bool has_long_loop;           // of a constant count, too long to unroll
+    bool borrows_shared_memory;   // without having a tile there
+    Option shared_memory;         // whether it needs any, through calls too, once that is known
+    Option custom_shared_memory;  // the same for the custom gradients and replays that it reaches
+    bool takes_derivative;        // with `wp.grad`, so that it has no adjoint of its own
+    const Node *passes_reference; // a call of a function that takes a `wp.ref`
+    const Node *without_adjoint;  // a statement that Warp cannot differentiate
 };
 
 // The checked type of an expression, a parameter or an assigned name, in this instance. It is void

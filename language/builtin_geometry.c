@@ -98,7 +98,7 @@ static const BuiltinRow ROWS[] = {
 
     // Triangles and edges
     ROW(TRIANGLES("vec3f"), ANY, NO_ADJOINT),
-    ROW(TRIANGLES("vec3d"), ANY, NO_ADJOINT, NEW),
+    ROW(TRIANGLES("vec3d"), ANY, NO_ADJOINT),
     ROW("closest_point_edge_edge(p1: vec3f, q1: vec3f, p2: vec3f, q2: vec3f, epsilon: float32) -> vec3f", ANY),
 
     // Volumes

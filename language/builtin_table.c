@@ -127,6 +127,7 @@ static const BuiltinRow ROWS[] = {
     CAST("uint64", "uint64", CALL_INTEGER_WORK),
     CAST("float", "float32", 0),
     CAST("float16", "float16", 0),
+    ROW("bfloat16(a: T) -> bfloat16", SCALARS, .form = FORM_CAST, WITH(brain_floats)),
     CAST("float32", "float32", 0),
     CAST("float64", "float64", 0),
     ROW("cast(a: _, dtype: _) -> _", ANY, NO_ADJOINT, FORM_REINTERPRET),
@@ -281,10 +282,10 @@ static const BuiltinRow ROWS[] = {
         FLOATS, WITHOUT(drops_spatial_solvers)),
 
     // Atomics
-    ATOMICS("atomic_add", "value: A", ATOMIC | BIT(FLOAT16), 0),
-    ATOMICS("atomic_sub", "value: A", ATOMIC | BIT(FLOAT16), 0),
-    ATOMICS("atomic_min", "value: A", ATOMIC, 0),
-    ATOMICS("atomic_max", "value: A", ATOMIC, 0),
+    ATOMICS("atomic_add", "value: A", ATOMIC | BIT(FLOAT16) | BIT(BFLOAT16), 0),
+    ATOMICS("atomic_sub", "value: A", ATOMIC | BIT(FLOAT16) | BIT(BFLOAT16), 0),
+    ATOMICS("atomic_min", "value: A", ATOMIC | BIT(BFLOAT16), 0),
+    ATOMICS("atomic_max", "value: A", ATOMIC | BIT(BFLOAT16), 0),
     ATOMICS("atomic_cas", "compare: A, value: A", ATOMIC, NO_ADJOINT),
     ATOMIC_UP_TO_3D("atomic_exch", "value: A", ATOMIC, NO_ADJOINT),
     ATOMIC_4D("atomic_exch", "value: A", ATOMIC, CALL_NOT_REPLAYED | CALL_INTEGER_WORK),

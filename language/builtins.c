@@ -35,7 +35,8 @@ static size_t find_slot(const Builtins *builtins, Str name) {
 
 static BuiltinOverload read_row(const BuiltinRow *row, const Target *target,
                                 SignatureParameter *parameters) {
-    Signature signature = signature_parse(row->signature, row->scalars, parameters);
+    unsigned absent = target->brain_floats ? 0 : 1U << SCALAR_BFLOAT16;
+    Signature signature = signature_parse(row->signature, row->scalars & ~absent, parameters);
     bool pruned = (row->flags & CALL_INTEGER_WORK) && target->prunes_integer_adjoints;
     return (BuiltinOverload){
         .text = row->signature,

@@ -42,8 +42,8 @@ static const Native NATIVES[] = {
     NATIVE("BvhQueryTiled", BVH_QUERY_TILED, 0, NAMED("bvh_query_thread_block_t", NULL), WITH(more_tiles)),
     NATIVE("HashGridQuery", GRID_QUERY, 0, NAMED("hash_grid_query_t", "hgq"), ITERABLE, WITHOUT(query_families)),
     NATIVE("HashGridQuery", GRID_QUERY, 0, NAMED("hash_grid_query_f", "hgq"), ITERABLE, WITH(query_families)),
-    NATIVE("HashGridQueryH", GRID_QUERY_HALF, 0, NAMED("hash_grid_query_h", NULL), ITERABLE, WITH(query_families)),
-    NATIVE("HashGridQueryD", GRID_QUERY_DOUBLE, 0, NAMED("hash_grid_query_d", NULL), ITERABLE, WITH(query_families)),
+    NATIVE("HashGridQueryH", GRID_QUERY_HALF, 0, NAMED("hash_grid_query_h", "hgqh"), ITERABLE, WITH(query_families)),
+    NATIVE("HashGridQueryD", GRID_QUERY_DOUBLE, 0, NAMED("hash_grid_query_d", "hgqd"), ITERABLE, WITH(query_families)),
     NATIVE("Texture1D", TEXTURE_1D, 0, NAMED("texture1d_t", "t1"), .fields = " width ", WITH(textures)),
     NATIVE("Texture2D", TEXTURE_2D, 0, NAMED("texture2d_t", "t2"), .fields = " width height ", WITH(textures)),
     NATIVE("Texture3D", TEXTURE_3D, 0, NAMED("texture3d_t", "t3"), .fields = " width height depth ", WITH(textures)),
@@ -81,6 +81,10 @@ const Native *native_find(const Target *target, Type type) {
         }
     }
     return NULL;
+}
+
+bool native_is_texture(Type type) {
+    return type.columns >= TEXTURE_1D;
 }
 
 bool native_find_field(const Native *native, Str name, Type *type) {

@@ -23,4 +23,6 @@ bool native_from_name(Str name, Type *type);
 // NULL if the target lacks the type.
 const Native *native_find(const Target *target, Type type);
 
+bool native_is_texture(Type type);
+
 bool native_find_field(const Native *native, Str name, Type *type);

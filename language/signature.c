@@ -151,7 +151,7 @@ static bool match_scalar(const Signature *signature, uint8_t wanted, Scalar scal
 
 static bool match_same(const Signature *signature, Type type, Bindings *bindings) {
     if (bindings->same.kind == TYPE_VOID) {
-        bindings->same = type;
+        bindings->same = type_warps(type);
     }
     return type_fits(bindings->same, type) &&
            (!signature->scalars || (type_is_numeric(type) && admits(signature, type.scalar)));
@@ -162,7 +162,8 @@ bool signature_match(const Signature *signature, size_t parameter, Type type, Bi
     Type wanted = pattern->type;
     type = type_loaded(type);
     if (type.kind == TYPE_VOID) {
-        return pattern->kind == PATTERN_NAMED || pattern->kind == PATTERN_INTS;
+        return pattern->kind == PATTERN_NAMED || pattern->kind == PATTERN_INTS ||
+               wanted.kind == TYPE_FUNCTION;
     }
     if (type_is_array(wanted) && pattern->kind != PATTERN_DECLARED) {
         if (wanted.dimensions == ANY_DIMENSIONS ? !type_is_strided(type)

@@ -43,6 +43,7 @@ typedef struct {
     Str name;
     Pattern pattern;
     double default_value; // NAN if that is no number, and is left to the row's rule
+    bool is_pythons;      // a user has declared it as `float` or `int`
 } SignatureParameter;
 
 typedef struct {

@@ -44,8 +44,12 @@ typedef struct {
     bool rigid_body_library;     // `quat_twist`, `velocity_at_point` and their kin exist
     bool query_families;         // queries by sphere, by group, from a root, in any precision
     bool textures;
-    bool handle_type;           // `wp.handle` is another name for `wp.uint64`
-    bool fixed_array_factories; // `wp.empty` exists, and a fixed array starts uninitialised
+    bool brain_floats;           // `wp.bfloat16`
+    bool references;             // `wp.ref` and `wp.address_of`
+    bool derivatives;            // `wp.grad`
+    bool structs_hold_any_array; // an indexed or a fabric one too
+    bool handle_type;            // `wp.handle` is another name for `wp.uint64`
+    bool fixed_array_factories;  // `wp.empty` exists, and a fixed array starts uninitialised
 
     // Tiles.
     bool more_tiles;           // random ones, stacks, `tile_dot`, algebra without MathDx, and so on

@@ -19,6 +19,7 @@ static const struct {
     [SCALAR_FLOAT16] = {STR_INIT("float16"), STR_INIT("h"), 2},
     [SCALAR_FLOAT32] = {STR_INIT("float32"), STR_INIT("f"), 4},
     [SCALAR_FLOAT64] = {STR_INIT("float64"), STR_INIT("d"), 8},
+    [SCALAR_BFLOAT16] = {STR_INIT("bfloat16"), STR_INIT("?"), 2},
 };
 
 static const struct {
@@ -49,7 +50,7 @@ Type type_essence(Type type) {
     type = type_array(type_loaded(type), type_is_array(type));
     type.array_kind = type_is_strided(type) ? ARRAY_PLAIN : type.array_kind;
     type.rows = type.kind == TYPE_NATIVE ? 0 : type.rows;
-    type.detail = type.kind == TYPE_STRUCT || type.kind == TYPE_TUPLE ? type.detail : 0;
+    type.detail = type.kind == TYPE_STRUCT ? type.detail : 0;
     return type;
 }
 

@@ -16,6 +16,7 @@ typedef enum {
     SCALAR_FLOAT16,
     SCALAR_FLOAT32,
     SCALAR_FLOAT64,
+    SCALAR_BFLOAT16,
     SCALAR_COUNT
 } Scalar;
 
@@ -32,7 +33,8 @@ typedef enum {
     TYPE_RANGE,
     TYPE_SLICE,
     TYPE_STRING,
-    TYPE_NATIVE, // see native.h
+    TYPE_FUNCTION, // of a parameter
+    TYPE_NATIVE,   // see native.h
     TYPE_TILE,
     TYPE_STACK, // of `wp.tile_stack`
 } TypeKind;
@@ -65,9 +67,24 @@ static inline Type type_scalar(Scalar scalar) {
     return (Type){.kind = TYPE_SCALAR, .scalar = scalar};
 }
 
+// The `detail` of a number, quaternion or transform tells of its scalar's name, which in a few
+// places shows in the C++.
+enum { NAMED_BY_WARP, NAMED_HANDLE, NAMED_BY_PYTHON };
+
 // A uint64 in all but that a struct does not add it up.
 static inline Type type_handle(void) {
-    return (Type){.kind = TYPE_SCALAR, .scalar = SCALAR_UINT64, .detail = 1};
+    return (Type){.kind = TYPE_SCALAR, .scalar = SCALAR_UINT64, .detail = NAMED_HANDLE};
+}
+
+// A scalar, or an array of them, as `float` or `int` names it; and the same by Warp's name again.
+static inline Type type_pythons(Type type) {
+    type.detail = type.kind == TYPE_SCALAR ? NAMED_BY_PYTHON : type.detail;
+    return type;
+}
+
+static inline Type type_warps(Type type) {
+    type.detail = type.kind == TYPE_SCALAR && type.dimensions == 0 ? NAMED_BY_WARP : type.detail;
+    return type;
 }
 
 static inline Type type_vector(Scalar scalar, int length) {

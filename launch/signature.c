@@ -61,6 +61,7 @@ static bool read_calls(const Reader *reader, const Node *parent) {
 static bool is_covered(Type type) {
     Type element = type_element(type);
     return type.array_kind == ARRAY_PLAIN && !type_equal(element, type_handle()) &&
+           element.scalar != SCALAR_BFLOAT16 &&
            (type_is_numeric(element) || element.kind == TYPE_STRUCT);
 }
 

@@ -18,6 +18,7 @@ typedef enum { PASS_FORWARD, PASS_REPLAY, PASS_REVERSE, PASS_COUNT } Pass;
 static const Str LINES[][PASS_COUNT] = {
     [OP_SET]     = {REPLAYED("var_$0 = $1;")},
     [OP_MOVE]    = {REPLAYED("var_$0 = var_$1;")},
+    [OP_WRITE_THROUGH] = {REPLAYED("*var_$0 = var_$1;")},
     [OP_ADVANCE] = {REPLAYED("var_$0 += $1;")},
     [OP_ASSERT]  = {REPLAYED("assert(($1,var_$0));")},
 
@@ -277,6 +278,20 @@ static void write_body(const Writer *writer, const Instance *function, Direction
     write_line(writer, 0, writer->is_inside_loop ? STR("continue;") : STR("return;"), NULL);
 }
 
+// Takes the `var_` from before each label that needs none.
+static void bare_labels(Buffer *out, size_t start) {
+    Str unwanted = STR("var_" BARE_LABEL);
+    size_t kept = start;
+    for (size_t i = start; i < out->length;) {
+        if (str_starts_with((Str){out->data + i, out->length - i}, unwanted)) {
+            i += unwanted.length;
+        } else {
+            out->data[kept++] = out->data[i++];
+        }
+    }
+    out->length = kept;
+}
+
 void emit_body(const Emitter *emitter, const Instance *function, Direction direction) {
     bool is_cuda_kernel =
         function->function->kind == FUNCTION_KERNEL && emitter->device == DEVICE_CUDA;
@@ -287,5 +302,9 @@ void emit_body(const Emitter *emitter, const Instance *function, Direction direc
                      is_cuda_kernel && emit_has_thread_loop(emitter, function),
                      is_json,
                      .newline = {is_json ? '\\' : '\n', 'n'}};
+    size_t start = emitter->out->length;
     write_body(&writer, function, direction);
+    if (function->function->kind == FUNCTION_GRADIENT || function->body->passes_reference) {
+        bare_labels(emitter->out, start);
+    }
 }

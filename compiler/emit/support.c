@@ -7,7 +7,11 @@
 typedef enum { AS_VALUES, AS_ADJOINTS, AS_REFERENCES } Passing;
 
 // Each is followed by a separator.
-static void declare_parameters(const Emitter *emitter, Values values, Str prefix, Passing passing) {
+static void declare_parameters(const Emitter *emitter, Values values, Str prefix, Passing passing,
+                               bool is_snippet) {
+    static const Str POINTERS[2][2] = {{STR_INIT(" var_"), STR_INIT(" adj_")},
+                                       {STR_INIT(" _wp_ref_"), STR_INIT(" _wp_ref_adj_")}};
+    Str pointer_prefix = POINTERS[is_snippet][passing == AS_ADJOINTS];
     for (size_t i = 0; i < values.count; i++) {
         const Value *value = values.items[i];
         if (emit_is_templated(emitter, value)) {
@@ -16,7 +20,8 @@ static void declare_parameters(const Emitter *emitter, Values values, Str prefix
         } else {
             emit_type(emitter, emit_parameter_type(value, passing == AS_ADJOINTS));
         }
-        EMIT_FILLED(emitter, "$0$1$2", prefix, value->label, emit_separator(emitter));
+        EMIT_FILLED(emitter, "$0$1$2", value->type.is_reference ? pointer_prefix : prefix,
+                    value->label, emit_separator(emitter));
     }
 }
 
@@ -42,15 +47,16 @@ static void declare_all(const Emitter *emitter, const Instance *instance, Direct
         inputs.count = function->original->declared.signature.parameter_count;
     }
     size_t start = emitter->out->length;
-    declare_parameters(emitter, inputs, function->kind == FUNCTION_NATIVE ? STR(" ") : STR(" var_"),
-                       AS_VALUES);
+    bool is_snippet = function->kind == FUNCTION_NATIVE;
+    declare_parameters(emitter, inputs, is_snippet ? STR(" ") : STR(" var_"), AS_VALUES,
+                       is_snippet);
     declare_results(emitter, body->results.count > 1 ? body->results : (Values){0}, STR(" & ret"));
     if (direction == DIRECTION_BACKWARD) {
-        declare_parameters(emitter, inputs, STR(" & adj_"), AS_ADJOINTS);
+        declare_parameters(emitter, inputs, STR(" & adj_"), AS_ADJOINTS, is_snippet);
         declare_results(emitter, body->results, STR(" & adj_ret"));
         declare_parameters(
             emitter, (Values){inputs.items + inputs.count, body->parameters.count - inputs.count},
-            STR(" & var_"), AS_REFERENCES);
+            STR(" & var_"), AS_REFERENCES, is_snippet);
     }
     emitter->out->length -= emitter->out->length > start ? emit_separator(emitter).length : 0;
 }
@@ -75,14 +81,30 @@ static void emit_signature(const Emitter *emitter, const Instance *instance, Dir
     emit_type(emitter, body->results.count == 1 && direction == DIRECTION_FORWARD
                            ? body->results.items[0]->type
                            : (Type){.kind = TYPE_VOID});
-    EMIT_FILLED(emitter, " $0$1(\n    ", prefix, function->symbol);
+    EMIT_FILLED(emitter, " $0$1(\n    ", prefix, instance_symbol(instance));
     declare_all(emitter, instance, direction);
     EMIT(emitter, ")\n{\n");
+}
+
+// A snippet knows each `wp.ref` by its plain name.
+static void dereference_parameters(const Emitter *emitter, Values parameters, Str prefix) {
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Value *parameter = parameters.items[i];
+        if (parameter->type.is_reference) {
+            EMIT(emitter, "    ");
+            emit_type(emitter, type_loaded(parameter->type));
+            EMIT_FILLED(emitter, "& $0$1 = *_wp_ref_$0$1;\n", prefix, parameter->label);
+        }
+    }
 }
 
 static void emit_snippet(const Emitter *emitter, const Instance *instance, Direction direction,
                          Str prefix, const Str *snippet) {
     emit_signature(emitter, instance, direction, prefix);
+    dereference_parameters(emitter, instance->body->parameters, STR(""));
+    if (direction == DIRECTION_BACKWARD) {
+        dereference_parameters(emitter, instance->body->parameters, STR("adj_"));
+    }
     emit_any_text(emitter, snippet ? *snippet : STR(""));
     EMIT(emitter, "}\n\n");
 }
@@ -102,20 +124,6 @@ static void emit_forward(const Emitter *emitter, const Instance *instance) {
     }
 }
 
-// Takes the `var_` from before each label that needs none.
-static void bare_labels(Buffer *out, size_t start) {
-    Str unwanted = STR("var_" BARE_LABEL);
-    size_t kept = start;
-    for (size_t i = start; i < out->length;) {
-        if (str_starts_with((Str){out->data + i, out->length - i}, unwanted)) {
-            i += unwanted.length;
-        } else {
-            out->data[kept++] = out->data[i++];
-        }
-    }
-    out->length = kept;
-}
-
 static void emit_adjoint(const Emitter *emitter, const Instance *instance) {
     const Function *function = instance->function;
     if (function->kind == FUNCTION_NATIVE) {
@@ -126,9 +134,7 @@ static void emit_adjoint(const Emitter *emitter, const Instance *instance) {
     emit_signature(emitter, instance, DIRECTION_BACKWARD, STR("adj_"));
     if (function->kind == FUNCTION_GRADIENT) {
         EMIT(emitter, "\t// user-defined adjoint code\n");
-        size_t start = emitter->out->length;
         emit_body(emitter, instance, DIRECTION_FORWARD);
-        bare_labels(emitter->out, start);
     } else if (instance->has_adjoint) {
         emit_body(emitter, instance, DIRECTION_BACKWARD);
     } else if (emitter->target->adjoints_follow_calls) {
@@ -142,6 +148,11 @@ static void emit_adjoint(const Emitter *emitter, const Instance *instance) {
     EMIT(emitter, "}\n\n");
 }
 
+// It calls an adjoint, and has none.
+static bool follows_adjoints(const Instance *instance) {
+    return instance->body->takes_derivative && instance->function->kind == FUNCTION_PLAIN;
+}
+
 void emit_support(const Emitter *emitter) {
     const Program *program = emitter->program;
     Instances used = program->functions;
@@ -150,7 +161,9 @@ void emit_support(const Emitter *emitter) {
         emit_struct(emitter, definition);
     }
     for (size_t i = 0; i < used.count; i++) {
-        emit_forward(emitter, used.items[i]);
+        if (!follows_adjoints(used.items[i])) {
+            emit_forward(emitter, used.items[i]);
+        }
     }
     for (size_t i = 0; i < used.count; i++) {
         if (used.items[i]->function->kind == FUNCTION_GRADIENT) {
@@ -159,8 +172,13 @@ void emit_support(const Emitter *emitter) {
     }
     for (size_t i = 0; i < used.count; i++) {
         const Function *function = used.items[i]->function;
-        if (!function->original && !function->gradient) {
+        if (!function->original && !function->gradient && !follows_adjoints(used.items[i])) {
             emit_adjoint(emitter, used.items[i]);
+        }
+    }
+    for (size_t i = 0; i < used.count; i++) {
+        if (follows_adjoints(used.items[i])) {
+            emit_forward(emitter, used.items[i]);
         }
     }
 }

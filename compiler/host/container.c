@@ -1,6 +1,7 @@
 #include "compiler/host/container.h"
 
 #include "language/generic.h"
+#include "language/native.h"
 
 static const Object *refusal(const Object *element) {
     static const Object UNSUPPORTED = {.kind = OBJECT_UNSUPPORTED,
@@ -53,11 +54,9 @@ const Object *container_array(Program *program, const Object *factory, const Obj
         return fixed_array(program, element, shape);
     }
     // A fabric array keeps Python's own name for its elements, all through the C++.
-    if (form.array_kind != ARRAY_INDEXED && element->spelling == SPELLED_IN_PYTHON) {
-        return refusal(element);
-    }
     Type array =
-        type_array(element->type, rank ? (int)rank->constant.number.magnitude : form.dimensions);
+        type_array(form.array_kind == ARRAY_INDEXED ? element->type : object_named_type(element),
+                   rank ? (int)rank->constant.number.magnitude : form.dimensions);
     array.array_kind = form.array_kind;
     return object_type(program, array, SPELLED_IN_WARP);
 }
@@ -83,7 +82,15 @@ const Object *container_tile(Program *program, const Node *where, const Object *
 const Object *container_subscripted(Program *program, const Node *where, const Object *factory,
                                     const Object *index) {
     if (factory->helper == HELPER_OTHER_ARRAY) {
-        return container_array(program, factory, index, NULL, NULL);
+        // In brackets, `float` is only a name for Warp's type.
+        const Object *named =
+            is_element(index) ? object_type(program, index->type, SPELLED_IN_WARP) : index;
+        return container_array(program, factory, named, NULL, NULL);
+    }
+    if (factory->helper == HELPER_REFERENCE_TYPE) {
+        return is_element(index) && !generic_is(index->type)
+                   ? object_type(program, type_reference(object_named_type(index)), SPELLED_IN_WARP)
+                   : refusal(index);
     }
     const Object *element = object_is(index, OBJECT_SEQUENCE) && index->items->count > 1
                                 ? index->items->items[0]
@@ -93,4 +100,18 @@ const Object *container_subscripted(Program *program, const Node *where, const O
                    read_sizes(index->items->items + 1, index->items->count - 1, &extents)
                ? tile_type(program, where, element->type, extents)
                : refusal(element);
+}
+
+const Object *container_grid_query(Program *program, Type query, const Object *precision) {
+    static const Str NAMES[SCALAR_COUNT] = {[SCALAR_FLOAT16] = STR_INIT("HashGridQueryH"),
+                                            [SCALAR_FLOAT32] = STR_INIT("HashGridQuery"),
+                                            [SCALAR_FLOAT64] = STR_INIT("HashGridQueryD")};
+    Type plain;
+    Type type;
+    bool is_known = program->target->query_families &&
+                    native_from_name(NAMES[SCALAR_FLOAT32], &plain) && type_equal(query, plain) &&
+                    is_element(precision) && !generic_is(precision->type) &&
+                    precision->type.kind == TYPE_SCALAR && NAMES[precision->type.scalar].data &&
+                    native_from_name(NAMES[precision->type.scalar], &type);
+    return is_known ? object_type(program, type, SPELLED_IN_WARP) : refusal(precision);
 }

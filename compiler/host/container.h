@@ -15,3 +15,6 @@ const Object *container_tile(Program *program, const Node *where, const Object *
 // `wp.indexedarray[float]`, `wp.tile[float, 4, 2]`
 const Object *container_subscripted(Program *program, const Node *where, const Object *factory,
                                     const Object *index);
+
+// `wp.HashGridQuery[wp.float64]`
+const Object *container_grid_query(Program *program, Type query, const Object *precision);

@@ -1,4 +1,5 @@
 // The values of host expressions.
+#include "compiler/host/container.h"
 #include "compiler/host/host.h"
 #include "compiler/host/warp_types.h"
 #include "compiler/module/library.h"
@@ -53,6 +54,9 @@ static const Object *evaluate_subscript(Frame *frame, const Node *node) {
         return host_slice(frame->program, owner, bounds);
     }
     const Object *key = evaluate(frame, index);
+    if (owner->kind == OBJECT_TYPE && type_is(owner->type, TYPE_NATIVE)) {
+        return container_grid_query(frame->program, owner->type, key);
+    }
     return owner->kind == OBJECT_HELPER ? warp_subscript_type(frame->program, node, owner, key)
                                         : host_index(frame->program, owner, key);
 }

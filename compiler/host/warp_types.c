@@ -195,7 +195,7 @@ static bool convert_component(const Object *object, Scalar scalar, Number *compo
                                      : fits_integer(*component, scalar);
     }
     double real = number_real(*component);
-    if (scalar == SCALAR_FLOAT16 ||
+    if (scalar == SCALAR_FLOAT16 || scalar == SCALAR_BFLOAT16 ||
         (scalar == SCALAR_FLOAT32 && isfinite(real) && fabs(real) > FLT_MAX)) {
         return false;
     }
@@ -311,7 +311,7 @@ static const Object *tuple_type(Program *program, const Node *node, const Object
         if (element->kind != OBJECT_TYPE || holds_tuple(program, element->type)) {
             return object_failure(program, element);
         }
-        elements[i] = element->type;
+        elements[i] = object_named_type(element);
     }
     return object_type(program, program_tuple_type(program, node, elements, index->items->count),
                        SPELLED_IN_PYTHON);

@@ -5,6 +5,7 @@
 #include "compiler/lower/call.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/place.h"
+#include "compiler/lower/pointer.h"
 #include "compiler/lower/subscript.h"
 
 static void check_rebinding(Lowering *lowering, const Node *target, Type type) {
@@ -44,6 +45,12 @@ void assign_to(Lowering *lowering, const Node *target, Value *value) {
         return;
     }
     lowering_keep_type(lowering, target, value);
+    const Value *old =
+        target->kind == NODE_NAME ? scope_find(&lowering->scope, target->name) : NULL;
+    if (pointer_is_parameter(lowering, old)) {
+        pointer_write(lowering, target, old, value);
+        return;
+    }
     if (value->type.is_reference &&
         (target->kind == NODE_NAME || lowering->target->copies_before_store)) {
         value = copied(lowering, value);
@@ -106,6 +113,9 @@ static void assign_several(Lowering *lowering, const Node *targets, const Node *
         if (target->kind != NODE_NAME) {
             REJECT(lowering, target, "Warp unpacks only into plain names");
         }
+        if (pointer_is_parameter(lowering, scope_find(&lowering->scope, target->name))) {
+            UNSUPPORTED(lowering, target, "unpacking into a parameter that is a reference");
+        }
         check_rebinding(lowering, target, (*value)->type);
         scope_bind(&lowering->scope, target->name, lowering_keep_type(lowering, target, *value++));
     }
@@ -114,7 +124,8 @@ static void assign_several(Lowering *lowering, const Node *targets, const Node *
 static void bind_function(Lowering *lowering, const Node *target, Value *function) {
     const Value *old = scope_find(&lowering->scope, target->name);
     const Object *object = function->object;
-    bool is_same = old && object_is(old->object, object->kind) &&
+    bool is_same = old && object->kind != OBJECT_DERIVATIVE &&
+                   object_is(old->object, object->kind) &&
                    (object->kind == OBJECT_BUILTIN ? old->object->builtin == object->builtin
                                                    : old->object->function == object->function);
     if (old && !is_same) {
@@ -137,7 +148,8 @@ void assign_lower(Lowering *lowering, const Node *statement) {
     }
     Value *value = expression_lower(lowering, source);
     if (target->kind == NODE_NAME && lowering->target->function_values &&
-        (object_is(value->object, OBJECT_FUNCTION) || object_is(value->object, OBJECT_BUILTIN))) {
+        (object_is(value->object, OBJECT_FUNCTION) || object_is(value->object, OBJECT_BUILTIN) ||
+         object_is(value->object, OBJECT_DERIVATIVE))) {
         bind_function(lowering, target, value);
         return;
     }
@@ -145,7 +157,7 @@ void assign_lower(Lowering *lowering, const Node *statement) {
         value = expression_tuple(lowering, source, value->parts);
     }
     expression_require_variable(lowering, source, value);
-    assign_to(lowering, target,
-              target->kind == NODE_NAME && source->kind == NODE_NAME ? copied(lowering, value)
-                                                                     : value);
+    bool is_renaming = target->kind == NODE_NAME && source->kind == NODE_NAME &&
+                       !pointer_is_parameter(lowering, scope_find(&lowering->scope, target->name));
+    assign_to(lowering, target, is_renaming ? copied(lowering, value) : value);
 }

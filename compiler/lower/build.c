@@ -45,7 +45,7 @@ static void use_needs(Program *program, const Instance *instance, Instances *def
             use_struct(program, need->structure);
             continue;
         }
-        if (instance->has_adjoint) {
+        if (instance->has_adjoint || need->is_differentiated) {
             need_adjoint(program->target, need->callee);
         }
         use_function(program, need->callee, deferred);
@@ -202,6 +202,10 @@ static void check_adjoints(const Program *program, Instances instances) {
         const Function *function = instance->function;
         bool is_differentiated =
             function->kind == FUNCTION_GRADIENT || (instance->has_adjoint && !function->gradient);
+        if (instance->has_adjoint && instance->body->passes_reference) {
+            refuse_unsupported(program, instance->body->passes_reference,
+                               "the adjoint of a call with a wp.ref: leave out --backward");
+        }
         if (is_differentiated && instance->body->without_adjoint) {
             refuse_wrong(program, instance->body->without_adjoint,
                          "Warp cannot differentiate this operator on a part of an array's element: "

@@ -1,8 +1,10 @@
 #include "compiler/lower/call.h"
 
 #include "compiler/lower/construct.h"
+#include "compiler/lower/derivative.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/function.h"
+#include "compiler/lower/pointer.h"
 #include "compiler/lower/rule.h"
 #include "compiler/lower/subscript.h"
 #include "compiler/module/library.h"
@@ -52,11 +54,13 @@ Value *call_builtin(Lowering *lowering, const Node *where, Str name, Values argu
                     &(Arguments){.where = where, .values = arguments});
 }
 
-static unsigned flags_of(const Target *target, const Function *function, size_t result_count) {
+static unsigned flags_of(const Target *target, const Function *function, const Body *body) {
+    size_t result_count = body->results.count;
     bool has_replay = target->replays_all_results || result_count == 0
                           ? function->replay || function->snippets.replay
                           : function->replay && result_count == 1;
     return CALL_NO_NAMESPACE | (has_replay ? CALL_HAS_OWN_REPLAY : 0) |
+           (body->takes_derivative ? CALL_NO_ADJOINT : 0) |
            (function->gradient ? CALL_HAS_OWN_ADJOINT : 0);
 }
 
@@ -73,7 +77,13 @@ Value *call_overloaded(Lowering *lowering, Overloads *overloads, const Arguments
             bound.items[i] = lowering_loose_constant(lowering, *function->defaults[i]);
         }
     }
-    Values results = function_use(lowering, arguments->where, instance)->results;
+    bound = lowering_keep_values(lowering, bound);
+    pointer_pass(lowering, instance, arguments, bound);
+    if (function_takes_functions(instance)) {
+        instance = function_choose(lowering, arguments->where, instance, &bound);
+    }
+    const Body *body = function_use(lowering, arguments->where, instance);
+    Values results = body->results;
     Type *types = arena_take(lowering->program->arena, results.count * sizeof *types);
     for (size_t i = 0; i < results.count; i++) {
         types[i] = results.items[i]->type;
@@ -83,8 +93,8 @@ Value *call_overloaded(Lowering *lowering, Overloads *overloads, const Arguments
         types[0] = function->returns;
     }
     return lowering_call(lowering,
-                         (Callee){.name = function->symbol,
-                                  .flags = flags_of(lowering->target, function, results.count),
+                         (Callee){.name = instance_symbol(instance),
+                                  .flags = flags_of(lowering->target, function, body),
                                   .function = instance},
                          bound, types, results.count);
 }
@@ -206,24 +216,6 @@ static Value *lower_argument(Lowering *lowering, const Node *node) {
                                             : expression_require_variable(lowering, node, value);
 }
 
-// `*v` gives the components of a vector, or the rows of a matrix.
-static Values unpack_starred(Lowering *lowering, const Node *node) {
-    bool is_sliced =
-        node->child->kind == NODE_SUBSCRIPT && node->child->child->next->kind == NODE_SLICE;
-    Value *owner = lowering->target->starred_arguments && node->op == TOKEN_STAR && !is_sliced
-                       ? expression_variable(lowering, node->child)
-                       : NULL;
-    if (!owner || !type_is_composite(owner->type)) {
-        UNSUPPORTED(lowering, node, "arguments unpacked with a star from anything but a vector");
-    }
-    Values parts = lowering_reserve_values(lowering, owner->type.rows);
-    for (; parts.count < owner->type.rows; parts.count++) {
-        parts.items[parts.count] =
-            subscript_extract(lowering, node, owner, VALUES(lowering_int(lowering, parts.count)));
-    }
-    return parts;
-}
-
 static Arguments lower_arguments(Lowering *lowering, const Node *call, size_t expected_results) {
     size_t room = 0;
     for (const Node *node = call->child->next; node; node = node->next) {
@@ -236,7 +228,7 @@ static Arguments lower_arguments(Lowering *lowering, const Node *call, size_t ex
     for (const Node *node = call->child->next; node; node = node->next) {
         Values values =
             node->kind == NODE_STARRED
-                ? unpack_starred(lowering, node)
+                ? subscript_unpack(lowering, node)
                 : VALUES(lower_argument(lowering, node->kind == NODE_KEYWORD ? node->child : node));
         for (size_t i = 0; i < values.count; i++) {
             arguments.nodes[arguments.values.count] = node;
@@ -274,6 +266,10 @@ static const Builtin *find_builtin(Lowering *lowering, const Node *callee, const
     }
     if (!object_is_known(object) && object->kind != OBJECT_HOST) {
         refuse_object(program, callee, object, "");
+    }
+    if (object->kind == OBJECT_TYPE && type_equal(object->type, type_handle()) &&
+        callee->kind != NODE_CALL) {
+        UNSUPPORTED(lowering, callee, "a cast to wp.handle: write wp.uint64");
     }
     if (object->kind == OBJECT_TYPE && generic_is(object->type)) {
         UNSUPPORTED(lowering, callee, "a generic type inside a kernel or function");
@@ -319,6 +315,13 @@ Value *call_lower(Lowering *lowering, const Node *node, size_t expected_results)
     const Object *object = find_callee(lowering, node->child);
     if (object_is_helper(object, HELPER_STATIC)) {
         return expression_static_call(lowering, node);
+    }
+    if (object_is_helper(object, HELPER_GRAD) || object_is_helper(object, HELPER_ADDRESS_OF) ||
+        object->kind == OBJECT_DERIVATIVE) {
+        Arguments arguments = lower_arguments(lowering, node, 0);
+        return object->kind == OBJECT_DERIVATIVE ? derivative_call(lowering, object, &arguments)
+               : object->helper == HELPER_GRAD   ? derivative_of(lowering, &arguments)
+                                                 : pointer_address_of(lowering, &arguments);
     }
     const Type *named = object->kind == OBJECT_TYPE ? &object->type : NULL;
     bool is_struct = named && type_is(*named, TYPE_STRUCT);

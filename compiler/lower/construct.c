@@ -104,8 +104,7 @@ static void take_scalar_type(Construction *construction, bool may_be_unnamed) {
         }
         if (dtype->object->spelling == SPELLED_IN_PYTHON &&
             construction->type.kind >= TYPE_QUATERNION) {
-            UNSUPPORTED(construction->lowering, construction->arguments->where,
-                        "Python's own float as this dtype: write wp.float32");
+            construction->type.detail = NAMED_BY_PYTHON;
         }
         settle(construction, &construction->type.scalar, UNKNOWN_SCALAR, type.scalar);
     }

@@ -2,6 +2,7 @@
 
 #include "compiler/lower/place.h"
 #include "compiler/lower/statement.h"
+#include "compiler/module/digest.h"
 #include "language/generic.h"
 
 static void add_need(Lowering *lowering, Need need) {
@@ -20,10 +21,17 @@ static void bind_parameters(Lowering *lowering) {
     const Signature *signature = &lowering->instance->signature;
     Values *parameters = &lowering->body->parameters;
     *parameters = lowering_reserve_values(lowering, signature->parameter_count);
-    FOR_EACH_CHILD(node, lowering->function->node->child) {
-        Value *parameter = lowering_alias(lowering, node->name->text,
-                                          signature_type(signature, parameters->count));
-        if (type_is_array(parameter->type) && lowering->target->field_paths) {
+    size_t position = 0;
+    for (const Node *node = lowering->function->node->child->child; node;
+         node = node->next, position++) {
+        Type type = signature_type(signature, position);
+        if (type.kind == TYPE_FUNCTION) {
+            scope_bind(&lowering->scope, node->name,
+                       lowering_object(lowering, lowering->instance->callables[position]));
+            continue;
+        }
+        Value *parameter = lowering_alias(lowering, node->name->text, type);
+        if ((type_is_array(type) || type.is_reference) && lowering->target->field_paths) {
             parameter->place = place_of_variable(lowering, parameter);
         }
         parameters->items[parameters->count++] = lowering_keep_type(lowering, node, parameter);
@@ -134,6 +142,10 @@ void function_lower(Program *program, Instance *instance) {
         return;
     }
     const Function *function = instance->function;
+    if (!instance->callables && function_takes_functions(instance)) {
+        refuse_unsupported(program, function->node,
+                           "a function that takes functions, used in this way");
+    }
     check_definition(program, function);
     Body *body = instance->body = ARENA_NEW(program->arena, Body);
     body->types = ARENA_ARRAY(program->arena, Type, function_node_count(function));
@@ -165,13 +177,59 @@ void function_lower(Program *program, Instance *instance) {
     body->is_complete = true;
 }
 
-const Body *function_use(Lowering *caller, const Node *where, Instance *instance) {
-    if (instance->body && !instance->body->is_complete) {
+static const Body *use(Lowering *caller, const Node *where, Need need) {
+    if (need.callee->body && !need.callee->body->is_complete) {
         REJECT(caller, where, "Warp does not allow recursion");
     }
-    function_lower(caller->program, instance);
-    add_need(caller, (Need){.callee = instance});
-    return instance->body;
+    function_lower(caller->program, need.callee);
+    add_need(caller, need);
+    return need.callee->body;
+}
+
+const Body *function_use(Lowering *caller, const Node *where, Instance *instance) {
+    return use(caller, where, (Need){.callee = instance});
+}
+
+const Body *function_use_adjoint(Lowering *caller, const Node *where, Instance *instance) {
+    return use(caller, where, (Need){.callee = instance, .is_differentiated = true});
+}
+
+Instance *function_choose(Lowering *caller, const Node *where, Instance *instance, Values *bound) {
+    Program *program = caller->program;
+    const Object **callables = ARENA_ARRAY(program->arena, const Object *, bound->count);
+    Values others = lowering_reserve_values(caller, bound->count);
+    for (size_t i = 0; i < bound->count; i++) {
+        const Object *object = bound->items[i]->object;
+        if (signature_type(&instance->signature, i).kind != TYPE_FUNCTION) {
+            others.items[others.count++] = bound->items[i];
+        } else if (!object_is(object, OBJECT_FUNCTION) &&
+                   !(object_is(object, OBJECT_BUILTIN) && !object->builtin->overloads->form)) {
+            UNSUPPORTED(caller, where, "this in the place of a function");
+        }
+        callables[i] = object;
+    }
+    if (instance->is_specialised || instance->has_late_statics || instance->function->gradient ||
+        instance->function->replay) {
+        UNSUPPORTED(caller, where,
+                    "a function that takes functions, and is generic, has wp.static on locals or "
+                    "has an adjoint of its own");
+    }
+    *bound = others;
+    Str symbol = digest_choice(program, instance, callables);
+    Instance **choice = &instance->next_choice;
+    for (; *choice && !str_equal((*choice)->symbol, symbol); choice = &(*choice)->next_choice) {
+        lowering_spend(caller, 1);
+    }
+    if (!*choice) {
+        Instance *added = ARENA_NEW(program->arena, Instance);
+        *added = *instance;
+        added->callables = callables;
+        added->is_specialised = true;
+        added->next_choice = NULL;
+        added->symbol = symbol;
+        *choice = added;
+    }
+    return *choice;
 }
 
 static bool takes(Lowering *caller, const Instance *instance, const Arguments *arguments) {

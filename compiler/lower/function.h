@@ -14,3 +14,9 @@ const Body *function_use(Lowering *caller, const Node *where, Instance *instance
 
 // Does nothing unless the type is a struct or an array of them.
 void function_use_struct(Lowering *lowering, Type type);
+
+// The same as function_use, for a call of the function's adjoint.
+const Body *function_use_adjoint(Lowering *caller, const Node *where, Instance *instance);
+
+// The instance of a function that takes functions, for those among `bound`, which then loses them.
+Instance *function_choose(Lowering *caller, const Node *where, Instance *instance, Values *bound);

@@ -133,7 +133,7 @@ Value *lowering_load(Lowering *lowering, Value *value) {
         return value;
     }
     Callee load = {.name = STR("load"), .flags = CALL_NO_ADJOINT | CALL_TAKES_ADDRESS};
-    Type type = type_loaded(value->type);
+    Type type = type_warps(type_loaded(value->type));
     if (!value->array) {
         return lowering_call(lowering, load, VALUES(value), &type, 1);
     }
@@ -151,7 +151,8 @@ Type lowering_either_type(Lowering *lowering, Type first, Type second) {
     if (first.kind == TYPE_NATIVE && first.rows != second.rows) {
         first.rows = 0;
     }
-    return first.kind == TYPE_TILE ? tile_either_type(lowering, first, second) : type_loaded(first);
+    return first.kind == TYPE_TILE ? tile_either_type(lowering, first, second)
+                                   : type_warps(type_loaded(first));
 }
 
 Value *lowering_copy(Lowering *lowering, Value *value) {

@@ -7,7 +7,9 @@ static const Place *keep(Lowering *lowering, Place place) {
 }
 
 const Place *place_of_variable(Lowering *lowering, const Value *variable) {
-    return keep(lowering, (Place){.kind = PLACE_VARIABLE, .name = variable->label});
+    return keep(lowering, (Place){.kind = PLACE_VARIABLE,
+                                  .name = variable->label,
+                                  .is_pointer = variable->type.is_reference});
 }
 
 static const Place *place_of(Lowering *lowering, const Value *value) {
@@ -53,7 +55,7 @@ static void close_step(Buffer *out, const Place *step) {
 
 static void append_place(Buffer *out, const Place *place) {
     if (place->kind == PLACE_VARIABLE) {
-        template_append(out, STR("var_$0"), &place->name);
+        template_append(out, place->is_pointer ? STR("*(var_$0)") : STR("var_$0"), &place->name);
         return;
     }
     open_step(out, place);

@@ -12,6 +12,7 @@ typedef struct Place {
     const struct Place *parent;
     Str name; // of the variable or the field
     Values indices;
+    bool is_pointer; // the variable is a `wp.ref`
 } Place;
 
 // A component or field of an array's element, which is written where it lies.

@@ -116,3 +116,16 @@ Value *slice_of_tile(Lowering *lowering, const Node *node, int64_t length) {
     slice->span = span;
     return slice;
 }
+
+Span slice_unpacked(Lowering *lowering, const Node *node, int length) {
+    Bounds bounds = constant_bounds(lowering, node, length > 0 ? length : INT32_MAX);
+    bool needs_length = bounds.written[0] < 0 || bounds.written[1] < 0 || bounds.step < 0;
+    if ((length == 0 && needs_length) || bounds.length > PROGRAM_MAX_LENGTH) {
+        UNSUPPORTED(
+            lowering, node,
+            "a star before a slice that depends on an array's length, or has more than %d elements",
+            PROGRAM_MAX_LENGTH);
+    }
+    return (Span){(int64_t)bounds.start, bounds.length > 1 ? (int64_t)bounds.step : 1,
+                  (int64_t)bounds.length};
+}

@@ -13,3 +13,6 @@ Value *slice_of_one(Lowering *lowering, const Node *where, Value *index);
 
 // The same for an axis of a tile. The slice carries its span.
 Value *slice_of_tile(Lowering *lowering, const Node *node, int64_t length);
+
+// The span of a slice after a star, which gets no variable. The `length` of an array is 0.
+Span slice_unpacked(Lowering *lowering, const Node *node, int length);

@@ -101,6 +101,7 @@ static Value *read_view(Lowering *lowering, const Node *where, Subscript subscri
         }
     }
     type.array_kind = type.array_kind == ARRAY_INDEXED ? ARRAY_INDEXED : ARRAY_PLAIN;
+    type.detail = type.kind == TYPE_SCALAR ? NAMED_BY_WARP : type.detail;
     type.dimensions -= indices.count - slice_count;
     Value *view =
         lowering_call(lowering, (Callee){.name = STR("view")},
@@ -147,7 +148,7 @@ static Value *extract_from_tuple(Lowering *lowering, const Node *where, Value *t
         lowering_text(lowering, STR("<$0>"), WORDS(lowering_int_text(lowering, position)));
     return lowering_call(
         lowering, (Callee){.name = STR("extract"), .flags = CALL_NO_ADJOINT, .instance = instance},
-        VALUES(tuple), &type.elements[position], 1);
+        VALUES(tuple), (Type[]){type_warps(type.elements[position])}, 1);
 }
 
 Value *subscript_extract(Lowering *lowering, const Node *where, Value *owner, Values indices) {
@@ -340,4 +341,29 @@ void subscript_write(Lowering *lowering, const Node *where, Value *owner, Values
         subscript_update(lowering, where, (Callee){.name = STR("assign_inplace")},
                          (Subscript){owner, indices}, value);
     }
+}
+
+Values subscript_unpack(Lowering *lowering, const Node *starred) {
+    const Node *node = starred->child;
+    const Node *slice = node->kind == NODE_SUBSCRIPT && node->child->next->kind == NODE_SLICE
+                            ? node->child->next
+                            : NULL;
+    Value *owner = lowering->target->starred_arguments && starred->op == TOKEN_STAR
+                       ? expression_variable(lowering, slice ? node->child : node)
+                       : NULL;
+    bool is_array = owner && slice && owner->type.dimensions == 1 && type_is_strided(owner->type);
+    if (!is_array && (!owner || !type_is_composite(owner->type))) {
+        UNSUPPORTED(
+            lowering, starred,
+            "a star before anything but a vector, a matrix, or a slice of one or of an array");
+    }
+    Span span = slice ? slice_unpacked(lowering, slice, is_array ? 0 : owner->type.rows)
+                      : (Span){0, 1, owner->type.rows};
+    Values parts = lowering_reserve_values(lowering, (size_t)span.length);
+    for (int64_t i = 0; i < span.length; i++) {
+        Values index = VALUES(lowering_int(lowering, span.start + i * span.step));
+        parts.items[parts.count++] = is_array ? subscript_address(lowering, starred, owner, index)
+                                              : subscript_extract(lowering, starred, owner, index);
+    }
+    return parts;
 }

@@ -28,3 +28,7 @@ void subscript_update(Lowering *lowering, const Node *where, Callee callee, Subs
 
 // The owner, the indices and, unless it is NULL, the value.
 Values subscript_arguments(Lowering *lowering, Value *owner, Values indices, Value *value);
+
+// The arguments that `*v` or `*a[1:3]` stands for: components, rows or elements. There are no more
+// than PROGRAM_MAX_LENGTH.
+Values subscript_unpack(Lowering *lowering, const Node *starred);

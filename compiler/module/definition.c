@@ -6,6 +6,7 @@
 #include "compiler/module/spelling.h"
 #include "compiler/module/statics.h"
 #include "language/generic.h"
+#include "language/native.h"
 
 void instances_add(Instances *instances, Program *program, Instance *instance) {
     if (instances->count == instances->capacity) {
@@ -48,6 +49,11 @@ static const Flaw *read_type(Program *program, const Node *node, const Object *o
         *type = object->type;
         return NULL;
     }
+    if (object->kind == OBJECT_HELPER && object->array.kind == TYPE_FUNCTION &&
+        program->target->function_values) {
+        *type = object->array;
+        return NULL;
+    }
     if (object->kind == OBJECT_HELPER || object->kind == OBJECT_CLASS) {
         return flaw_unsupported(program, node, "%s as a type", refusal_describe(program, node));
     }
@@ -71,11 +77,17 @@ static const Flaw *declare(Program *program, Signature *signature, const Node *n
     }
     Type type = {0};
     const Flaw *flaw = read_type(program, node, annotation, &type);
-    signature->parameters[signature->parameter_count++] =
-        (SignatureParameter){.name = text, .pattern = {PATTERN_DECLARED, type}};
-    return type.kind == TYPE_TUPLE
-               ? flaw_unsupported(program, node, "a tuple as a parameter or field")
-               : flaw;
+    signature->parameters[signature->parameter_count++] = (SignatureParameter){
+        .name = text,
+        .pattern = {PATTERN_DECLARED, type},
+        .is_pythons = annotation->kind == OBJECT_TYPE && annotation->spelling == SPELLED_IN_PYTHON};
+    return flaw;
+}
+
+// Whether nothing but a @wp.func can take a value of the type.
+static bool is_for_functions(Type type) {
+    return type.is_reference || type.kind == TYPE_TUPLE || type.kind == TYPE_FUNCTION ||
+           type.kind >= TYPE_TILE;
 }
 
 static const Flaw *read_default(Program *program, Function *function, const Node *node,
@@ -107,6 +119,13 @@ static const Flaw *read_parameter(Program *program, Function *function, const Cl
     if (flaw) {
         return flaw;
     }
+    Type type = signature_type(signature, index);
+    if (is_for_functions(type) && function->kind != FUNCTION_PLAIN &&
+        (function->kind == FUNCTION_KERNEL || type.kind == TYPE_FUNCTION ||
+         (type.is_reference && function->kind != FUNCTION_NATIVE))) {
+        return flaw_unsupported(program, parameter->child,
+                                "this type of parameter outside a @wp.func");
+    }
     function->is_generic |= generic_is(signature_type(signature, index));
     if (closure->defaults[index]) {
         return function->kind == FUNCTION_KERNEL
@@ -128,7 +147,10 @@ static const Flaw *read_result(Program *program, Function *function, const Objec
     if (function->kind == FUNCTION_KERNEL && program->target->checks_kernel_results) {
         return flaw_wrong(program, node, "a kernel cannot return a value");
     }
-    return read_type(program, node, annotation, &function->returns);
+    const Flaw *flaw = read_type(program, node, annotation, &function->returns);
+    return function->returns.is_reference || function->returns.kind == TYPE_FUNCTION
+               ? flaw_unsupported(program, node, "a reference or a function as a result")
+               : flaw;
 }
 
 static const Flaw *read_signature(Program *program, Function *function, const Closure *closure) {
@@ -262,6 +284,12 @@ static const Flaw *read_field(Program *program, Struct *definition, Field field)
     Type type = signature_type(fields, fields->required_count++);
     if (generic_is(type)) {
         return flaw_unsupported(program, name->next, "a field of a generic type");
+    }
+    bool is_query = type.kind == TYPE_NATIVE && !native_is_texture(type);
+    if (is_for_functions(type) || is_query ||
+        (type.array_kind != ARRAY_PLAIN && !program->target->structs_hold_any_array)) {
+        return flaw_unsupported(program, name->next, "a field of type %s",
+                                spelling_for_user(program, type));
     }
     unsigned depth = type.kind == TYPE_STRUCT ? program_struct(program, type)->depth + 1 : 0;
     definition->depth = depth > definition->depth ? depth : definition->depth;

@@ -57,6 +57,11 @@ typedef struct Instance {
     StaticValues statics;    // those, in order
     bool has_late_statics;   // others wait for the values of locals
 
+    // A function that takes functions has a further instance, and a symbol, for each choice of
+    // them.
+    const Object **callables; // by parameter
+    struct Instance *next_choice;
+
     Body *body; // once it is lowered
     bool is_used;
     bool has_adjoint;
@@ -162,6 +167,18 @@ typedef struct {
 
 static inline Type signature_type(const Signature *signature, size_t parameter) {
     return signature->parameters[parameter].pattern.type;
+}
+
+static inline bool function_takes_functions(const Instance *instance) {
+    bool takes = false;
+    for (size_t i = 0; i < instance->signature.parameter_count; i++) {
+        takes |= signature_type(&instance->signature, i).kind == TYPE_FUNCTION;
+    }
+    return takes;
+}
+
+static inline Str instance_symbol(const Instance *instance) {
+    return instance->callables ? instance->symbol : instance->function->symbol;
 }
 
 // Warp numbers the lines of a specialised function from 0.

@@ -36,11 +36,11 @@ static void append_digest(Buffer *out, const Digest *digest) {
     buffer_append(out, (Str){(const char *)digest->bytes, sizeof digest->bytes});
 }
 
-static Str suffixed(Program *program, Str name, const Digest *digest) {
+static Str suffixed(Program *program, Str name, const Digest *digest, size_t size) {
     buffer_clear(program->scratch);
     buffer_append(program->scratch, name);
     buffer_append_char(program->scratch, '_');
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < size; i++) {
         buffer_append_hex(program->scratch, digest->bytes[i], 2);
     }
     return arena_copy(program->arena, buffer_text(program->scratch));
@@ -50,7 +50,8 @@ static void append_declaration(Program *program, Str name, Type type, bool inclu
     buffer_append(program->scratch, name);
     buffer_append_char(program->scratch, ':');
     spelling_append_code(program->scratch, program, type);
-    if (type.kind == TYPE_STRUCT && (includes_elements || !type_is_array(type))) {
+    if (type.kind == TYPE_STRUCT && !type.is_reference &&
+        (includes_elements || !type_is_array(type))) {
         append_digest(program->scratch, &program_struct(program, type)->digest);
     }
 }
@@ -63,7 +64,7 @@ void digest_struct(Program *program, Struct *definition) {
         append_declaration(program, fields->parameters[i].name, signature_type(fields, i), false);
     }
     definition->digest = hash(program->scratch);
-    definition->symbol = suffixed(program, fields->name, &definition->digest);
+    definition->symbol = suffixed(program, fields->name, &definition->digest, 4);
 }
 
 static uint64_t float_bits(double value, size_t size) {
@@ -80,7 +81,8 @@ static uint64_t float_bits(double value, size_t size) {
 
 // As the number lies in memory, on a little-endian host.
 static void append_number(Buffer *out, Number number, Scalar scalar) {
-    size_t size = scalar_size(scalar == SCALAR_FLOAT16 ? SCALAR_FLOAT32 : scalar);
+    size_t size =
+        scalar_size(scalar_is_float(scalar) && scalar != SCALAR_FLOAT64 ? SCALAR_FLOAT32 : scalar);
     uint64_t bits = scalar_is_float(scalar) ? float_bits(number_real(number), size)
                                             : (uint64_t)number_integer(number);
     for (size_t i = 0; i < size; i++) {
@@ -108,7 +110,8 @@ static void append_function(Program *program, const Overloads *overloads) {
 
 static void append_builtin(Buffer *out, const Builtin *builtin) {
     Buffer description = {0};
-    buffer_printf(&description, "builtin%.*s%s", STR_ARGS(builtin->name), builtin->hashed);
+    buffer_printf(&description, "builtin%.*s%s", STR_ARGS(builtin->name),
+                  builtin->hashed ? builtin->hashed : builtin->overloads->spelling.data);
     Digest digest = hash(&description);
     buffer_free(&description);
     append_digest(out, &digest);
@@ -259,7 +262,26 @@ void digest_kernel(Program *program, Instance *kernel) {
     kernel->digest = hash(text);
     kernel->symbol = program->options.strips_hash
                          ? function->key
-                         : suffixed(program, function->key, &kernel->digest);
+                         : suffixed(program, function->key, &kernel->digest, 4);
+}
+
+Str digest_choice(Program *program, const Instance *instance, const Object *const *callables) {
+    Str symbol = instance->function->symbol;
+    Buffer *text = program_begin_text(program);
+    buffer_append(text, symbol);
+    for (size_t i = 0; i < instance->signature.parameter_count; i++) {
+        const Object *callable = callables[i];
+        bool is_builtin = object_is(callable, OBJECT_BUILTIN);
+        if (callable) {
+            buffer_append(text, instance->signature.parameters[i].name);
+            buffer_append(text, is_builtin ? callable->builtin->name : callable->function->key);
+            buffer_append(text, is_builtin ? callable->builtin->overloads->spelling
+                                           : callable->function->functions[0]->symbol);
+        }
+    }
+    Digest digest = hash(text);
+    return suffixed(program, program_format(program, "%.*s_callable", STR_ARGS(symbol)), &digest,
+                    6);
 }
 
 static bool digests(Program *program, Instance *kernel) {

@@ -9,3 +9,6 @@ void digest_kernel(Program *program, Instance *kernel);
 
 // The flaw is NULL if the digest has been found.
 const Flaw *digest_try_kernel(Program *program, Instance *kernel);
+
+// The C++ name of a function that is given these functions, by parameter.
+Str digest_choice(Program *program, const Instance *instance, const Object *const *callables);

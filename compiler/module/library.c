@@ -93,7 +93,11 @@ static const Entry WARP[] = {
     {" static ", HELPER(STATIC, warp_static)},
     {" DeterministicMode ", LIBRARY(WARP_DETERMINISM)},
     {" Kernel ", HELPER(DEFINES, decorator_unknown)},
-    {" Function ", HELPER(DEFINES, decorator_unknown_function)},
+    {" Function ",
+     {.kind = OBJECT_HELPER,
+      .helper = HELPER_DEFINES,
+      .run = decorator_unknown_function,
+      .array.kind = TYPE_FUNCTION}},
     {" zeros ones empty full clone copy zeros_like ones_like empty_like full_like from_numpy "
      "from_torch from_jax from_dlpack get_device get_devices get_preferred_device launch launch_tiled init "
      "synchronize Tape Mesh HashGrid Bvh ",
@@ -112,7 +116,10 @@ static const Entry WARP[] = {
     {" fixedarray ", OTHER_ARRAY(FIXED, 1)},
     {" tile tile_stack ", TYPE_FACTORY(TILE_TYPE)},
     {" Volume ", LIBRARY(WARP_VOLUME)},
-    {" ref bfloat16 address_of grad adjoint ", UNSUPPORTED("this part of Warp")},
+    {" ref ", HELPER(REFERENCE_TYPE, NULL)},
+    {" address_of ", HELPER(ADDRESS_OF, NULL)},
+    {" grad ", HELPER(GRAD, NULL)},
+    {" adjoint ", UNSUPPORTED("this part of Warp")},
     {" math utils ", HELPER(WARPS_MODULE, NULL)},
     {" build builtins codegen constants context fabric map tape ", {.kind = OBJECT_HOST}},
 };
@@ -309,11 +316,22 @@ static bool names_type(const Target *target, Str name, Type *type) {
         return target->handle_type;
     }
     const Native *native = native_from_name(name, type) ? native_find(target, *type) : NULL;
-    return native ? native->code != NULL : type_from_name(name, type);
+    return native ? native->code && !str_is_listed(name, " HashGridQueryH HashGridQueryD ")
+                  : type_from_name(name, type);
+}
+
+static bool is_absent(const Target *target, Str name) {
+    return (target->drops_short_factories && str_is_listed(name, " vec mat ")) ||
+           (!target->brain_floats && str_is(name, "bfloat16")) ||
+           (!target->references && str_is_listed(name, " ref address_of ")) ||
+           (!target->derivatives && str_is(name, "grad"));
 }
 
 static const Object *warp_member(Program *program, Str name, const Builtin *builtin) {
     Type type;
+    if (is_absent(program->target, name)) {
+        return NULL;
+    }
     if (names_type(program->target, name, &type)) {
         return lasting(program, (Object){.kind = OBJECT_TYPE, .type = type});
     }
@@ -322,9 +340,6 @@ static const Object *warp_member(Program *program, Str name, const Builtin *buil
         return is_exported(name)
                    ? lasting(program, (Object){.kind = OBJECT_BUILTIN, .builtin = builtin})
                    : NULL;
-    }
-    if (program->target->drops_short_factories && str_is_listed(name, " vec mat ")) {
-        return NULL;
     }
     if (name.data[0] != '_' && count_in_math(program, name) > 0) {
         return lasting(program, (Object){.kind = OBJECT_HELPER, .helper = HELPER_WARPS_FUNCTION});

@@ -68,6 +68,7 @@ typedef enum {
     OBJECT_LIBRARY,
     OBJECT_BUILTIN,
     OBJECT_FUNCTION,
+    OBJECT_DERIVATIVE, // `wp.grad(f)`
     OBJECT_HELPER,
 } ObjectKind;
 
@@ -95,6 +96,7 @@ typedef enum {
     HELPER_ARRAY_3D,
     HELPER_ARRAY_4D,
     HELPER_OTHER_ARRAY,
+    HELPER_REFERENCE_TYPE,
     HELPER_TILE_TYPE,
     HELPER_VECTOR_TYPE,
     HELPER_MATRIX_TYPE,
@@ -103,6 +105,8 @@ typedef enum {
     HELPER_TUPLE_TYPE,
     HELPER_DEFINES, // makes or alters kernels or functions
     HELPER_STATIC,
+    HELPER_GRAD,
+    HELPER_ADDRESS_OF,
     HELPER_TYPE_OF,
     HELPER_INT_ENUM,
     HELPER_INT_FLAG,
@@ -156,11 +160,12 @@ struct Object {
         Library library;
         const Builtin *builtin;
         Overloads *function;
+        const Object *differentiated;
         struct {
             Helper helper;
             HostFunction *run;         // NULL if its result is not known
             double (*compute)(double); // for a function of `math`
-            Type array;                // for HELPER_OTHER_ARRAY: its kind and dimensions
+            Type array;                // as an annotation: an array's form, or a function
         };
     };
 };
@@ -244,6 +249,11 @@ static inline bool object_is_plain_number(const Object *object) {
 // Whether Python's arithmetic applies to it.
 static inline bool object_is_number(const Object *object) {
     return object_is_plain_number(object) || object_is(object, OBJECT_ENUMERATOR);
+}
+
+// The type that an OBJECT_TYPE stands for, where C++ repeats Python's own `float` and `int`.
+static inline Type object_named_type(const Object *object) {
+    return object->spelling == SPELLED_IN_PYTHON ? type_pythons(object->type) : object->type;
 }
 
 // Whether the object is a plain int from `low` to `high`.

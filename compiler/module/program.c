@@ -75,13 +75,14 @@ const Node *program_try_parse(Program *program, const char *path, Str text, cons
     return tree;
 }
 
-Type program_tuple_type(Program *program, const Node *node, const Type *elements, size_t count) {
+static uint16_t number_tuple(Program *program, const Node *node, const Type *elements,
+                             size_t count) {
     Buffer *tuples = &program->storage->tuples;
     Type type = {.kind = TYPE_TUPLE};
     for (; type.detail < tuples->length / sizeof(TupleType); type.detail++) {
         TupleType known = program_tuple(program, type);
         if (known.count == count && memcmp(known.elements, elements, count * sizeof(Type)) == 0) {
-            return type;
+            return type.detail;
         }
     }
     if (type.detail == PROGRAM_MAX_TUPLE_TYPES) {
@@ -89,7 +90,20 @@ Type program_tuple_type(Program *program, const Node *node, const Type *elements
     }
     TupleType tuple = {elements, count};
     buffer_append(tuples, (Str){(const char *)&tuple, sizeof tuple});
-    return type;
+    return type.detail;
+}
+
+// Its lengths hold the number of the tuple that it fits, whatever its elements are called.
+Type program_tuple_type(Program *program, const Node *node, const Type *elements, size_t count) {
+    Type *plain = ARENA_ARRAY(program->arena, Type, count);
+    for (size_t i = 0; i < count; i++) {
+        plain[i] = type_warps(elements[i]);
+    }
+    uint16_t essence = number_tuple(program, node, plain, count);
+    return (Type){.kind = TYPE_TUPLE,
+                  .rows = (uint8_t)(essence >> 8),
+                  .columns = (uint8_t)essence,
+                  .detail = number_tuple(program, node, elements, count)};
 }
 
 Type program_tile_type(Program *program, const Node *node, Tile tile) {

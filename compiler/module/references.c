@@ -99,6 +99,25 @@ static bool is_into_library(const Search *search, const Node *node) {
                      OBJECT_LIBRARY);
 }
 
+static bool takes_function(const Overloads *overloads) {
+    bool takes = false;
+    for (size_t i = 0; i < overloads->count; i++) {
+        takes |= function_takes_functions(&overloads->functions[i]->declared);
+    }
+    return takes;
+}
+
+// Functions that are arguments count as called, but for a built-in under `wp.grad`.
+static void note_arguments(Search *search, const Node *call, bool includes_builtins) {
+    for (const Node *node = call->child->next; node; node = node->next) {
+        const Object *object = resolve(search, node->kind == NODE_KEYWORD ? node->child : node);
+        if (object_is(object, OBJECT_FUNCTION) ||
+            (includes_builtins && object_is(object, OBJECT_BUILTIN))) {
+            note_callable(search, object);
+        }
+    }
+}
+
 // Returns the first child that is still to be visited.
 static const Node *visit_call(Search *search, const Node *call) {
     const Node *callee = call->child;
@@ -118,6 +137,13 @@ static const Node *visit_call(Search *search, const Node *call) {
         (object_is(object, OBJECT_TYPE) && !type_is_array(object->type) &&
          object->type.kind != TYPE_TUPLE)) {
         note_callable(search, object);
+    }
+    if (object_is(object, OBJECT_FUNCTION) && takes_function(object->function)) {
+        note_arguments(search, call, true);
+    }
+    if (callee->kind == NODE_CALL &&
+        object_is_helper(resolve(search, callee->child), HELPER_GRAD)) {
+        note_arguments(search, callee, false);
     }
     bool is_done = object && object->kind >= OBJECT_TYPE && is_into_library(search, callee);
     return is_done ? callee->next : callee;

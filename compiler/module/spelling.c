@@ -13,13 +13,21 @@ static void append_cpp_scalar(Buffer *out, Scalar scalar) {
     buffer_append(out, scalar_name(scalar));
 }
 
+static void append_cpp_named_scalar(Buffer *out, Type type) {
+    if (type.detail == NAMED_BY_PYTHON && type.scalar != SCALAR_BOOL) {
+        buffer_append(out, type.scalar == SCALAR_INT32 ? STR("int") : STR("float"));
+    } else {
+        append_cpp_scalar(out, type.scalar);
+    }
+}
+
 static void append_cpp_composite(Buffer *out, Str template, Type type, size_t length_count) {
     buffer_append(out, template);
     for (size_t i = 0; i < length_count; i++) {
         buffer_append_unsigned(out, i == 0 ? type.rows : type.columns);
         BUFFER_LITERAL(out, ", ");
     }
-    append_cpp_scalar(out, type.scalar);
+    append_cpp_named_scalar(out, type);
     buffer_append_char(out, '>');
 }
 
@@ -64,7 +72,7 @@ static void append_cpp_tile(Buffer *out, const Program *program, Type type) {
 static void append_cpp_element(Buffer *out, const Program *program, Type type) {
     // clang-format off
     switch ((TypeKind)type.kind) {
-    case TYPE_SCALAR:     append_cpp_scalar(out, type.scalar); break;
+    case TYPE_SCALAR:     append_cpp_named_scalar(out, type); break;
     case TYPE_VECTOR:     append_cpp_composite(out, STR("wp::vec_t<"), type, 1); break;
     case TYPE_MATRIX:     append_cpp_composite(out, STR("wp::mat_t<"), type, 2); break;
     case TYPE_QUATERNION: append_cpp_composite(out, STR("wp::quat_t<"), type, 0); break;
@@ -78,6 +86,7 @@ static void append_cpp_element(Buffer *out, const Program *program, Type type) {
     case TYPE_NATIVE:     buffer_printf(out, "wp::%s", native_find(program->target, type)->spelling); break;
     case TYPE_TILE:
     case TYPE_STACK:      append_cpp_tile(out, program, type); break;
+    case TYPE_FUNCTION:
     case TYPE_VOID:       BUFFER_LITERAL(out, "void"); break;
     }
     // clang-format on
@@ -204,13 +213,17 @@ static void append_numeric_code(Buffer *out, Type type) {
         buffer_append_cstring(out, GENERIC_CODES[type.scalar - GENERIC_ANY]);
         return;
     }
-    buffer_append_char(out, scalar_name(type.scalar).data[0]);
+    buffer_append(out,
+                  (Str){scalar_name(type.scalar).data, type.scalar == SCALAR_BFLOAT16 ? 2 : 1});
     if (type.scalar != SCALAR_BOOL) {
         buffer_append_char(out, (char)('0' + scalar_size(type.scalar)));
     }
 }
 
 void spelling_append_code(Buffer *out, const Program *program, Type type) {
+    if (type.is_reference) {
+        BUFFER_LITERAL(out, "ref");
+    }
     if (type_is_array(type)) {
         buffer_append(out, ARRAYS[kind_of_array(type)].code);
         buffer_append_char(out, (char)('0' + type.dimensions));
@@ -224,6 +237,8 @@ void spelling_append_code(Buffer *out, const Program *program, Type type) {
         for (size_t i = 0; i < tuple.count; i++) {
             spelling_append_code(out, program, tuple.elements[i]);
         }
+    } else if (type.kind == TYPE_FUNCTION) {
+        buffer_append_char(out, 'c');
     } else if (type.kind == TYPE_NATIVE) {
         buffer_append_cstring(out, native_find(program->target, type)->code);
     } else if (type.kind == TYPE_TILE || type.kind == TYPE_STACK) {
@@ -266,9 +281,10 @@ static Str name_for_user(unsigned scalar) {
 
 static void append_for_user(Buffer *out, const Program *program, Type type) {
     static const char *const KINDS[] = {
-        [TYPE_VOID] = "nothing", [TYPE_QUATERNION] = "quat", [TYPE_TRANSFORM] = "transform",
-        [TYPE_TUPLE] = "tuple",  [TYPE_SHAPE] = "shape",     [TYPE_RANGE] = "range",
-        [TYPE_SLICE] = "slice",  [TYPE_STRING] = "string",   [TYPE_STACK] = "tile_stack"};
+        [TYPE_VOID] = "nothing",     [TYPE_QUATERNION] = "quat", [TYPE_TRANSFORM] = "transform",
+        [TYPE_TUPLE] = "tuple",      [TYPE_SHAPE] = "shape",     [TYPE_RANGE] = "range",
+        [TYPE_SLICE] = "slice",      [TYPE_STRING] = "string",   [TYPE_STACK] = "tile_stack",
+        [TYPE_FUNCTION] = "function"};
     if (type_is_array(type)) {
         buffer_printf(out, "%s%dd(", ARRAYS[kind_of_array(type)].name.data, type.dimensions);
         append_for_user(out, program, type_element(type));

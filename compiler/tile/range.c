@@ -22,6 +22,8 @@ static bool is_representable(Number number, Scalar scalar) {
         return false;
     case SCALAR_FLOAT16:
         return is_whole(number, 2048);
+    case SCALAR_BFLOAT16:
+        return is_whole(number, 256);
     case SCALAR_FLOAT32:
         return fabs(number_real(number)) <= FLT_MAX;
     case SCALAR_FLOAT64:

@@ -51,6 +51,9 @@ def annotation(pattern, scalar):
         return f"wp.types.vector({sizes[0]}, wp.{scalar})"
     if element.startswith("mat") and "<" in element:
         return f"wp.types.matrix(({sizes[0]}, {sizes[1]}), wp.{scalar})"
+    if "<" in element and scalar == "bfloat16":
+        factory = "quaternion" if element.startswith("quat") else "transformation"
+        return f"wp.types.{factory}(wp.bfloat16)"
     if "<" in element:
         suffix = {"float16": "h", "float32": "f", "float64": "d"}[scalar]
         return "wp." + element.replace("<T>", suffix)
