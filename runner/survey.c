@@ -193,6 +193,14 @@ static void note_outcome(const Survey *survey, LaunchStyle style, Outcome outcom
     }
 }
 
+// A kernel of three or four axes may have thousands of threads at the least. It is spared a second
+// small launch.
+static bool is_worthwhile(const Reference *reference, LaunchStyle style) {
+    enum { MANY_THREADS = 2048 };
+    return style != LAUNCH_SMALL || reference->trial_count == 0 ||
+           parameters_thread_count(&reference->trials->inputs) < MANY_THREADS;
+}
+
 bool survey_run(const Subject *subject, Error *error) {
     Reference *reference = subject->reference;
     reference->trials = ARENA_ARRAY(subject->arena, Trial, COUNT_OF(STYLES));
@@ -200,7 +208,7 @@ bool survey_run(const Subject *subject, Error *error) {
     bool ran = true;
     for (size_t slot = 0; ran && slot < COUNT_OF(STYLES) && reference->fault.length == 0; slot++) {
         Outcome outcome = DRAW_STABLE;
-        ran = settle(&survey, slot, &outcome, error);
+        ran = !is_worthwhile(reference, STYLES[slot]) || settle(&survey, slot, &outcome, error);
         note_outcome(&survey, STYLES[slot], outcome);
     }
     if (ran && reference->fault.length == 0) {
