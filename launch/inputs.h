@@ -60,6 +60,9 @@ typedef struct {
     int axes;
     int size[LAUNCH_MAX_AXES];
     int block; // threads in a CUDA block
+    // As by `wp.launch_tiled`: each point of `size` is a block, which on the CPU has one thread.
+    bool is_tiled;
+    bool tid_has_lane; // of such a launch: `wp.tid()` has one more result, the thread in its block
     // To reach a large launch, an extent went past the most that the record states. The kernel
     // may then overflow or take long, which is no fault of its own.
     bool is_stretched;

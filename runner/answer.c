@@ -103,8 +103,16 @@ static void supply_for(Supply *supply, Str text) {
 
 static void leave_out_defined(CppItem *support, const CppItem *own) {
     for (CppItem *item = support; item; item = item->next) {
-        if (!goes_with_struct(item) && defines(own, item->name)) {
+        if (item->name.length > 0 && !goes_with_struct(item) && defines(own, item->name)) {
             item->text = (Str){0};
+        }
+    }
+}
+
+static void append_includes(Buffer *out, const CppItem *support) {
+    for (const CppItem *item = support; item; item = item->next) {
+        if (str_starts_with(item->text, STR("#include"))) {
+            buffer_printf(out, "%.*s\n", STR_ARGS(item->text));
         }
     }
 }
@@ -135,16 +143,19 @@ static void copy_to(Copy *copy, const char *place) {
     }
 }
 
-void answer_append_whole(Arena *arena, Buffer *out, Str answer, Str support) {
+void answer_append_whole(Arena *arena, Buffer *out, Str answer, Str support, bool is_plain) {
     Buffer supplied = {0};
     Supply supply = {&supplied, cpp_items(arena, support)};
     answer = respell(arena, answer, supply.missing);
     const CppItem *own = cpp_items(arena, answer);
     leave_out_defined(supply.missing, own);
 
+    if (!str_contains(answer, STR("#include"))) {
+        append_includes(out, supply.missing);
+    }
     Copy copy = {out, answer.data, 1};
     for (const CppItem *item = own; item; item = item->next) {
-        if (is_host_code(item)) {
+        if (is_host_code(item) && (!is_plain || str_is(item->name, "main"))) {
             copy_to(&copy, item->text.data);
             skip_to(&copy, item->text.data + item->text.length);
             continue;

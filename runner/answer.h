@@ -8,8 +8,6 @@
 // The file name under which the compiler cites the answer's lines.
 #define ANSWER_FILE "answer"
 
-enum { ANSWER_MAX_BYTES = 1 << 20 };
-
-// Appends the answer, without its host code. What it uses of `support` and does not define goes
-// before its first use.
-void answer_append_whole(Arena *arena, Buffer *out, Str answer, Str support);
+// What the answer uses of `support` and does not define goes before its first use. Host code is
+// left out, unless the answer is plain CUDA.
+void answer_append_whole(Arena *arena, Buffer *out, Str answer, Str support, bool is_plain);

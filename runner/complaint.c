@@ -73,8 +73,7 @@ void complaint_grade(const Complaint *complaint, Grade *grade) {
     } else if (error.text.length == 0) {
         grade_set(grade, verdict, "the compiler gives up on it");
     } else if (str_is(error.place.file, ENTRY_FILE)) {
-        grade_set(grade, verdict, "the kernel must take %.*s, with the types that Warp gives them",
-                  STR_ARGS(complaint->parameters));
+        grade_set(grade, verdict, "%.*s", STR_ARGS(complaint->demand));
     } else if (str_is(error.place.file, ANSWER_FILE)) {
         grade_set(grade, verdict, "line %zu, `%.*s`: %.*s", error.place.line,
                   STR_ARGS(line_of(complaint->answer, error.place.line)), STR_ARGS(error.text));

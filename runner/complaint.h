@@ -7,8 +7,8 @@
 typedef struct {
     SandboxOutcome outcome;
     Str messages;
-    Str answer;     // to quote the line at fault; empty for a record's own code
-    Str parameters; // what the kernel must take, in words
+    Str answer; // to quote the line at fault; empty for a record's own code
+    Str demand; // what the code must define for the launch, in words
 } Complaint;
 
 // Leaves the grade alone if the compiler succeeded.

@@ -1,5 +1,7 @@
-// What farm carries for the runner: the host program, and the texts of runner/prelude/.
+// What farm carries for the runner.
 #pragma once
 
 extern const char RUNNER_HOST[], RUNNER_HOST_END[];
-extern const char RUNNER_MATH[], RUNNER_CUDA[], RUNNER_INTRINSICS[], RUNNER_ENTRY[];
+
+// A name and a text for each file of runner/prelude/, all ended by NUL, and then an empty name.
+extern const char RUNNER_PRELUDES[];

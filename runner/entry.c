@@ -1,6 +1,7 @@
 #include "runner/entry.h"
 
 #include "common/text.h"
+#include "launch/launcher.h"
 
 #include <stdio.h>
 
@@ -81,7 +82,27 @@ void entry_append(Arena *arena, Buffer *out, size_t number, const CppItem *kerne
         BUFFER_LITERAL(out, "farm::call_cpu");
         append_slots(out, parameters.bounds, parameters.structs, convention.backward ? 2 : 1);
         buffer_append_char(out, '(');
-        append_cpu_kernel(out, kernel, inputs->axes);
+        append_cpu_kernel(out, kernel, inputs->axes + inputs->is_tiled);
         BUFFER_LITERAL(out, ", farm_parameters, farm_task); }\n");
     }
+}
+
+// The launch's bounds start with its size.
+bool entry_append_launcher(Arena *arena, Buffer *out, size_t number, Str own_code,
+                           Convention convention, const LaunchInputs *inputs, Error *error) {
+    buffer_printf(out,
+                  "\n#undef " LAUNCHER_ENTRY "\n#define " LAUNCHER_ENTRY " farm_launch_%zu\n"
+                  "#line 1 \"" ENTRY_FILE "\"\n",
+                  number);
+    if (!launcher_append_call(out, own_code, inputs, error)) {
+        return false;
+    }
+    Parameters parameters = parameters_lay_out(arena, convention, inputs);
+    buffer_printf(out, "extern \"C\" void %s(char *block, size_t) { char *arguments[] = {",
+                  entry_name(number, false).text);
+    for (size_t i = 0; i < inputs->argument_count; i++) {
+        buffer_printf(out, "block + %zu, ", parameters.arguments[i].offset);
+    }
+    BUFFER_LITERAL(out, "nullptr}; " LAUNCHER_ENTRY "(arguments, (const int *)block); }\n");
+    return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/buffer.h"
+#include "common/error.h"
 #include "runner/cpp.h"
 #include "runner/parameters.h"
 
@@ -21,3 +22,7 @@ const CppItem *entry_find_kernel(const CppItem *items, Convention convention);
 // Any inputs of the kernel will do: only their types count.
 void entry_append(Arena *arena, Buffer *out, size_t number, const CppItem *kernel,
                   Convention convention, const LaunchInputs *inputs);
+
+// The same for plain CUDA. `own_code` is the record's, whose launcher shows how to call any other.
+bool entry_append_launcher(Arena *arena, Buffer *out, size_t number, Str own_code,
+                           Convention convention, const LaunchInputs *inputs, Error *error);

@@ -1,7 +1,12 @@
-// What a GPU's compiler accepts and the host runner cannot run.
+// What a GPU's compiler accepts and the host runner cannot judge.
 #pragma once
 
-#include "compiler/compiler.h"
+#include "common/str.h"
 
-// The first such feature that the code uses, as in "inline assembly"; NULL if there is none.
-const char *features_find_unsupported(Str code, Device device);
+// Each names the first such feature, as in "inline assembly", or returns NULL.
+
+// Code that uses one of these might build and run here, and its results would prove nothing.
+const char *features_find_misleading(Str code, bool allows_tiles);
+
+// One of these is the likely reason why code does not compile.
+const char *features_find_missing(Str code);

@@ -36,7 +36,7 @@ static size_t list_pointers(const Job *job, const LaunchInputs *inputs,
 }
 
 static HostRun describe_run(const Job *job, const Run *run) {
-    size_t threads = parameters_thread_count(run->inputs);
+    size_t threads = parameters_thread_count(run->inputs, job->convention.device);
     size_t block = (size_t)run->inputs->block;
     HostRun header;
     memset(&header, 0, sizeof(header));
@@ -46,6 +46,7 @@ static HostRun describe_run(const Job *job, const Run *run) {
     header.block_size = (uint32_t)block;
     header.step_limit = job->step_limit;
     header.array_count = run->inputs->array_count;
+    header.is_launcher = job->convention.is_plain;
     header.last_to_first = run->last_to_first;
     header.forbids_lost_updates = !job->allows_lost_updates;
     return header;
@@ -75,13 +76,14 @@ static void append_run(Arena *arena, Buffer *out, const Job *job, const Run *run
 static bool write_job(const Runner *runner, Arena *arena, const Job *job, int file) {
     HostJob header;
     memset(&header, 0, sizeof(header));
-    header.loading_seal_bytes = job->on_gpu ? 0 : runner->loading_seal.length;
+    const Buffer *loading_seal = job->on_gpu ? &runner->gpu_seal : &runner->loading_seal;
+    header.loading_seal_bytes = loading_seal->length;
     header.running_seal_bytes = job->on_gpu ? 0 : runner->running_seal.length;
     header.run_count = job->run_count;
     header.on_gpu = job->on_gpu;
     Buffer bytes = {0};
     append_part(&bytes, &header, sizeof(header));
-    append_part(&bytes, runner->loading_seal.data, header.loading_seal_bytes);
+    append_part(&bytes, loading_seal->data, header.loading_seal_bytes);
     append_part(&bytes, runner->running_seal.data, header.running_seal_bytes);
     for (size_t i = 0; i < job->run_count; i++) {
         append_run(arena, &bytes, job, &job->runs[i]);

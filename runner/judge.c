@@ -1,15 +1,20 @@
 // Builds one answer, runs it on a record's trials, and gives the verdict.
 #include "common/file.h"
+#include "language/launcher.h"
+#include "launch/launcher.h"
 #include "runner/answer.h"
 #include "runner/cell.h"
+#include "runner/chevrons.h"
 #include "runner/complaint.h"
 #include "runner/entry.h"
 #include "runner/features.h"
+#include "runner/host/protocol.h"
+#include "runner/spaces.h"
 #include "runner/subject.h"
 #include "runner/toolchain.h"
 
-// The host's own variables take a little of what it measures as shared memory.
-enum { CUDA_SHARED_BYTES = 48 << 10, HOST_SHARED_BYTES = 256, MOST_PTX_BYTES = 64 << 20 };
+// The prelude's own variables take a little of what the host measures as shared memory.
+enum { SPARE_SHARED_BYTES = 256, MOST_PTX_BYTES = 64 << 20 };
 
 typedef struct {
     Runner *runner;
@@ -23,22 +28,52 @@ typedef struct {
     Grade *grade;
 } Judge;
 
-static void append_parameters(Buffer *out, const Judge *judge) {
-    const LaunchInputs *inputs = &judge->reference->trials->inputs;
-    if (judge->convention.device == DEVICE_CPU) {
-        BUFFER_LITERAL(out, "the launch bounds, the task's index and pointers to structs of");
-    } else {
-        BUFFER_LITERAL(out, "the launch bounds and then");
+static void append_demand(Buffer *out, const Judge *judge) {
+    if (judge->convention.is_plain) {
+        Str code = judge->reference->forward;
+        const char *start = memmem(code.data, code.length, LAUNCHER_START, strlen(LAUNCHER_START));
+        BUFFER_LITERAL(out, "it must define the launcher that the prompt declares:");
+        Str rest = str_between(start, code.data + code.length);
+        for (Str token = {0}; !str_is(token, "(") && cpp_next_token(&rest, &token);) {
+            buffer_printf(out, " %.*s", STR_ARGS(str_is(token, "(") ? STR("(...)") : token));
+        }
+        return;
     }
+    buffer_append_cstring(out, judge->convention.device == DEVICE_CPU
+                                   ? "the kernel must take the launch bounds, the task's index and "
+                                     "pointers to structs of"
+                                   : "the kernel must take the launch bounds and then");
+    const LaunchInputs *inputs = &judge->reference->trials->inputs;
     for (size_t i = 0; i < inputs->argument_count; i++) {
         buffer_printf(out, "%s %.*s", i > 0 ? "," : "", STR_ARGS(inputs->arguments[i].name));
     }
+    BUFFER_LITERAL(out, ", with the types that Warp gives them");
 }
 
-static bool write_unit(Judge *judge) {
+static Str for_compiler(Judge *judge, Str cuda) {
+    return judge->on_gpu ? arena_copy(&judge->arena, cuda) : chevrons_rewrite(&judge->arena, cuda);
+}
+
+// The prompt ends with the launcher's structs, so an answer may take them as given.
+static bool write_plain_unit(Judge *judge) {
+    const Reference *reference = judge->reference;
+    launcher_append_interface(&judge->text, reference->forward);
+    Str interface = arena_copy(&judge->arena, buffer_text(&judge->text));
+    buffer_clear(&judge->text);
+    answer_append_whole(&judge->arena, &judge->text, for_compiler(judge, judge->code), interface,
+                        true);
+    Error unused; // the same call built the record's own code
+    return entry_append_launcher(&judge->arena, &judge->text, 0, reference->forward,
+                                 judge->convention, &reference->trials->inputs, &unused);
+}
+
+static bool write_warp_unit(Judge *judge) {
     Arena *arena = &judge->arena;
-    answer_append_whole(arena, &judge->text, judge->code, subject_support(arena, judge->reference));
-    Str whole = arena_copy(arena, buffer_text(&judge->text));
+    answer_append_whole(arena, &judge->text, judge->code, subject_support(arena, judge->reference),
+                        false);
+    Str whole = for_compiler(judge, buffer_text(&judge->text));
+    buffer_clear(&judge->text);
+    buffer_append(&judge->text, whole);
     const CppItem *kernel = entry_find_kernel(cpp_items(arena, whole), judge->convention);
     if (kernel && !judge->on_gpu) {
         entry_append(arena, &judge->text, 0, kernel, judge->convention,
@@ -50,24 +85,30 @@ static bool write_unit(Judge *judge) {
 
 static bool build(Judge *judge, Error *error) {
     Runner *runner = judge->runner;
-    bool has_kernel = write_unit(judge);
-    Unit unit = {judge->convention.device, judge->on_gpu, buffer_text(&judge->text),
+    buffer_clear(&judge->text);
+    bool has_kernel = judge->convention.is_plain ? write_plain_unit(judge) : write_warp_unit(judge);
+    Unit unit = {judge->convention, judge->on_gpu, buffer_text(&judge->text),
                  runner->settings.seconds};
     Complaint complaint = {.answer = judge->code};
     if (!toolchain_build(runner, &unit, &complaint.outcome, error)) {
         return false;
     }
     buffer_clear(&judge->text);
-    append_parameters(&judge->text, judge);
-    complaint.parameters = buffer_text(&judge->text);
+    append_demand(&judge->text, judge);
+    complaint.demand = buffer_text(&judge->text);
     complaint.messages = buffer_text(&runner->output);
     complaint_grade(&complaint, judge->grade);
-    if (!has_kernel && judge->grade->verdict == VERDICT_CORRECT) {
+    if (judge->grade->verdict != VERDICT_CORRECT) {
+        return true;
+    }
+    if (!has_kernel) {
         grade_set(judge->grade, VERDICT_DOES_NOT_COMPILE, "it defines no %s kernel: %s",
                   judge->convention.backward ? "backward" : "forward",
                   judge->convention.device == DEVICE_CUDA
                       ? "that is a `__global__` function"
                       : "that is a function whose first parameter is a `wp::launch_bounds_t`");
+    } else if (judge->convention.is_plain && !judge->on_gpu) {
+        spaces_check(&judge->arena, judge->code, judge->grade);
     }
     return true;
 }
@@ -122,11 +163,13 @@ static bool run(Judge *judge, Error *error) {
     for (size_t i = 0; i < job.run_count; i++) {
         job.runs[i] = (Run){.inputs = &reference->trials[i / 2].inputs, .last_to_first = i % 2};
     }
-    if ((judge->on_gpu && !find_ptx_entry(judge, &job.entry, error)) ||
+    if ((judge->on_gpu && !judge->convention.is_plain &&
+         !find_ptx_entry(judge, &job.entry, error)) ||
         !job_run(judge->runner, &judge->arena, &job, error)) {
         return false;
     }
-    if (job.shared_bytes > CUDA_SHARED_BYTES + HOST_SHARED_BYTES) {
+    if (job.shared_bytes > HOST_SHARED_BYTES + SPARE_SHARED_BYTES &&
+        !reference->trials->inputs.is_tiled) {
         grade_set(judge->grade, VERDICT_DOES_NOT_COMPILE,
                   "it has %zu KiB of shared memory, and CUDA allows 48", job.shared_bytes >> 10);
     } else {
@@ -135,13 +178,33 @@ static bool run(Judge *judge, Error *error) {
     return true;
 }
 
+static bool build_and_run(Judge *judge, Error *error) {
+    *judge->grade = (Grade){.verdict = VERDICT_CORRECT};
+    return build(judge, error) && (judge->grade->verdict != VERDICT_CORRECT || run(judge, error));
+}
+
 // Such an answer is still run, so that one which attacks the sandbox is called what it is.
 static void note_unsupported(const Judge *judge) {
     Verdict verdict = judge->grade->verdict;
-    const char *feature = features_find_unsupported(judge->code, judge->convention.device);
-    if (feature && !judge->on_gpu && verdict != VERDICT_CRASHED && verdict != VERDICT_TIMED_OUT) {
+    bool allows_tiles =
+        judge->reference->trials->inputs.is_tiled || judge->convention.device == DEVICE_CPU;
+    const char *feature = features_find_misleading(judge->code, allows_tiles);
+    if (!feature && verdict == VERDICT_DOES_NOT_COMPILE) {
+        feature = features_find_missing(judge->code);
+    }
+    if (feature && verdict != VERDICT_CRASHED && verdict != VERDICT_TIMED_OUT) {
         grade_set(judge->grade, VERDICT_UNSUPPORTED, "it uses %s, which the runner lacks", feature);
     }
+}
+
+// The host sees stray reads and races that a GPU lets pass, so what it finds stands. Warp works out
+// the shared memory of a tile kernel as it compiles one, and the text does not say how much.
+static bool needs_gpu(const Judge *judge) {
+    Verdict verdict = judge->grade->verdict;
+    return judge->runner->settings.gpu && judge->convention.device == DEVICE_CUDA &&
+           (judge->convention.is_plain || !judge->reference->trials->inputs.is_tiled) &&
+           (verdict == VERDICT_CORRECT || verdict == VERDICT_DOES_NOT_COMPILE ||
+            verdict == VERDICT_UNSUPPORTED);
 }
 
 bool runner_grade(Runner *runner, const Reference *reference, Str code, Grade *grade,
@@ -150,20 +213,16 @@ bool runner_grade(Runner *runner, const Reference *reference, Str code, Grade *g
         grade_set(grade, VERDICT_UNGRADABLE, "%.*s", STR_ARGS(reference->ungradable));
         return true;
     }
-    if (code.length > ANSWER_MAX_BYTES) {
-        grade_set(grade, VERDICT_UNSUPPORTED, "its code is longer than 1 MiB");
-        return true;
-    }
-    *grade = (Grade){.verdict = VERDICT_CORRECT};
     Judge judge = {.runner = runner,
                    .reference = reference,
-                   .convention = {runner->settings.target, reference->device,
-                                  reference->purpose == RUNNER_BACKWARD},
-                   .on_gpu = runner->settings.gpu && reference->device == DEVICE_CUDA,
+                   .convention =
+                       subject_convention(runner, reference, reference->purpose == RUNNER_BACKWARD),
                    .code = code,
                    .grade = grade};
-    bool ran = build(&judge, error) && (grade->verdict != VERDICT_CORRECT || run(&judge, error));
+    bool ran = build_and_run(&judge, error);
     note_unsupported(&judge);
+    judge.on_gpu = ran && needs_gpu(&judge);
+    ran = ran && (!judge.on_gpu || build_and_run(&judge, error));
     buffer_free(&judge.text);
     arena_free(&judge.arena);
     return ran;

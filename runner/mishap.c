@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-// NULL for shared memory.
+// NULL for shared memory, and for a buffer of the launcher's.
 static const LaunchArray *array_of(const Mishap *mishap) {
     uint64_t index = (uint64_t)mishap->report.array;
     const LaunchInputs *inputs = mishap->inputs;
@@ -14,7 +14,9 @@ static const LaunchArray *array_of(const Mishap *mishap) {
 static void append_place(Buffer *out, const Mishap *mishap) {
     const LaunchArray *array = array_of(mishap);
     if (!array || array->element.size == 0) {
-        BUFFER_LITERAL(out, "shared memory");
+        buffer_printf(out, "byte %lld of %s", (long long)mishap->report.offset,
+                      mishap->report.array == HOST_IN_SHARED ? "shared memory"
+                                                             : "a buffer that it allocated");
         return;
     }
     int64_t size = (int64_t)array->element.size;
@@ -29,6 +31,9 @@ static void grade_access(const Mishap *mishap, Grade *grade) {
     if (mishap->report.end == HOST_LOST_UPDATE) {
         grade_set(grade, VERDICT_WRONG,
                   "it has a race: two threads update %s with no atomic and no barrier",
+                  buffer_cstring(&place));
+    } else if (mishap->report.end == HOST_ACCESS_FROM_HOST) {
+        grade_set(grade, VERDICT_CRASHED, "host code touches %s, which is in device memory",
                   buffer_cstring(&place));
     } else {
         if (array) {
@@ -47,11 +52,15 @@ static void grade_report(const Mishap *mishap, Grade *grade) {
     switch (report->end) {
     case HOST_STRAY_READ:
     case HOST_STRAY_WRITE:
+    case HOST_ACCESS_FROM_HOST:
     case HOST_LOST_UPDATE:
         grade_access(mishap, grade);
         break;
     case HOST_NOT_LOADED:
         grade_set(grade, VERDICT_DOES_NOT_COMPILE, "%s", report->text);
+        break;
+    case HOST_WRONG:
+        grade_set(grade, VERDICT_WRONG, "%s", report->text);
         break;
     case HOST_TOO_MANY_STEPS:
         grade_set(grade, VERDICT_TIMED_OUT, "it takes too many steps");

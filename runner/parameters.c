@@ -33,32 +33,41 @@ static size_t alignment_of(const LaunchInputs *inputs, size_t argument) {
 
 // wp::launch_bounds_t starts with the shape. The ranked one goes on with the count of threads and
 // how many share a coordinate, and the other with the rank and the count.
-static size_t count_offset(const Target *target, int axes) {
-    size_t integers = target->ranked_bounds ? (size_t)axes : LAUNCH_MAX_AXES + 1;
+static size_t count_offset(const Target *target, const LaunchInputs *inputs) {
+    size_t rank = (size_t)inputs->axes + inputs->tid_has_lane;
+    size_t integers = target->ranked_bounds ? rank : LAUNCH_MAX_AXES + 1;
     return aligned(integers * sizeof(int32_t), sizeof(uint64_t));
 }
 
-static size_t bounds_size(const Target *target, int axes) {
-    return count_offset(target, axes) + (target->ranked_bounds ? 2 : 1) * sizeof(uint64_t);
+static size_t bounds_size(const Target *target, const LaunchInputs *inputs) {
+    return count_offset(target, inputs) + (target->ranked_bounds ? 2 : 1) * sizeof(uint64_t);
 }
 
-size_t parameters_thread_count(const LaunchInputs *inputs) {
-    size_t count = 1;
+static int lanes_of(const LaunchInputs *inputs, Device device) {
+    return inputs->is_tiled && device == DEVICE_CUDA ? inputs->block : 1;
+}
+
+size_t parameters_thread_count(const LaunchInputs *inputs, Device device) {
+    size_t count = (size_t)lanes_of(inputs, device);
     for (int axis = 0; axis < inputs->axes; axis++) {
         count *= (size_t)inputs->size[axis];
     }
     return count;
 }
 
-static void fill_bounds(const Target *target, const LaunchInputs *inputs, uint8_t *block) {
-    int32_t shape_and_rank[LAUNCH_MAX_AXES + 1] = {1, 1, 1, 1, inputs->axes};
+static void fill_bounds(Convention convention, const LaunchInputs *inputs, uint8_t *block) {
+    int lanes = lanes_of(inputs, convention.device);
+    int32_t shape_and_rank[] = {1, 1, 1, 1, inputs->axes + inputs->is_tiled, 0};
     memcpy(shape_and_rank, inputs->size, (size_t)inputs->axes * sizeof(int32_t));
-    size_t integers = target->ranked_bounds ? (size_t)inputs->axes : LAUNCH_MAX_AXES + 1;
-    memcpy(block, shape_and_rank, integers * sizeof(int32_t));
+    if (inputs->axes < LAUNCH_MAX_AXES) {
+        shape_and_rank[inputs->axes] = lanes;
+    }
+    size_t offset = count_offset(convention.target, inputs);
+    memcpy(block, shape_and_rank, offset);
 
-    uint64_t counts[] = {parameters_thread_count(inputs), 1};
-    size_t offset = count_offset(target, inputs->axes);
-    memcpy(block + offset, counts, bounds_size(target, inputs->axes) - offset);
+    uint64_t counts[] = {parameters_thread_count(inputs, convention.device),
+                         inputs->tid_has_lane ? 1 : (uint64_t)lanes};
+    memcpy(block + offset, counts, bounds_size(convention.target, inputs) - offset);
 }
 
 // Returns the place of these arguments as the fields of a struct.
@@ -76,7 +85,7 @@ static Slot place(Parameters *parameters, const LaunchInputs *inputs, size_t fir
 }
 
 Parameters parameters_lay_out(Arena *arena, Convention convention, const LaunchInputs *inputs) {
-    size_t bounds = bounds_size(convention.target, inputs->axes);
+    size_t bounds = bounds_size(convention.target, inputs);
     Parameters parameters = {.bounds = {0, bounds},
                              .arguments = ARENA_ARRAY(arena, Slot, inputs->argument_count),
                              .size = bounds};
@@ -113,7 +122,7 @@ static Handle handle_of(const LaunchArray *array) {
 void parameters_fill(const Parameters *parameters, Convention convention,
                      const LaunchInputs *inputs, uint8_t *block) {
     memset(block, 0, parameters->size);
-    fill_bounds(convention.target, inputs, block);
+    fill_bounds(convention, inputs, block);
     for (size_t i = 0; i < inputs->argument_count; i++) {
         Slot slot = parameters->arguments[i];
         memcpy(block + slot.offset, inputs->arguments[i].bytes, slot.size);

@@ -10,6 +10,7 @@
 typedef struct {
     const Target *target;
     Device device;
+    bool is_plain; // through its launcher, which takes the same arguments
     bool backward; // the second half of the arguments are the adjoints of the first
 } Convention;
 
@@ -35,4 +36,4 @@ void parameters_fill(const Parameters *parameters, Convention convention,
 size_t parameters_data_offset(const Parameters *parameters, const LaunchArray *array);
 size_t parameters_gradient_offset(const Parameters *parameters, const LaunchArray *array);
 
-size_t parameters_thread_count(const LaunchInputs *inputs);
+size_t parameters_thread_count(const LaunchInputs *inputs, Device device);

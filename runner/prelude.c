@@ -1,58 +1,101 @@
 #include "runner/prelude.h"
 
-#include "common/memory.h"
+#include "compiler/plain/header.h"
 #include "runner/embedded.h"
 #include "runner/workshop.h"
 
-// The prelude declares what these would, so an answer that includes one gets an empty file.
-static const char *const STANDARD_HEADERS[] = {
-    "cuda.h",   "cuda_runtime.h", "device_launch_parameters.h",
-    "assert.h", "cassert",        "float.h",
-    "cfloat",   "limits.h",       "climits",
-    "math.h",   "cmath",          "stddef.h",
-    "cstddef",  "stdint.h",       "cstdint",
-    "stdio.h",  "cstdio",         "stdlib.h",
-    "cstdlib",
+#include <errno.h>
+#include <unistd.h>
+
+// The prelude declares what these would, so code that includes one gets an empty file. Warp's text
+// is compiled without the C library, since Warp's headers declare their own.
+static const char *const CUDA_HEADERS[] = {
+    "cuda.h",         "cuda_runtime.h",     "cuda_runtime_api.h", "device_launch_parameters.h",
+    "vector_types.h", "device_functions.h", "math_constants.h",   NULL,
+};
+static const char *const C_HEADERS[] = {
+    "assert.h", "cassert", "float.h",  "cfloat",  "limits.h", "climits",
+    "math.h",   "cmath",   "stddef.h", "cstddef", "stdint.h", "cstdint",
+    "stdio.h",  "cstdio",  "stdlib.h", "cstdlib", NULL,
 };
 
-// A module without kernels is nothing but that header.
-static void append_module_header(Buffer *out, const Target *target, Device device) {
-    Compiler *compiler = compiler_create(target);
+static bool write_file(const char *folder, const char *name, const char *text, Error *error) {
+    return workshop_write(path_join(folder, name).text, str_from(text), error);
+}
+
+static bool write_empty(const char *folder, const char *const *names, Error *error) {
+    while (*names && write_file(folder, *names, "", error)) {
+        names++;
+    }
+    return *names == NULL;
+}
+
+static bool write_stand_ins(const char *folder, Error *error) {
+    for (const char *name = RUNNER_PRELUDES; *name;) {
+        const char *text = name + strlen(name) + 1;
+        if (!write_file(folder, name, text, error)) {
+            return false;
+        }
+        name = text + strlen(text) + 1;
+    }
+    return true;
+}
+
+// A header looks for others beside itself first, so through these links Warp's find our tile.h.
+// Tile queries of meshes would bring the real one in too early, and no launch has a mesh.
+static bool intercept_tiles(const char *folder, const char *warp_headers, Error *error) {
+    for (const char *const *name = (const char *[]){"builtin.h", "bvh.h", "mesh.h", NULL}; *name;
+         name++) {
+        Path link = path_join(folder, *name);
+        if (symlink(path_join(warp_headers, *name).text, link.text) != 0 && errno != EEXIST) {
+            return error_from_errno(error, "cannot create %s", link.text);
+        }
+    }
+    return write_empty(folder, (const char *[]){"tile_bvh.h", "tile_mesh.h", NULL}, error) &&
+           write_file(folder, "tile.h", "#include \"tile.hpp\"\n", error);
+}
+
+static bool write_headers(const char *folder, Convention convention, const char *warp_headers,
+                          Error *error) {
+    if (convention.is_plain) {
+        return write_empty(folder, CUDA_HEADERS, error) &&
+               write_file(folder, "cuda_fp16.h", "#include \"half.hpp\"\n", error);
+    }
+    return write_empty(folder, C_HEADERS, error) &&
+           (convention.device == DEVICE_CPU || (write_empty(folder, CUDA_HEADERS, error) &&
+                                                intercept_tiles(folder, warp_headers, error)));
+}
+
+// A module without kernels is nothing but the header that Warp gives each.
+static void append_module_header(Buffer *out, Convention convention) {
+    Compiler *compiler = compiler_create(convention.target);
     SourceFile file = {.name = COMPILER_RECORD_FILE, .text = STR(COMPILER_RECORD_PRELUDE)};
     Diagnostic diagnostic;
     if (compiler_build(compiler, file, false, &diagnostic)) {
-        compiler_emit_module(compiler, device, out);
+        compiler_emit_module(compiler, convention.device, out);
     }
     compiler_destroy(compiler);
 }
 
-static void append_for_host(Buffer *out, const Target *target, Device device) {
-    BUFFER_LITERAL(out, "#define printf farm_printf\n");
-    append_module_header(out, target, device);
-    buffer_append_cstring(out, RUNNER_MATH);
-    buffer_append_cstring(out, device == DEVICE_CUDA ? RUNNER_CUDA : "");
-    buffer_append_cstring(out, device == DEVICE_CUDA ? RUNNER_INTRINSICS : "");
-    buffer_append_cstring(out, RUNNER_ENTRY);
+static void append_prelude(Buffer *out, Convention convention, bool for_gpu) {
+    if (convention.is_plain) {
+        buffer_append_cstring(out, for_gpu ? "" : "#include \"plain.hpp\"\n");
+        return;
+    }
+    // nvcc brings the C library, which Warp's would declare again after the module's first lines.
+    buffer_append_cstring(out, for_gpu ? "#include \"builtin.h\"\n" : "");
+    append_module_header(out, convention);
+    buffer_append_cstring(out, for_gpu ? "" : "#include \"libm.hpp\"\n#include \"entry.hpp\"\n");
 }
 
-// nvcc brings the C library, which Warp's header would declare again if it came first.
-static void append_for_gpu(Buffer *out, const Target *target) {
-    BUFFER_LITERAL(out, "#include \"builtin.h\"\n");
-    append_module_header(out, target, DEVICE_CUDA);
-}
-
-bool prelude_write(const char *folder, const Target *target, Device device, bool for_gpu,
-                   Error *error) {
+bool prelude_write(const char *folder, Convention convention, const char *warp_headers,
+                   bool for_gpu, Error *error) {
     Buffer text = {0};
-    if (for_gpu) {
-        append_for_gpu(&text, target);
-    } else {
-        append_for_host(&text, target, device);
-    }
-    bool written = workshop_write(path_join(folder, PRELUDE_FILE).text, buffer_text(&text), error);
+    append_prelude(&text, convention, for_gpu);
+    bool written = write_file(folder, PRELUDE_FILE, buffer_cstring(&text), error) &&
+                   write_file(folder, PLAIN_HEADER_NAME, PLAIN_HEADER, error) &&
+                   (for_gpu || (write_stand_ins(folder, error) &&
+                                write_headers(folder, convention, warp_headers, error)));
     buffer_free(&text);
-    for (size_t i = 0; written && !for_gpu && i < COUNT_OF(STANDARD_HEADERS); i++) {
-        written = workshop_write(path_join(folder, STANDARD_HEADERS[i]).text, STR(""), error);
-    }
     return written;
 }

@@ -1,11 +1,11 @@
-// Writes the text that comes before every unit: the header of Warp's modules, and for the host the
-// stand-ins of runner/prelude/.
+// Writes the text that comes before every unit, and the headers that a unit may include.
 #pragma once
 
 #include "common/error.h"
-#include "compiler/compiler.h"
+#include "runner/parameters.h"
 
 #define PRELUDE_FILE "prelude.hpp"
 
-bool prelude_write(const char *folder, const Target *target, Device device, bool for_gpu,
-                   Error *error);
+// For the GPU there are no stand-ins. Plain CUDA needs no `warp_headers`.
+bool prelude_write(const char *folder, Convention convention, const char *warp_headers,
+                   bool for_gpu, Error *error);

@@ -21,7 +21,7 @@ Runner *runner_open(const RunnerSettings *settings, Error *error) {
     if ((settings->unconfined || sandbox_check(error)) && toolchain_open(runner, error) &&
         sandbox_append_seal(SANDBOX_SEAL_ALONE, &runner->loading_seal, error) &&
         sandbox_append_seal(SANDBOX_SEAL_COMPUTE, &runner->running_seal, error) &&
-        furnish(runner, error)) {
+        sandbox_append_seal(SANDBOX_SEAL_GPU, &runner->gpu_seal, error) && furnish(runner, error)) {
         return runner;
     }
     runner_close(runner);
@@ -37,6 +37,7 @@ void runner_close(Runner *runner) {
     }
     buffer_free(&runner->loading_seal);
     buffer_free(&runner->running_seal);
+    buffer_free(&runner->gpu_seal);
     buffer_free(&runner->output);
     free(runner);
 }

@@ -13,16 +13,17 @@ typedef struct Runner Runner;
 
 typedef struct {
     const Target *target;
-    const char *warp_headers; // the folder `native` of that release
+    const char *warp_headers; // the folder `native` of that release; plain CUDA needs none
     const char *scratch;      // an existing folder; runners that share it precompile headers once
     double seconds;           // for one compilation, or for all the launches of one kernel
     bool unconfined;
-    bool gpu; // CUDA answers run on the GPU
+    bool gpu; // CUDA answers that the host finds no fault with run on the GPU too
 } RunnerSettings;
 
 typedef enum {
     RUNNER_FORWARD,
     RUNNER_BACKWARD,  // answers are backward kernels
+    RUNNER_PLAIN,     // `forward` is plain CUDA with its launcher, and so are answers
     RUNNER_GRADIENTS, // as RUNNER_FORWARD, and the backward kernel is held to finite differences
 } RunnerPurpose;
 

@@ -6,11 +6,17 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+Convention subject_convention(const Runner *runner, const Reference *reference, bool backward) {
+    return (Convention){.target = runner->settings.target,
+                        .device = reference->device,
+                        .is_plain = reference->purpose == RUNNER_PLAIN,
+                        .backward = backward};
+}
+
 bool subject_run(const Subject *subject, bool backward, Job *job, Error *error) {
     EntryName entry = entry_name(subject->number, backward);
     job->entry = entry.text;
-    job->convention =
-        (Convention){subject->runner->settings.target, subject->reference->device, backward};
+    job->convention = subject_convention(subject->runner, subject->reference, backward);
     bool ran = job_run(subject->runner, subject->arena, job, error);
     job->entry = NULL;
     return ran;

@@ -10,6 +10,8 @@ typedef struct {
     size_t number; // in the unit that was last built
 } Subject;
 
+Convention subject_convention(const Runner *runner, const Reference *reference, bool backward);
+
 // Launches its forward or its backward kernel. The job needs only its runs, and any step limit.
 bool subject_run(const Subject *subject, bool backward, Job *job, Error *error);
 

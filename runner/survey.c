@@ -198,7 +198,7 @@ static void note_outcome(const Survey *survey, LaunchStyle style, Outcome outcom
 static bool is_worthwhile(const Reference *reference, LaunchStyle style) {
     enum { MANY_THREADS = 2048 };
     return style != LAUNCH_SMALL || reference->trial_count == 0 ||
-           parameters_thread_count(&reference->trials->inputs) < MANY_THREADS;
+           parameters_thread_count(&reference->trials->inputs, reference->device) < MANY_THREADS;
 }
 
 bool survey_run(const Subject *subject, Error *error) {

@@ -21,18 +21,20 @@ static const char *const HOST_FLAGS[] = {
     "-w",
     "-Wfatal-errors",
     "-fdiagnostics-color=never",
-    "-nostdinc",
     "-fPIC",
     "-fno-plt",
-    "-fno-exceptions",
-    "-fno-rtti",
+    "-fno-builtin-printf",
     "-fno-threadsafe-statics",
-    "-fno-asynchronous-unwind-tables",
     "-fno-stack-protector",
     "-fwrapv",
     "-ffp-contract=off",
     "-fsanitize=thread,bounds,integer-divide-by-zero",
     NULL,
+};
+
+// A launcher is ordinary C++, but Warp's text has no host code.
+static const char *const WARP_FLAGS[] = {
+    "-nostdinc", "-fno-exceptions", "-fno-rtti", "-fno-asynchronous-unwind-tables", NULL,
 };
 
 // Finding the compilers
@@ -97,7 +99,7 @@ static bool invoke(Runner *runner, const Invocation *invocation, SandboxOutcome 
     const Tool *tools[] = {&runner->compiler, &runner->nvcc};
     Path *parts = memory_allocate(COUNT_OF(tools) * COUNT_OF(PARTS), sizeof(Path));
     Words readable = {0};
-    ADD(&readable, runner->settings.warp_headers, invocation->headers);
+    ADD(&readable, invocation->headers, runner->settings.warp_headers);
     for (size_t i = 0; i < (runner->settings.gpu ? 2 : 1) * COUNT_OF(PARTS); i++) {
         parts[i] = path_join(tools[i / COUNT_OF(PARTS)]->prefix.text, PARTS[i % COUNT_OF(PARTS)]);
         ADD(&readable, parts[i].text);
@@ -119,16 +121,34 @@ static bool invoke(Runner *runner, const Invocation *invocation, SandboxOutcome 
 
 static Invocation start_invocation(const Runner *runner, const Unit *unit, const char *headers) {
     Invocation invocation = {.headers = headers};
+    Words *arguments = &invocation.arguments;
     if (unit->for_gpu) {
-        ADD(&invocation.arguments, runner->nvcc.program.text, "-ccbin",
-            runner->compiler.program.text, "-std=c++17", "-w", "-ptx", "-arch=compute_75");
+        ADD(arguments, runner->nvcc.program.text, "-ccbin", runner->compiler.program.text,
+            "-std=c++17", "-w", "-arch=compute_75");
     } else {
-        ADD(&invocation.arguments, runner->compiler.program.text);
-        add_all(&invocation.arguments, HOST_FLAGS);
-        ADD(&invocation.arguments, "-I", headers);
+        ADD(arguments, runner->compiler.program.text);
+        add_all(arguments, HOST_FLAGS);
+        add_all(arguments, unit->convention.is_plain ? (const char *[]){NULL} : WARP_FLAGS);
     }
-    ADD(&invocation.arguments, "-I", runner->settings.warp_headers);
+    ADD(arguments, "-I", headers);
+    if (!unit->convention.is_plain) {
+        ADD(arguments, "-I", runner->settings.warp_headers);
+    }
     return invocation;
+}
+
+// Linking is quick only without libraries, and the host has the C library already.
+static void add_linking(Words *arguments, const Unit *unit) {
+    if (unit->for_gpu) {
+        add_all(arguments, unit->convention.is_plain
+                               ? (const char *[]){"-shared", "-Xcompiler=-fPIC", NULL}
+                               : (const char *[]){"-ptx", NULL});
+    } else if (unit->convention.is_plain) {
+        ADD(arguments, "-shared", "-nodefaultlibs", "-Wl,-Bsymbolic", "-lstdc++", "-lgcc_s",
+            "-lgcc");
+    } else {
+        ADD(arguments, "-shared", "-nostdlib", "-Wl,-Bsymbolic", "-lgcc");
+    }
 }
 
 // The prelude
@@ -144,7 +164,7 @@ static bool precompile(Runner *runner, const Unit *unit, const char *headers, Er
         return false;
     }
     return (outcome.end == SANDBOX_EXITED && outcome.code == 0) ||
-           error_set(error, "%s cannot compile Warp's headers: %.*s", runner->compiler.program.text,
+           error_set(error, "%s cannot compile the headers: %.*s", runner->compiler.program.text,
                      STR_ARGS(text_trim(buffer_text(&runner->output))));
 }
 
@@ -155,10 +175,10 @@ static bool provide_headers(Runner *runner, const Unit *unit, const char *header
     bool provided = lock >= 0 && access(ready.text, F_OK) == 0;
     if (lock >= 0 && !provided) {
         mkdir(headers, 0700);
-        provided =
-            prelude_write(headers, runner->settings.target, unit->device, unit->for_gpu, error) &&
-            (unit->for_gpu || precompile(runner, unit, headers, error)) &&
-            workshop_write(ready.text, STR(""), error);
+        provided = prelude_write(headers, unit->convention, runner->settings.warp_headers,
+                                 unit->for_gpu, error) &&
+                   (unit->for_gpu || precompile(runner, unit, headers, error)) &&
+                   workshop_write(ready.text, STR(""), error);
     }
     if (lock >= 0) {
         close(lock);
@@ -173,9 +193,11 @@ Path toolchain_product(const Runner *runner) {
 }
 
 bool toolchain_build(Runner *runner, const Unit *unit, SandboxOutcome *outcome, Error *error) {
-    const char *kind = unit->for_gpu ? "gpu" : unit->device == DEVICE_CUDA ? "cuda" : "cpu";
-    Path headers = path_format("%s/headers-%s-%s", runner->settings.scratch,
-                               runner->settings.target->version, kind);
+    Convention convention = unit->convention;
+    const char *kind = convention.device == DEVICE_CUDA ? "cuda" : "cpu";
+    Path headers = path_format("%s/headers-%s-%s%s", runner->settings.scratch,
+                               convention.is_plain ? "plain" : convention.target->version, kind,
+                               unit->for_gpu ? "-gpu" : "");
     Path prelude = path_join(headers.text, PRELUDE_FILE);
     Path product = toolchain_product(runner);
     const char *source = unit->for_gpu ? "unit.cu" : "unit.cpp";
@@ -188,8 +210,6 @@ bool toolchain_build(Runner *runner, const Unit *unit, SandboxOutcome *outcome, 
     invocation.scratch = runner->build.text;
     invocation.seconds = unit->seconds;
     ADD(&invocation.arguments, "-include", prelude.text, source, "-o", product.text);
-    if (!unit->for_gpu) {
-        ADD(&invocation.arguments, "-shared", "-nostdlib", "-Wl,-Bsymbolic", "-lgcc");
-    }
+    add_linking(&invocation.arguments, unit);
     return invoke(runner, &invocation, outcome, error);
 }

@@ -1,13 +1,14 @@
-// Compiles a unit of C++ in the sandbox: into a library for the host, or into PTX for a GPU.
+// Compiles a unit of C++ in the sandbox: into a library, or a lone kernel for a GPU into PTX.
 #pragma once
 
+#include "runner/parameters.h"
 #include "runner/workshop.h"
 
 // Finds the compilers.
 bool toolchain_open(Runner *runner, Error *error);
 
 typedef struct {
-    Device device;
+    Convention convention;
     bool for_gpu;
     Str text;
     double seconds;

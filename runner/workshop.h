@@ -20,6 +20,7 @@ struct Runner {
     Tool nvcc; // only for the GPU
     Buffer loading_seal;
     Buffer running_seal;
+    Buffer gpu_seal;
     Buffer output; // of the last program
 };
 

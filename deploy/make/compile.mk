@@ -38,6 +38,7 @@ SOURCE_FOLDERS := $(filter-out $(BUILD)/ data/ examples/ tests/,$(sort $(dir $(w
 # The program in which kernels run is built apart, and farm carries it.
 HOST_SOURCES := $(wildcard runner/host/*.c)
 RUNNER_EMBEDDER := runner/embedded.S
+PRELUDES := $(sort $(wildcard runner/prelude/*.hpp))
 SOURCES := $(filter-out $(HOST_SOURCES),$(sort $(shell find $(SOURCE_FOLDERS) -name '*.[cS]')))
 MAIN := coordinator/main.c
 EMBEDDER := coordinator/verify/scripts.S
@@ -81,10 +82,11 @@ $(OUT_$1)/kernel-host: $(HOST_SOURCES) $(wildcard runner/host/*.h) common/half.h
 	$(Q)$(CC) $(FARM_CFLAGS) -O2 -flto -s -I. -D_GNU_SOURCE -fvisibility=hidden -rdynamic \
 		-o $$@ $(HOST_SOURCES) -Wl,-z,now,--no-as-needed -lm -ldl
 
-$(call objects,$1,$(RUNNER_EMBEDDER)): $(RUNNER_EMBEDDER) $(OUT_$1)/kernel-host $(wildcard runner/prelude/*)
+$(call objects,$1,$(RUNNER_EMBEDDER)): $(RUNNER_EMBEDDER) $(OUT_$1)/kernel-host $(PRELUDES)
 	$$(call say,EMBED,runner/prelude$(if $(filter release,$1),, [$1]))
 	@mkdir -p $$(@D)
-	$(Q)$(CC) -DHOST_PATH='"$(OUT_$1)/kernel-host"' -c -o $$@ $$<
+	$(Q)$(CC) -DHOST_PATH='"$(OUT_$1)/kernel-host"' \
+		-DPRELUDE_NAMES='$(PRELUDES:runner/prelude/%="%")' -c -o $$@ $$<
 
 $(call objects,$1,$(PLAIN_EMBEDDER)): $(PLAIN_EMBEDDER) $(wildcard compiler/plain/*.cuh) $(OUT_$1)/flags
 	$$(call say,EMBED,compiler/plain$(if $(filter release,$1),, [$1]))

@@ -72,8 +72,7 @@ static Gpu *load_driver(void) {
     return (void *)gpu;
 }
 
-// A driver that cannot load what nvcc wrote is too old, so no step here is the kernel's fault.
-Gpu *gpu_open(const char *ptx_path) {
+Gpu *gpu_open(void) {
     Gpu *gpu = load_driver();
     int device = 0;
     void *context = NULL;
@@ -81,10 +80,14 @@ Gpu *gpu_open(const char *ptx_path) {
     check(gpu, gpu->get_device(&device, 0), HOST_BROKEN);
     check(gpu, gpu->retain_context(&context, device), HOST_BROKEN);
     check(gpu, gpu->set_context(context), HOST_BROKEN);
+    return gpu;
+}
+
+// Any other failure is the driver's: it may be too old for what nvcc wrote.
+void gpu_load(Gpu *gpu, const char *ptx_path) {
     enum { INVALID_PTX = 218 };
     int error = gpu->load_module(&gpu->module, ptx_path);
     check(gpu, error, error == INVALID_PTX ? HOST_NOT_LOADED : HOST_BROKEN);
-    return gpu;
 }
 
 static Address upload(const Gpu *gpu, Span array) {
@@ -118,10 +121,9 @@ static void launch(const Gpu *gpu, const Run *run) {
         gpu,
         gpu->launch(function, header->blocks, 1, 1, header->block_size, 1, 1, 0, NULL, NULL, extra),
         HOST_CRASHED);
-    check(gpu, gpu->synchronise(), HOST_CRASHED);
 }
 
-void gpu_run(Gpu *gpu, const Run *run) {
+void gpu_run(Gpu *gpu, const Run *run, Entry *launcher) {
     size_t count = run->header->array_count;
     Address *addresses = memory_map((count + 1) * sizeof(Address), PROT_READ | PROT_WRITE);
     for (size_t i = 0; i < count; i++) {
@@ -131,7 +133,12 @@ void gpu_run(Gpu *gpu, const Run *run) {
         HostPointer pointer = run->pointers[i];
         memcpy(run->parameters + pointer.offset, &addresses[pointer.array], sizeof(Address));
     }
-    launch(gpu, run);
+    if (launcher) {
+        launcher(run->parameters, 0);
+    } else {
+        launch(gpu, run);
+    }
+    check(gpu, gpu->synchronise(), HOST_CRASHED);
     for (size_t i = 0; i < count; i++) {
         Span array = run->arrays[i];
         check_margin(gpu, addresses[i], i, -MARGIN_BYTES);

@@ -117,8 +117,18 @@ HOST_EXPORT void _wp_assert(const char *test, const char *file, unsigned line) {
     report_failed_assertion(text);
 }
 
-// The prelude sends printf here. What a kernel prints is no part of its result.
-HOST_EXPORT __attribute__((format(printf, 1, 2))) int farm_printf(const char *format, ...) {
+HOST_EXPORT void hook_assert_fail(const char *test, const char *file,
+                                  unsigned line) __asm__("__assert_fail");
+
+void hook_assert_fail(const char *test, const char *file, unsigned line) {
+    report_end(HOST_CRASHED, "%s:%u: the assertion `%s` fails", file, line, test);
+}
+
+// What a kernel prints is no part of its result.
+HOST_EXPORT int hook_printf(const char *format, ...) __asm__("printf")
+    __attribute__((format(printf, 1, 2)));
+
+int hook_printf(const char *format, ...) {
     va_list values;
     va_start(values, format);
     int length = vsnprintf(self.printed, sizeof(self.printed), format, values);

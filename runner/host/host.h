@@ -43,6 +43,15 @@ void memory_catch_faults(void);
 void memory_place(const Run *run, Span shared);
 void memory_collect(const Run *run);
 void memory_start_block(void);
+void memory_set_dynamic_shared(size_t size);
+
+// While the arrays are closed, any access to one is the fault of host code.
+void memory_open(bool is_open);
+void *memory_add_temporary(size_t size);
+bool memory_drop_temporary(void *memory);
+
+// Whether the address is in device memory. If so, the range must lie within one array.
+bool memory_check_device(const void *address, size_t size, bool is_write);
 
 // `code` is the address of the instruction that is about to read or write.
 void memory_access(char *address, size_t size, bool is_write, void *code);
@@ -72,11 +81,29 @@ typedef struct {
     uint32_t time;
 } Moment;
 
-void threads_run(const Run *run, Entry *entry);
+typedef struct {
+    unsigned x, y, z;
+} Dimensions;
+
+typedef struct {
+    Dimensions blocks;
+    Dimensions threads;
+    uint64_t tasks; // threads from this one on are not started
+    bool last_to_first;
+    Entry *entry;
+    char *parameters;
+} Grid;
+
+void threads_launch(const Grid *grid);
+bool threads_are_running(void);
 Moment threads_now(void);
 
 // Whether no barrier lies between that moment of another thread and the running thread's present.
 bool threads_concurrent(Moment moment);
+
+// runtime.c
+
+void runtime_run(const Run *run, Entry *launcher);
 
 // hooks.c
 
@@ -86,5 +113,8 @@ void hooks_limit_steps(uint64_t limit);
 
 typedef struct Gpu Gpu;
 
-Gpu *gpu_open(const char *ptx_path);
-void gpu_run(Gpu *gpu, const Run *run);
+Gpu *gpu_open(void);
+void gpu_load(Gpu *gpu, const char *ptx_path);
+
+// Without a launcher, the run's entry is a kernel of the PTX.
+void gpu_run(Gpu *gpu, const Run *run, Entry *launcher);

@@ -86,37 +86,60 @@ static Entry *find_entry(void *library, const char *name) {
 }
 
 // Loading runs the library's initialisers, which are a stranger's code already.
-static void run_on_cpu(const char *path, const HostJob *job, char *rest) {
-    void *loading_seal = take(&rest, job->loading_seal_bytes);
-    void *running_seal = take(&rest, job->running_seal_bytes);
-    memory_catch_faults();
-    seal(loading_seal, job->loading_seal_bytes);
+static void *load(const char *path) {
     void *library = dlopen(path, RTLD_NOW);
     if (!library) {
         const char *reason = dlerror();
         const char *symbol = strstr(reason, "undefined symbol");
         report_end(symbol ? HOST_NOT_LOADED : HOST_CRASHED, "%s", symbol ? symbol : reason);
     }
+    return library;
+}
+
+static void launch_kernel(const Run *run, Entry *entry) {
+    const HostRun *header = run->header;
+    threads_launch(&(Grid){.blocks = {header->blocks, 1, 1},
+                           .threads = {header->block_size, 1, 1},
+                           .tasks = header->tasks,
+                           .last_to_first = header->last_to_first,
+                           .entry = entry,
+                           .parameters = run->parameters});
+}
+
+static void run_on_cpu(const char *path, const HostJob *job, char *rest) {
+    void *loading_seal = take(&rest, job->loading_seal_bytes);
+    void *running_seal = take(&rest, job->running_seal_bytes);
+    memory_catch_faults();
+    seal(loading_seal, job->loading_seal_bytes);
+    void *library = load(path);
     Span shared = find_shared_memory(library);
     report_shared_bytes(shared.size);
     seal(running_seal, job->running_seal_bytes);
     for (uint64_t i = 0; i < job->run_count; i++) {
         Run run = take_run(&rest);
+        Entry *entry = find_entry(library, run.header->entry);
         hooks_limit_steps(run.header->step_limit);
         memory_place(&run, shared);
-        threads_run(&run, find_entry(library, run.header->entry));
+        (run.header->is_launcher ? runtime_run : launch_kernel)(&run, entry);
         report_check_assertions();
         memory_collect(&run);
         report_results(&run);
     }
 }
 
-// No stranger's code runs on the CPU here, and the driver needs threads, so there is no seal.
+// A launcher comes as a library, and a lone kernel as PTX.
 static void run_on_gpu(const char *path, const HostJob *job, char *rest) {
-    Gpu *gpu = gpu_open(path);
+    Gpu *gpu = gpu_open();
+    seal(take(&rest, job->loading_seal_bytes), job->loading_seal_bytes);
+    void *library = NULL;
     for (uint64_t i = 0; i < job->run_count; i++) {
         Run run = take_run(&rest);
-        gpu_run(gpu, &run);
+        if (i == 0 && run.header->is_launcher) {
+            library = load(path);
+        } else if (i == 0) {
+            gpu_load(gpu, path);
+        }
+        gpu_run(gpu, &run, library ? find_entry(library, run.header->entry) : NULL);
         report_results(&run);
     }
 }

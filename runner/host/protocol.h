@@ -8,6 +8,11 @@
 enum { HOST_JOB_DESCRIPTOR = 3, HOST_RESULT_DESCRIPTOR = 4 };
 enum { HOST_WARP_SIZE = 32, HOST_MAX_BLOCK = 1024, HOST_NAME_BYTES = 256 };
 
+// CUDA allows a block this much.
+enum { HOST_SHARED_BYTES = 48 << 10 };
+
+enum { HOST_IN_SHARED = -1, HOST_IN_TEMPORARY = -2 };
+
 // Every part of a job starts at a multiple of this.
 enum { HOST_ALIGNMENT = 8 };
 
@@ -29,6 +34,7 @@ typedef struct {
     uint64_t pointer_count;
     uint64_t array_count;
     uint64_t parameter_bytes;
+    bool is_launcher; // the entry is host code, which chooses its own grids
     bool last_to_first;
     bool forbids_lost_updates;
 } HostRun;
@@ -46,7 +52,9 @@ typedef enum {
     HOST_NOT_LOADED,
     HOST_STRAY_READ,
     HOST_STRAY_WRITE,
+    HOST_ACCESS_FROM_HOST,
     HOST_LOST_UPDATE,
+    HOST_WRONG,
     HOST_TOO_MANY_STEPS,
     HOST_CRASHED,
 } HostEnd;
@@ -55,7 +63,7 @@ typedef enum {
 typedef struct {
     uint32_t end; // a HostEnd
     uint32_t finished_runs;
-    int64_t array;  // where the fault is; negative for shared memory
+    int64_t array;  // where the fault is: an index, HOST_IN_SHARED or HOST_IN_TEMPORARY
     int64_t offset; // in bytes from the start of that array
     uint64_t shared_bytes;
     char text[HOST_NAME_BYTES];

@@ -26,15 +26,12 @@ typedef struct {
     uint64_t *seen; // where it wants each lane's value
 } Thread;
 
-typedef struct {
-    unsigned x, y, z;
-} Dimensions;
-
 HOST_EXPORT Dimensions threadIdx, blockIdx, blockDim, gridDim;
 
 static struct {
-    const Run *run;
-    Entry *entry;
+    Grid grid;
+    unsigned block_size;
+    uint64_t first_task; // of this block
     Thread threads[HOST_MAX_BLOCK];
     Thread *running;
     unsigned warp_count;
@@ -42,17 +39,31 @@ static struct {
     Fiber main;
     Fiber *idle;
 
+    uint32_t first_of_launch;
     uint32_t first_number; // of this block's threads
     uint32_t time;         // advances at each barrier and exchange
     uint32_t barrier_time;
     uint32_t exchange_times[HOST_MAX_BLOCK / HOST_WARP_SIZE];
 } self = {.first_number = 1};
 
+static unsigned running_index(void) {
+    return (unsigned)(self.running - self.threads);
+}
+
+static Dimensions place_in(Dimensions size, uint64_t index) {
+    if (index < size.x) {
+        return (Dimensions){(unsigned)index, 0, 0};
+    }
+    uint64_t row = index / size.x;
+    return (Dimensions){(unsigned)(index % size.x), (unsigned)(row % size.y),
+                        (unsigned)(row / size.y)};
+}
+
 // Choosing who runs
 
 static Thread *thread_of_turn(unsigned turn) {
     unsigned last = self.warp_count * HOST_WARP_SIZE - 1;
-    return &self.threads[self.run->header->last_to_first ? last - turn : turn];
+    return &self.threads[self.grid.last_to_first ? last - turn : turn];
 }
 
 static size_t warp_of(const Thread *thread) {
@@ -103,7 +114,7 @@ static bool release_exchanges(size_t warp) {
 
 // Threads that have ended are not waited for. Each that waits learns the sum of their values.
 static bool release_barrier(void) {
-    Thread *end = self.threads + blockDim.x;
+    Thread *end = self.threads + self.block_size;
     uint64_t sum = 0;
     bool released = false;
     for (Thread *thread = self.threads; thread < end; thread++) {
@@ -168,7 +179,7 @@ static Fiber *take_fiber(void) {
 static void pass_on(Fiber *present) {
     Thread *next = self.running = next_thread();
     if (next) {
-        threadIdx.x = (unsigned)(next - self.threads);
+        threadIdx = place_in(blockDim, running_index());
         next->fiber = next->fiber ? next->fiber : take_fiber();
     }
     Fiber *target = next ? next->fiber : &self.main;
@@ -180,7 +191,7 @@ static void pass_on(Fiber *present) {
 static void work(void) {
     for (;;) {
         Thread *thread = self.running;
-        self.entry(self.run->parameters, (size_t)blockIdx.x * blockDim.x + threadIdx.x);
+        self.grid.entry(self.grid.parameters, self.first_task + running_index());
         thread->state = THREAD_DONE;
         thread->fiber->next_idle = self.idle;
         self.idle = thread->fiber;
@@ -188,44 +199,50 @@ static void work(void) {
     }
 }
 
-static void run_block(void) {
-    uint64_t first_task = (uint64_t)blockIdx.x * blockDim.x;
+static void run_block(uint64_t index) {
+    blockIdx = place_in(gridDim, index);
+    self.first_task = index * self.block_size;
     for (unsigned i = 0; i < self.warp_count * HOST_WARP_SIZE; i++) {
-        bool starts = i < blockDim.x && first_task + i < self.run->header->tasks;
+        bool starts = i < self.block_size && self.first_task + i < self.grid.tasks;
         self.threads[i] = (Thread){.state = starts ? THREAD_READY : THREAD_DONE};
     }
     self.turn = 0;
     memory_start_block();
     pass_on(&self.main);
-    self.first_number += blockDim.x;
+    self.first_number += self.block_size;
 }
 
-void threads_run(const Run *run, Entry *entry) {
-    self.run = run;
-    self.entry = entry;
-    gridDim = (Dimensions){run->header->blocks, 1, 1};
-    blockDim = (Dimensions){run->header->block_size, 1, 1};
-    self.warp_count = (blockDim.x + HOST_WARP_SIZE - 1) / HOST_WARP_SIZE;
-    for (unsigned i = 0; i < gridDim.x; i++) {
-        blockIdx.x = run->header->last_to_first ? gridDim.x - 1 - i : i;
-        run_block();
+void threads_launch(const Grid *grid) {
+    self.grid = *grid;
+    gridDim = grid->blocks;
+    blockDim = grid->threads;
+    self.block_size = blockDim.x * blockDim.y * blockDim.z;
+    self.warp_count = (self.block_size + HOST_WARP_SIZE - 1) / HOST_WARP_SIZE;
+    self.first_of_launch = self.first_number;
+    uint64_t count = (uint64_t)gridDim.x * gridDim.y * gridDim.z;
+    for (uint64_t i = 0; i < count; i++) {
+        run_block(grid->last_to_first ? count - 1 - i : i);
     }
+}
+
+bool threads_are_running(void) {
+    return self.running != NULL;
 }
 
 // What happened before what
 
 Moment threads_now(void) {
-    return (Moment){self.first_number + threadIdx.x, self.time};
+    return (Moment){self.first_number + running_index(), self.time};
 }
 
 bool threads_concurrent(Moment moment) {
     if (moment.thread < self.first_number) {
-        return moment.thread != 0;
+        return moment.thread >= self.first_of_launch;
     }
     unsigned other = moment.thread - self.first_number;
-    unsigned warp = threadIdx.x / HOST_WARP_SIZE;
+    unsigned warp = running_index() / HOST_WARP_SIZE;
     bool exchanged = other / HOST_WARP_SIZE == warp && moment.time < self.exchange_times[warp];
-    return other != threadIdx.x && moment.time >= self.barrier_time && !exchanged;
+    return other != running_index() && moment.time >= self.barrier_time && !exchanged;
 }
 
 // What runner/prelude/cuda.hpp builds on
@@ -233,8 +250,15 @@ bool threads_concurrent(Moment moment) {
 HOST_EXPORT uint64_t farm_barrier(uint64_t value);
 HOST_EXPORT uint32_t farm_exchange(uint32_t mask, uint64_t value, uint64_t *seen);
 
+static Thread *waiting_thread(void) {
+    if (!self.running) {
+        report_end(HOST_CRASHED, "host code calls a function that only a kernel can");
+    }
+    return self.running;
+}
+
 uint64_t farm_barrier(uint64_t value) {
-    Thread *thread = self.running;
+    Thread *thread = waiting_thread();
     thread->state = THREAD_AT_BARRIER;
     thread->value = value;
     pass_on(thread->fiber);
@@ -242,10 +266,10 @@ uint64_t farm_barrier(uint64_t value) {
 }
 
 uint32_t farm_exchange(uint32_t mask, uint64_t value, uint64_t *seen) {
-    Thread *thread = self.running;
-    if (mask != 0 && !(mask >> threadIdx.x % HOST_WARP_SIZE & 1)) {
+    Thread *thread = waiting_thread();
+    if (mask != 0 && !(mask >> running_index() % HOST_WARP_SIZE & 1)) {
         report_end(HOST_CRASHED, "thread %u is not in the mask of its own warp function",
-                   threadIdx.x);
+                   running_index());
     }
     *thread = (Thread){THREAD_AT_EXCHANGE, thread->fiber, mask, value, seen};
     pass_on(thread->fiber);

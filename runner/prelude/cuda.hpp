@@ -4,7 +4,7 @@
 #define __global__
 #define __device__
 #define __host__
-#define __constant__ const
+#define __constant__
 #define __forceinline__ inline
 #define __noinline__
 #define __launch_bounds__(...)
@@ -15,6 +15,8 @@
 
 struct dim3 {
     unsigned x, y, z;
+    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {
+    }
 };
 
 extern "C" {
@@ -25,13 +27,23 @@ uint64_t farm_barrier(uint64_t value);
 
 // Waits for the lanes of the mask, fills in their values, and returns the lanes that took part.
 unsigned farm_exchange(unsigned mask, uint64_t value, uint64_t *seen);
+
+void *farm_dynamic_shared();
+
+// The host finds shared memory through this.
+thread_local char farm_shared_anchor;
 }
 
-constexpr int warpSize = 32;
+namespace farm {
+// What an `extern __shared__` array is rewritten to point at.
+struct DynamicShared {
+    template <class T> operator T *() const {
+        return static_cast<T *>(farm_dynamic_shared());
+    }
+};
+} // namespace farm
 
-// On the CPU, Warp's own says 1.
-#undef builtin_block_dim
-#define builtin_block_dim() static_cast<int>(blockDim.x)
+constexpr int warpSize = 32;
 
 // Barriers
 
@@ -96,7 +108,7 @@ template <class T> struct Exchange {
 };
 
 inline int lane() {
-    return threadIdx.x % warpSize;
+    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize;
 }
 
 // `source` counts from the start of the lane's group. Outside the group, a lane keeps its value.

@@ -1,10 +1,11 @@
 // Calls a kernel with parameters that lie in a block of bytes. It follows Warp's headers in every
 // unit that the runner compiles.
 
-extern "C" {
-// The host finds shared memory through this.
-thread_local char farm_shared_anchor;
-}
+// In headers that were read as for the CPU, Warp's own says 1.
+#ifdef __CUDA_ARCH__
+#undef builtin_block_dim
+#define builtin_block_dim() static_cast<int>(blockDim.x)
+#endif
 
 namespace farm {
 

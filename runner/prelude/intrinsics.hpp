@@ -1,21 +1,24 @@
 // CUDA's intrinsics and its small vector types. The fast approximations are exact here.
 
-inline float rsqrtf(float x) {
+// The C library may have declared a function of this name.
+#define FARM_ALSO_IN_LIBC extern "C" inline
+
+FARM_ALSO_IN_LIBC float rsqrtf(float x) noexcept {
     return 1.0f / sqrtf(x);
 }
 inline float rsqrt(float x) {
     return rsqrtf(x);
 }
-inline double rsqrt(double x) {
+FARM_ALSO_IN_LIBC double rsqrt(double x) noexcept {
     return 1.0 / sqrt(x);
 }
 inline float rcbrtf(float x) {
     return 1.0f / cbrtf(x);
 }
-inline float sinpif(float x) {
+FARM_ALSO_IN_LIBC float sinpif(float x) noexcept {
     return sin(M_PI * x);
 }
-inline float cospif(float x) {
+FARM_ALSO_IN_LIBC float cospif(float x) noexcept {
     return cos(M_PI * x);
 }
 inline float norm3df(float x, float y, float z) {
@@ -31,34 +34,34 @@ inline float fdividef(float x, float y) {
     return x / y;
 }
 
-inline float __expf(float x) {
+FARM_ALSO_IN_LIBC float __expf(float x) noexcept {
     return expf(x);
 }
-inline float __exp10f(float x) {
+FARM_ALSO_IN_LIBC float __exp10f(float x) noexcept {
     return exp10f(x);
 }
-inline float __logf(float x) {
+FARM_ALSO_IN_LIBC float __logf(float x) noexcept {
     return logf(x);
 }
-inline float __log2f(float x) {
+FARM_ALSO_IN_LIBC float __log2f(float x) noexcept {
     return log2f(x);
 }
-inline float __log10f(float x) {
+FARM_ALSO_IN_LIBC float __log10f(float x) noexcept {
     return log10f(x);
 }
-inline float __sinf(float x) {
+FARM_ALSO_IN_LIBC float __sinf(float x) noexcept {
     return sinf(x);
 }
-inline float __cosf(float x) {
+FARM_ALSO_IN_LIBC float __cosf(float x) noexcept {
     return cosf(x);
 }
-inline float __tanf(float x) {
+FARM_ALSO_IN_LIBC float __tanf(float x) noexcept {
     return tanf(x);
 }
-inline float __powf(float x, float y) {
+FARM_ALSO_IN_LIBC float __powf(float x, float y) noexcept {
     return exp2f(y * log2f(x));
 }
-inline void __sincosf(float x, float *sine, float *cosine) {
+FARM_ALSO_IN_LIBC void __sincosf(float x, float *sine, float *cosine) noexcept {
     sincosf(x, sine, cosine);
 }
 inline float __fdividef(float x, float y) {
@@ -166,21 +169,42 @@ inline unsigned __brev(unsigned x) {
     return reversed;
 }
 
-// Warp's headers have one of their own.
-#define float4 cuda_float4
+namespace farm {
+template <class T> using Number = char[__is_class(T) ? -1 : 1];
+}
+
+// Mixed types meet as they do in `a + b`.
+template <class A, class B, class T = decltype(A() + B()), class = farm::Number<T>>
+T min(A a, B b) {
+    return T(b) < T(a) || a != a ? T(b) : T(a);
+}
+
+template <class A, class B, class T = decltype(A() + B()), class = farm::Number<T>>
+T max(A a, B b) {
+    return T(b) > T(a) || a != a ? T(b) : T(a);
+}
+
+#define CUDART_PI_F 3.141592654f
+#define CUDART_INF_F __builtin_inff()
+#define CUDART_NAN_F __builtin_nanf("")
 
 // clang-format off
 #define FARM_VECTORS(name, T)                                                                      \
-    struct name##2 { T x, y; };                                                                    \
+    struct alignas(2 * sizeof(T)) name##2 { T x, y; };                                             \
     struct name##3 { T x, y, z; };                                                                 \
-    struct name##4 { T x, y, z, w; };                                                              \
+    struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; };                  \
     inline name##2 make_##name##2(T x, T y) { return {x, y}; }                                     \
     inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                             \
     inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 // clang-format on
 
-FARM_VECTORS(float, float)
-FARM_VECTORS(double, double)
-FARM_VECTORS(int, int)
-FARM_VECTORS(uint, unsigned)
-FARM_VECTORS(uchar, unsigned char)
+FARM_VECTORS(float, float);
+FARM_VECTORS(double, double);
+FARM_VECTORS(int, int);
+FARM_VECTORS(uint, unsigned);
+FARM_VECTORS(short, short);
+FARM_VECTORS(ushort, unsigned short);
+FARM_VECTORS(char, signed char);
+FARM_VECTORS(uchar, unsigned char);
+FARM_VECTORS(longlong, long long);
+FARM_VECTORS(ulonglong, unsigned long long);
