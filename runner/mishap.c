@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-// NULL for shared memory, and for a buffer of the launcher's.
+// NULL for memory that is not one of the launch's arrays.
 static const LaunchArray *array_of(const Mishap *mishap) {
     uint64_t index = (uint64_t)mishap->report.array;
     const LaunchInputs *inputs = mishap->inputs;
@@ -13,6 +13,10 @@ static const LaunchArray *array_of(const Mishap *mishap) {
 
 static void append_place(Buffer *out, const Mishap *mishap) {
     const LaunchArray *array = array_of(mishap);
+    if (mishap->report.array == HOST_IN_GLOBAL) {
+        BUFFER_LITERAL(out, "a global variable");
+        return;
+    }
     if (!array || array->element.size == 0) {
         buffer_printf(out, "byte %lld of %s", (long long)mishap->report.offset,
                       mishap->report.array == HOST_IN_SHARED ? "shared memory"

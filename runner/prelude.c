@@ -52,7 +52,9 @@ static bool intercept_tiles(const char *folder, const char *warp_headers, Error 
         }
     }
     return write_empty(folder, (const char *[]){"tile_bvh.h", "tile_mesh.h", NULL}, error) &&
-           write_file(folder, "tile.h", "#include \"tile.hpp\"\n", error);
+           write_file(folder, "tile.h", "#include \"tile.hpp\"\n", error) &&
+           write_file(folder, "deterministic.h",
+                      "#undef __CUDA_ARCH__\n#include_next <deterministic.h>\n", error);
 }
 
 static bool write_headers(const char *folder, Convention convention, const char *warp_headers,

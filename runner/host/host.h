@@ -39,8 +39,14 @@ _Noreturn void report_end_at(HostEnd end, int64_t array, int64_t offset);
 void *memory_map(size_t size, int protection);
 void memory_catch_faults(void);
 
+// Those of the kernel's library.
+typedef struct {
+    Span shared;
+    Span global;
+} Variables;
+
 // Copies the arrays to places far apart, and points the parameters at them.
-void memory_place(const Run *run, Span shared);
+void memory_place(const Run *run, Variables variables);
 void memory_collect(const Run *run);
 void memory_start_block(void);
 void memory_set_dynamic_shared(size_t size);

@@ -50,29 +50,36 @@ static void seal(void *filter, size_t size) {
 }
 
 typedef struct {
-    void *start;
-    size_t size;
-} Storage;
+    const struct link_map *library;
+    Variables variables;
+} Search;
 
-static int measure_storage(struct dl_phdr_info *library, size_t size, void *context) {
+static int measure_variables(struct dl_phdr_info *library, size_t size, void *context) {
     (void)size;
-    Storage *storage = context;
-    for (int i = 0; library->dlpi_tls_data == storage->start && i < library->dlpi_phnum; i++) {
-        if (library->dlpi_phdr[i].p_type == PT_TLS) {
-            storage->size = library->dlpi_phdr[i].p_memsz;
+    Search *search = context;
+    char *dynamic_section = (char *)search->library->l_ld;
+    for (int i = 0; library->dlpi_addr == search->library->l_addr && i < library->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+        ptrdiff_t distance =
+            (ptrdiff_t)(library->dlpi_addr + segment->p_vaddr - (uintptr_t)dynamic_section);
+        if (segment->p_type == PT_TLS && library->dlpi_tls_data) {
+            search->variables.shared = (Span){library->dlpi_tls_data, segment->p_memsz};
+        } else if (segment->p_type == PT_LOAD && segment->p_flags & PF_W) {
+            search->variables.global = (Span){dynamic_section + distance, segment->p_memsz};
         }
     }
     return 0;
 }
 
 // `__shared__` variables are the library's thread-local ones. Looking one up allocates them all.
-static Span find_shared_memory(void *library) {
-    Storage storage = {0};
+// CPU code has no such anchor, and its variables are left alone: Warp keeps a task's tiles there.
+static Variables find_variables(void *library) {
+    Search search = {0};
     if (dlsym(library, "farm_shared_anchor") &&
-        dlinfo(library, RTLD_DI_TLS_DATA, &storage.start) == 0 && storage.start) {
-        dl_iterate_phdr(measure_storage, &storage);
+        dlinfo(library, RTLD_DI_LINKMAP, (void *)&search.library) == 0) {
+        dl_iterate_phdr(measure_variables, &search);
     }
-    return (Span){storage.start, storage.size};
+    return search.variables;
 }
 
 static Entry *find_entry(void *library, const char *name) {
@@ -112,14 +119,14 @@ static void run_on_cpu(const char *path, const HostJob *job, char *rest) {
     memory_catch_faults();
     seal(loading_seal, job->loading_seal_bytes);
     void *library = load(path);
-    Span shared = find_shared_memory(library);
-    report_shared_bytes(shared.size);
+    Variables variables = find_variables(library);
+    report_shared_bytes(variables.shared.size);
     seal(running_seal, job->running_seal_bytes);
     for (uint64_t i = 0; i < job->run_count; i++) {
         Run run = take_run(&rest);
         Entry *entry = find_entry(library, run.header->entry);
         hooks_limit_steps(run.header->step_limit);
-        memory_place(&run, shared);
+        memory_place(&run, variables);
         (run.header->is_launcher ? runtime_run : launch_kernel)(&run, entry);
         report_check_assertions();
         memory_collect(&run);

@@ -24,6 +24,7 @@ static struct {
     bool is_open;
     Span launcher_stack;
 
+    Watched global;
     Watched fixed_shared;
     Watched dynamic_shared;
     _Alignas(ARRAY_ALIGNMENT) char dynamic_room[3][HOST_SHARED_BYTES]; // only the middle is used
@@ -117,9 +118,10 @@ static Span add_array(size_t size, int64_t label) {
     return array;
 }
 
-void memory_place(const Run *run, Span shared) {
+void memory_place(const Run *run, Variables variables) {
     self.watches_races = run->header->forbids_lost_updates;
-    self.fixed_shared = (Watched){.span = shared, .array = HOST_IN_SHARED};
+    self.fixed_shared = (Watched){.span = variables.shared, .array = HOST_IN_SHARED};
+    self.global = (Watched){.span = variables.global, .array = HOST_IN_GLOBAL};
     self.dynamic_shared = (Watched){.span = {self.dynamic_room[1], 0}, .array = HOST_IN_SHARED};
     self.given_count = run->header->array_count;
     self.count = 0;
@@ -162,6 +164,7 @@ void memory_collect(const Run *run) {
     for (size_t i = 0; i < self.count; i++) {
         races_forget(&self.arrays[i]);
     }
+    races_forget(&self.global);
     memory_start_block();
     munmap(self.region.bytes, self.region.size);
 }
@@ -257,7 +260,8 @@ static Watched *watched_at(const char *address) {
     if (holds(self.launcher_stack, address) && threads_are_running()) {
         report_end(HOST_CRASHED, "a kernel touches a variable of the launcher, in host memory");
     }
-    return holds(self.fixed_shared.span, address) ? &self.fixed_shared
+    return holds(self.global.span, address)         ? &self.global
+           : holds(self.fixed_shared.span, address) ? &self.fixed_shared
            : holds((Span){self.dynamic_room[0], sizeof(self.dynamic_room)}, address)
                ? &self.dynamic_shared
                : NULL;

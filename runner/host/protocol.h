@@ -11,7 +11,7 @@ enum { HOST_WARP_SIZE = 32, HOST_MAX_BLOCK = 1024, HOST_NAME_BYTES = 256 };
 // CUDA allows a block this much.
 enum { HOST_SHARED_BYTES = 48 << 10 };
 
-enum { HOST_IN_SHARED = -1, HOST_IN_TEMPORARY = -2 };
+enum { HOST_IN_SHARED = -1, HOST_IN_TEMPORARY = -2, HOST_IN_GLOBAL = -3 };
 
 // Every part of a job starts at a multiple of this.
 enum { HOST_ALIGNMENT = 8 };
@@ -63,7 +63,7 @@ typedef enum {
 typedef struct {
     uint32_t end; // a HostEnd
     uint32_t finished_runs;
-    int64_t array;  // where the fault is: an index, HOST_IN_SHARED or HOST_IN_TEMPORARY
+    int64_t array;  // where the fault is: an index, or one of HOST_IN_*
     int64_t offset; // in bytes from the start of that array
     uint64_t shared_bytes;
     char text[HOST_NAME_BYTES];

@@ -13,6 +13,18 @@
 // One block runs at a time, so one copy will do. The host spoils it before each block.
 #define __shared__ thread_local
 
+// `alignas` may follow `__shared__`, but may not follow `thread_local` unless it is an attribute.
+#define alignas(...) __attribute__((aligned(::farm::alignment<__VA_ARGS__>())))
+
+namespace farm {
+template <class T> constexpr size_t alignment() {
+    return alignof(T);
+}
+template <size_t Bytes> constexpr size_t alignment() {
+    return Bytes;
+}
+} // namespace farm
+
 struct dim3 {
     unsigned x, y, z;
     constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {

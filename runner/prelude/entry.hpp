@@ -2,7 +2,7 @@
 // unit that the runner compiles.
 
 // In headers that were read as for the CPU, Warp's own says 1.
-#ifdef __CUDA_ARCH__
+#ifdef __global__
 #undef builtin_block_dim
 #define builtin_block_dim() static_cast<int>(blockDim.x)
 #endif
