@@ -1,5 +1,6 @@
 #include "sandbox/spawn.h"
 
+#include "common/arena.h"
 #include "common/memory.h"
 #include "common/path.h"
 #include "sandbox/files.h"
@@ -153,6 +154,7 @@ static pid_t start_child(Child *child) {
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);
     pid_t pid = clone(run_child, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, child);
+    ASAN_UNPOISON_MEMORY_REGION(stack, sizeof stack); // The child never left its frames.
     if (pid < 0) {
         child->failure = errno;
     } else if (child->failure != 0) {

@@ -19,6 +19,15 @@ BASELINE_COMMIT = "99be61e"
 MOST_ROUNDS = 3
 NVCC_SAMPLE = 3
 PR_SET_CHILD_SUBREAPER = 36
+# Warp's text is for NVRTC, which lacks the C library and the headers that nvcc brings.
+NVCC_PRELUDE = """#include "crt.h"
+#define WP_TILE_BLOCK_DIM 256
+#define WP_ENABLE_CUDA 1
+#define WP_ENABLE_MATHDX 0
+#include "builtin.h"
+#include "tile.h"
+#include "tile_reduce.h"
+"""
 
 
 def cpu_seconds(*command: object) -> float:
@@ -74,8 +83,8 @@ def nvcc_seconds(options: argparse.Namespace, version: str, folder: Path) -> flo
     for line in (folder / "records.jsonl").read_text().splitlines()[:NVCC_SAMPLE]:
         module = f"import warp as wp\n\n{json.loads(line)['python_source']}".encode()
         text = output_of(options.farm, "compile", "-", "--warp", version, given=module)
-        unit.write_text(rewritten(text.decode()))
-        flags = ["-ptx", "-std=c++17", "-arch=sm_90", "-w", "-I", headers]
+        unit.write_text(NVCC_PRELUDE + rewritten(text.decode()))
+        flags = ["-ptx", "-std=c++17", "-arch=sm_90", "-w", "-DNDEBUG", "-I", headers]
         total += cpu_seconds("nvcc", *flags, unit, "-o", folder / "answer.ptx")
     return total / NVCC_SAMPLE
 
@@ -83,7 +92,6 @@ def nvcc_seconds(options: argparse.Namespace, version: str, folder: Path) -> flo
 def measure_round(options: argparse.Namespace, version: str, folder: Path) -> dict[str, float]:
     """CPU seconds for one record. One worker, as on a large input, where batches are full."""
     records = folder / "records.jsonl"
-    output_of(options.farm, "verify", records, "--run", "--sample", 1)  # fills the header cache
     commands = {
         "baseline": [options.baseline, "verify", records, "--run"],
         "verify": [options.farm, "verify", records, "--run"],
