@@ -2,7 +2,17 @@
 
 #include "generator/finish/finish.h"
 
-enum { WIDE_PERCENT = 4, TRIES_PER_ALGORITHM = 8, MAX_ALGORITHMS_TRIED = 200, LEAST_SPARE = 3 };
+enum {
+    WIDE_PERCENT = 4,
+    LEAST_SPARE = 3,
+    ATTEMPTS_PER_ALGORITHM = 6,
+    MOST_ATTEMPTS = 1200,
+    LEAST_HUGE = 60, // statements
+    MOST_STATEMENTS = 300,
+};
+
+// After so many attempts, a kernel that was to be huge may be shorter: in a mix, and otherwise.
+enum { HUGE_PATIENCE_IN_MIX = 3, HUGE_PATIENCE = 600 };
 
 // How many operations a kernel has beyond the least that its category needs.
 static const struct {
@@ -10,9 +20,10 @@ static const struct {
     int most;
     uint32_t percent_of_mix;
 } SIZES[] = {
-    [SYNTH_SIZE_SMALL] = {3, 11, 31},
-    [SYNTH_SIZE_MEDIUM] = {14, 36, 45},
-    [SYNTH_SIZE_LARGE] = {60, 120, 24},
+    [SYNTH_SIZE_SMALL] = {3, 11, 25},
+    [SYNTH_SIZE_MEDIUM] = {14, 40, 42},
+    [SYNTH_SIZE_LARGE] = {50, 130, 29},
+    [SYNTH_SIZE_HUGE] = {200, 700, 4},
 };
 
 bool composer_open(Composer *composer, const SynthSettings *settings, Error *error) {
@@ -62,40 +73,49 @@ static const Names *theme_of(const Program *program) {
     return NULL;
 }
 
-static bool try_kernel(Composer *composer, size_t category, SynthSize size, const Part *algorithm,
-                       int spare) {
-    Program *program = &composer->program;
-    Random *random = &program->random;
-    unsigned flags = category_at(category)->flags;
-    program->style = style_draw(random, size == SYNTH_SIZE_SMALL);
-    program->style.is_wide = flags & CATEGORY_WIDE && random_percent(random, WIDE_PERCENT);
-    if (flags & CATEGORY_HELPERS) {
-        program->style.outlines = 60;
+static void draw_habits(Program *program, unsigned flags, SynthSize size) {
+    bool is_terse = size == SYNTH_SIZE_SMALL;
+    program->style = style_draw(&program->style_random, is_terse);
+    Approach *approach = &program->approach;
+    *approach = approach_draw(&program->random, is_terse);
+    approach->is_wide = flags & CATEGORY_WIDE && random_percent(&program->random, WIDE_PERCENT);
+    approach->outlines = flags & CATEGORY_HELPERS ? 60 : approach->outlines;
+    // The backward pass would read the new values.
+    approach->in_place &= !program->is_differentiated;
+    if (size == SYNTH_SIZE_HUGE) {
+        approach->options = 90;
+        program->style.inlines_locals = 0;
+        program->style.inlines_loads = 0;
     }
-    memset(program->bundles, 0, sizeof program->bundles);
-    if (!expand_kernel(composer->expander, algorithm, spare) ||
-        (flags & CATEGORY_HELPERS && program->count.functions == 1) || !finish_prune(program) ||
-        !finish_tidy(program)) {
-        return false;
-    }
-    bool wants_structs = flags & CATEGORY_STRUCTS || program->style.uses_structs;
-    const Names *theme = wants_structs ? theme_of(program) : NULL;
-    return (theme && finish_structs(program, theme)) || !(flags & CATEGORY_STRUCTS);
 }
 
-static bool try_algorithm(Composer *composer, size_t category, SynthSize size) {
-    Random *random = &composer->program.random;
-    const Menu *menu = &composer->menus[category];
-    int budget = menu->least_cost + random_between(random, SIZES[size].least, SIZES[size].most);
-    const Part *algorithm = menu_choose(menu, budget, random);
+static bool gather_structs(Program *program, unsigned flags) {
+    bool is_required = flags & CATEGORY_STRUCTS;
+    const Names *theme = is_required || program->style.uses_structs ? theme_of(program) : NULL;
+    Random *random = is_required ? &program->random : &program->style_random;
+    return (theme && finish_structs(program, theme, random)) || !is_required;
+}
+
+static bool attempt(Composer *composer, const Commission *commission, SynthSize size) {
+    Program *program = &composer->program;
+    const Menu *menu = &composer->menus[commission->category];
+    unsigned flags = category_at(commission->category)->flags;
+    Random choice =
+        random_seeded(commission->seed, ~(uint64_t)(commission->attempt / ATTEMPTS_PER_ALGORITHM));
+    int budget = menu->least_cost + random_between(&choice, SIZES[size].least, SIZES[size].most);
+    const Part *algorithm = size == SYNTH_SIZE_HUGE ? menu_choose_large(menu, &choice)
+                                                    : menu_choose(menu, budget, &choice);
     int spare = budget - algorithm->cost.least;
-    for (int tries = 0; tries < TRIES_PER_ALGORITHM; tries++) {
-        if (try_kernel(composer, category, size, algorithm,
-                       spare > LEAST_SPARE ? spare : LEAST_SPARE)) {
-            return true;
-        }
-    }
-    return false;
+
+    program->random = random_seeded(commission->seed, 1 + commission->attempt);
+    program->style_random = random_seeded(commission->style_seed, commission->attempt);
+    draw_habits(program, flags, size);
+    memset(program->bundles, 0, sizeof program->bundles);
+    return expand_kernel(composer->expander, algorithm,
+                         spare > LEAST_SPARE ? spare : LEAST_SPARE) &&
+           !(flags & CATEGORY_HELPERS && program->count.functions == 1) && finish_prune(program) &&
+           finish_tidy(program) && program->statement_count <= MOST_STATEMENTS &&
+           gather_structs(program, flags);
 }
 
 static void explain_failure(const Composer *composer, Error *error) {
@@ -107,19 +127,23 @@ static void explain_failure(const Composer *composer, Error *error) {
                   blame.file, blame.line, STR_ARGS(algorithm->name));
     } else {
         error_set(error,
-                  "%s:%d: %.*s yields no kernel: a step reaches no output, or it lacks what its "
-                  "category needs",
+                  "%s:%d: %.*s yields no kernel: a step reaches no output, it lacks what its "
+                  "category needs, or its adjoint is wrong",
                   algorithm->file, algorithm->line, STR_ARGS(algorithm->name));
     }
 }
 
-const Program *compose(Composer *composer, size_t category, SynthSize size, Random random,
-                       Error *error) {
+const Program *compose(Composer *composer, Commission *commission, Error *error) {
     Program *program = &composer->program;
-    program->random = random;
-    size = size == SYNTH_SIZE_MIXED ? draw_size(&program->random) : size;
-    for (int tries = 0; tries < MAX_ALGORITHMS_TRIED; tries++) {
-        if (try_algorithm(composer, category, size)) {
+    Random random = random_seeded(commission->seed, 0);
+    bool is_mixed = commission->size == SYNTH_SIZE_MIXED;
+    SynthSize size = is_mixed ? draw_size(&random) : commission->size;
+    for (; commission->attempt < MOST_ATTEMPTS; commission->attempt++) {
+        bool insists = size == SYNTH_SIZE_HUGE &&
+                       commission->attempt < (is_mixed ? HUGE_PATIENCE_IN_MIX : HUGE_PATIENCE);
+        bool settles = size == SYNTH_SIZE_HUGE && !insists;
+        if (attempt(composer, commission, settles ? SYNTH_SIZE_LARGE : size) &&
+            (!insists || program->statement_count >= LEAST_HUGE)) {
             finish_names(program);
             return program;
         }

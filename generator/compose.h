@@ -17,6 +17,15 @@ typedef struct {
 bool composer_open(Composer *composer, const SynthSettings *settings, Error *error);
 void composer_close(Composer *composer);
 
-// The program is valid until the next call. NULL if the category's rules always fail.
-const Program *compose(Composer *composer, size_t category, SynthSize size, Random random,
-                       Error *error);
+// Which kernel is wanted. Attempts are numbered, and several in a row share their algorithm.
+typedef struct {
+    size_t category;
+    SynthSize size;
+    uint64_t seed;
+    uint64_t style_seed; // has no say in which rules are chosen
+    uint32_t attempt;
+} Commission;
+
+// Makes attempts until one succeeds, and leaves its number in the commission. The program is valid
+// until the next call. NULL if the category's rules always fail.
+const Program *compose(Composer *composer, Commission *commission, Error *error);

@@ -3,6 +3,9 @@
 // In a category that borrows, an algorithm of its own counts for so many borrowed ones.
 enum { OWN_PREFERENCE = 6, BEST_FIT = 64 };
 
+// Operations with which an algorithm may well come to sixty statements.
+enum { LARGE_COST = 170 };
+
 static bool names_category(const Part *algorithm, const char *category) {
     const NameGroup *names = algorithm->categories.groups;
     for (size_t i = 0; i < names->count; i++) {
@@ -38,6 +41,10 @@ bool algorithm_serves(const Part *algorithm, bool is_differentiated) {
     return false;
 }
 
+static int most_of(const Part *algorithm) {
+    return algorithm->cost.least + algorithm->cost.appetite;
+}
+
 static uint32_t weight_in(const Category *category, const Part *algorithm) {
     if (names_category(algorithm, category->name)) {
         return algorithm->weight * OWN_PREFERENCE;
@@ -60,6 +67,7 @@ Menu menu_of_category(Grammar *grammar, const Category *category, const Part *on
         uint32_t weight = is_offered ? weight_in(category, part) : 0;
         if (weight > 0) {
             total += weight;
+            menu.most_cost = most_of(part) > menu.most_cost ? most_of(part) : menu.most_cost;
             menu.has_own |= names_category(part, category->name);
             offers[menu.count++] = (Offer){part, total};
             menu.least_cost =
@@ -75,7 +83,7 @@ static uint32_t fit(Cost cost, int budget) {
     int misfits = (3 * cost.least > 4 * budget) + (cost.least > 2 * budget) +
                   (cost.least > 3 * budget) + (3 * most < 2 * budget) + (2 * most < budget) +
                   (3 * most < budget);
-    return BEST_FIT >> 2 * misfits;
+    return BEST_FIT >> 2 * (misfits < 3 ? misfits : 3);
 }
 
 static const Part *draw_by_weight(const Menu *menu, Random *random) {
@@ -85,6 +93,15 @@ static const Part *draw_by_weight(const Menu *menu, Random *random) {
         offer += offer[count / 2 - 1].end <= point ? count / 2 : 0;
     }
     return offer->algorithm;
+}
+
+const Part *menu_choose_large(const Menu *menu, Random *random) {
+    int least = menu->most_cost * 2 / 3 < LARGE_COST ? menu->most_cost * 2 / 3 : LARGE_COST;
+    const Part *algorithm;
+    do {
+        algorithm = draw_by_weight(menu, random);
+    } while (most_of(algorithm) < least);
+    return algorithm;
 }
 
 const Part *menu_choose(const Menu *menu, int budget, Random *random) {

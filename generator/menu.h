@@ -13,6 +13,7 @@ typedef struct {
     const Offer *offers;
     size_t count;
     int least_cost;
+    int most_cost;
     bool has_own; // not all are borrowed
 } Menu;
 
@@ -25,4 +26,6 @@ bool algorithm_serves(const Part *algorithm, bool is_differentiated);
 // With `only`, a menu has that algorithm or none.
 Menu menu_of_category(Grammar *grammar, const Category *category, const Part *only,
                       bool is_differentiated);
+// One of those that can grow the longest.
+const Part *menu_choose_large(const Menu *menu, Random *random);
 const Part *menu_choose(const Menu *menu, int budget, Random *random);

@@ -137,18 +137,22 @@ static Str specify(Synth *synth, const SynthKernel *kernel) {
     return buffer_text(out);
 }
 
-bool synth_generate(Synth *synth, uint64_t index, SynthKernel *kernel, Error *error) {
+bool synth_generate(Synth *synth, uint64_t index, uint32_t attempt, SynthKernel *kernel,
+                    Error *error) {
     size_t category = synth_category_of(synth, index);
     // Runs of one category each are unrelated too.
     Random random = random_seeded(synth->settings.seed + ((uint64_t)category << 32), index);
-    const Program *program =
-        compose(&synth->composer, category, synth->settings.size, random, error);
+    Commission commission = {category, synth->settings.size, .attempt = attempt};
+    commission.seed = random_next(&random);
+    commission.style_seed = random_next(&random);
+    const Program *program = compose(&synth->composer, &commission, error);
     if (!program) {
         return false;
     }
     *kernel = (SynthKernel){.algorithm = program->algorithm->name,
                             .needs_launch = needs_launch(program),
-                            .category = category};
+                            .category = category,
+                            .attempt = commission.attempt};
     buffer_clear(&synth->name);
     print_kernel_name(program, &synth->name);
     kernel->name = buffer_text(&synth->name);

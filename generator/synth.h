@@ -12,13 +12,19 @@ enum { SYNTH_VERSION = 2 };
 
 enum { SYNTH_MAX_CATEGORIES = 32, SYNTH_MAX_WEIGHT = 1000 };
 
-typedef enum { SYNTH_SIZE_SMALL, SYNTH_SIZE_MEDIUM, SYNTH_SIZE_LARGE, SYNTH_SIZE_MIXED } SynthSize;
+typedef enum {
+    SYNTH_SIZE_SMALL,
+    SYNTH_SIZE_MEDIUM,
+    SYNTH_SIZE_LARGE,
+    SYNTH_SIZE_HUGE,
+    SYNTH_SIZE_MIXED
+} SynthSize;
 
 typedef struct {
     const Target *target;
     uint32_t seed;
     SynthSize size;
-    bool backward;                          // only forms whose adjoint is right
+    bool backward;                          // prefers forms whose adjoint is right
     const char *algorithm;                  // NULL for all
     uint16_t weights[SYNTH_MAX_CATEGORIES]; // by category number; 0 leaves one out; not all 0
 } SynthSettings;
@@ -33,6 +39,7 @@ typedef struct {
     Str launch;        // JSON: see docs/launch-contract.md
     bool needs_launch; // the signature alone is not enough to launch it
     size_t category;
+    uint32_t attempt;
 } SynthKernel;
 
 typedef struct Synth Synth;
@@ -44,6 +51,8 @@ const char *synth_category_summary(size_t category);
 Synth *synth_create(const SynthSettings *settings, Error *error);
 void synth_destroy(Synth *synth);
 
-// Both are pure functions of the settings and the index.
+// Both are pure functions of the settings and their arguments. `attempt` is 0 at first. Whoever
+// refuses a kernel asks again with one more than its own.
 size_t synth_category_of(const Synth *synth, uint64_t index);
-bool synth_generate(Synth *synth, uint64_t index, SynthKernel *kernel, Error *error);
+bool synth_generate(Synth *synth, uint64_t index, uint32_t attempt, SynthKernel *kernel,
+                    Error *error);

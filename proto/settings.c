@@ -3,7 +3,7 @@
 #include "common/random.h"
 
 const char *const DEVICES_NAMES[] = {"cuda", "cpu", "both", NULL};
-const char *const KERNEL_SIZE_NAMES[] = {"small", "medium", "large", "mixed", NULL};
+const char *const KERNEL_SIZE_NAMES[] = {"small", "medium", "large", "huge", "mixed", NULL};
 const char *const SPLIT_NAMES[] = {"train", "validation", "test", NULL};
 
 int category_mix_find(const CategoryMix *mix, Str name) {

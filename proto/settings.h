@@ -17,7 +17,7 @@ enum { SETTINGS_WHOLE_SHARE = 10000 };
 enum { SETTINGS_LICENSE_BYTES = 101 };
 
 typedef enum { DEVICES_CUDA, DEVICES_CPU, DEVICES_BOTH } Devices;
-typedef enum { KERNEL_SMALL, KERNEL_MEDIUM, KERNEL_LARGE, KERNEL_MIXED } KernelSize;
+typedef enum { KERNEL_SMALL, KERNEL_MEDIUM, KERNEL_LARGE, KERNEL_HUGE, KERNEL_MIXED } KernelSize;
 typedef enum { SPLIT_TRAIN, SPLIT_VALIDATION, SPLIT_TEST, SPLIT_COUNT } Split;
 
 // In the order of the enums above, and ended by NULL.

@@ -204,7 +204,7 @@ static Variable *name_constant(Expander *expander, const Part *part, Expr *value
     Variable *constant;
     // Warp mistakes a module's vector for its components, and negates a float64 as a float32.
     if (value->type.kind == TYPE_SCALAR && value->type.scalar != SCALAR_FLOAT64 &&
-        chance(expander, expander->program->style.module_constants)) {
+        chance(expander, expander->program->approach.module_constants)) {
         constant = state_add_variable(expander, VARIABLE_CONSTANT, value->type, facts, naming);
         if (constant) {
             constant->block = expander->program->functions[0].body;
@@ -247,7 +247,7 @@ Expr *expand_input(Expander *expander, const Part *part) {
         return array_own_element(expander, part);
     }
     if (part->constants &&
-        (part->arguments.count == 0 || chance(expander, expander->program->style.constants))) {
+        (part->arguments.count == 0 || chance(expander, expander->program->approach.constants))) {
         return expand_constant(expander, part);
     }
     Type type = build_type(expander, part->type);
@@ -285,7 +285,7 @@ static bool is_threads_alone(const Program *program, Expr *const *indices, size_
 static Variable *array_in_place(Expander *expander, const Part *part, bool is_update) {
     Variable *array = is_update ? find_input_array(expander, part, expander->program->count.threads)
                                 : state_recall(expander, part, MEMORY_INPUT);
-    bool is_wanted = is_update || expander->program->style.in_place;
+    bool is_wanted = is_update || expander->program->approach.in_place;
     return array && is_wanted && outside_loops(expander) == expander->block &&
                    !has_access(expander, array, false) &&
                    state_remember(expander, part, MEMORY_OUTPUT, array)

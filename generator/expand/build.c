@@ -5,12 +5,12 @@
 #include <math.h>
 
 Type build_type(const Expander *expander, Type type) {
-    const Style *style = &expander->program->style;
+    const Approach *approach = &expander->program->approach;
     if ((type.kind == TYPE_VECTOR || type.kind == TYPE_MATRIX) && type.rows == 0) {
-        type.rows = style->size;
-        type.columns = type.kind == TYPE_MATRIX ? style->size : 0;
+        type.rows = approach->size;
+        type.columns = type.kind == TYPE_MATRIX ? approach->size : 0;
     }
-    if (style->is_wide && type.scalar == SCALAR_FLOAT32) {
+    if (approach->is_wide && type.scalar == SCALAR_FLOAT32) {
         type.scalar = SCALAR_FLOAT64;
     }
     return type;
@@ -46,7 +46,7 @@ Expr *build_literal(Expander *expander, Type type, Str text, double value) {
     expr->is_constant = true;
     expr->range = range_of(value, value);
     expr->text = text;
-    if (!expander->program->style.is_wide || !type_is_float(type)) {
+    if (!expander->program->approach.is_wide || !type_is_float(type)) {
         return expr;
     }
     bool survives = expander->program->target->wide_literals || (double)(float)value == value;

@@ -14,7 +14,7 @@ static bool is_used(const Expander *expander, const Rule *rule) {
 
 // Each kernel favours some rules, which makes kernels differ more than one set of weights would.
 static uint32_t liking(const Expander *expander, const Rule *rule) {
-    return MOST_LIKING - (hash_combine(expander->program->style.salt, rule->id) & 3);
+    return MOST_LIKING - (hash_combine(expander->program->approach.salt, rule->id) & 3);
 }
 
 // What overruns the budget is rare, and so is what cannot make use of it.

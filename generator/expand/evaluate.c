@@ -55,7 +55,7 @@ static Expr *keep_above_zero(Expander *expander, Expr *value) {
     if (value->range.low >= 1e-9) {
         return value;
     }
-    uint32_t habit = hash_combine(expander->program->style.salt, 0);
+    uint32_t habit = hash_combine(expander->program->approach.salt, 0);
     Expr *epsilon =
         build_number(expander, SCALAR_FLOAT32, &EPSILONS[habit / 2 % COUNT_OF(EPSILONS)]);
     OperationId guard = value->range.low >= 0 && habit % 2 ? OP_ADD : OP_MAX;
@@ -241,7 +241,7 @@ static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node
     case NODE_CONSTRUCT:
         if (node->count == 1 && node->children[0]->kind == NODE_SIZE) {
             return build_number(expander, SCALAR_FLOAT32,
-                                &FLOAT_SIZES[expander->program->style.size]);
+                                &FLOAT_SIZES[expander->program->approach.size]);
         }
         return build_construct(expander, build_type(expander, node->type), operands, node->count);
     case NODE_ASSUME:
@@ -268,7 +268,7 @@ static Expr *evaluate_launch_value(Expander *expander, Frame *frame, const Node 
     (void)frame;
     const Program *program = expander->program;
     if (node->kind == NODE_SIZE) {
-        return build_number(expander, SCALAR_INT32, &SIZES[program->style.size]);
+        return build_number(expander, SCALAR_INT32, &SIZES[program->approach.size]);
     }
     return node->number < program->count.threads
                ? state_read(expander, program->threads[node->number])

@@ -33,7 +33,7 @@ void expander_destroy(Expander *expander) {
 
 static uint32_t conditions_of(const Program *program) {
     bool is_mended = program->target->short_circuits && program->target->ternary_loads_in_arms;
-    return WHEN_VEC2 << (program->style.size - 2) | (is_mended ? 0 : WHEN_MENDED) |
+    return WHEN_VEC2 << (program->approach.size - 2) | (is_mended ? 0 : WHEN_MENDED) |
            (program->is_differentiated ? WHEN_BACKWARD : WHEN_FORWARD);
 }
 

@@ -110,6 +110,10 @@ static inline bool chance(Expander *expander, uint32_t percent) {
     return random_percent(&expander->program->random, percent);
 }
 
+static inline bool style_chance(Expander *expander, uint32_t percent) {
+    return random_percent(&expander->program->style_random, percent);
+}
+
 static inline uint32_t draw(Expander *expander, size_t bound) {
     return random_below(&expander->program->random, (uint32_t)bound);
 }

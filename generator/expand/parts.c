@@ -100,7 +100,7 @@ Expr *expand_rule(Expander *expander, const Rule *rule, Expr *const *arguments, 
     frame.appetite = rule->cost.appetite;
     if (!is_function && !(rule->part->flags & PART_ACTION) && rule->comment.length > 0 &&
         rule->cost.least >= LEAST_COMMENTED &&
-        chance(expander, expander->program->style.comments)) {
+        style_chance(expander, expander->program->style.comments)) {
         frame.comment = rule->comment;
     }
     Flow flow = bind_arguments(expander, &frame, arguments)
@@ -154,8 +154,8 @@ static bool wants_function(Expander *expander, const Rule *rule, int attempt) {
         return true;
     }
     return rule->cost.least >= LEAST_OUTLINED && attempt == 0 &&
-           chance(expander,
-                  in_kernel(expander) ? program->style.outlines : program->style.outlines / 4);
+           chance(expander, in_kernel(expander) ? program->approach.outlines
+                                                : program->approach.outlines / 4);
 }
 
 static Expr *apply_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
@@ -296,7 +296,7 @@ static Expr *call_builtin(Expander *expander, const Candidate *candidate, Expr *
 Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget) {
     Candidates candidates =
         signatures_between(expander->signatures, expander->builtins, subject->type, result,
-                           expander->program->style.size);
+                           expander->program->approach.size);
     Checkpoint start = state_checkpoint(expander);
     uint64_t tried = 0;
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {

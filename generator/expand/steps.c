@@ -381,7 +381,10 @@ static Flow run_repeat(Expander *expander, Frame *frame, const Step *step) {
     int least = step->cost.least;
     // A cheap option is sometimes taken on credit, so that small kernels have some too.
     if (step->limit == 1) {
-        uint32_t odds = allowance >= 2 * least ? 70 : allowance >= least ? 50 : least <= 4 ? 25 : 5;
+        uint32_t odds = allowance >= 2 * least ? expander->program->approach.options
+                        : allowance >= least   ? 50
+                        : least <= 4           ? 25
+                                               : 5;
         if (chance(expander, odds)) {
             try_repeat(expander, frame, step, allowance);
         }
@@ -401,7 +404,7 @@ Flow steps_run(Expander *expander, Frame *frame, const Step *step) {
     Flow flow = FLOW_CONTINUES;
     bool ran_the_rest = false;
     for (; step && flow == FLOW_CONTINUES && !ran_the_rest; step = step->next) {
-        if (step->comment.length > 0 && chance(expander, expander->program->style.comments)) {
+        if (step->comment.length > 0 && style_chance(expander, expander->program->style.comments)) {
             frame->comment = step->comment;
         }
         size_t first_line = expander->program->count.lines;

@@ -12,6 +12,6 @@ bool finish_prune(Program *program);
 bool finish_tidy(Program *program);
 
 // Gathers arguments into structs. False if there are too few of a kind.
-bool finish_structs(Program *program, const Names *theme);
+bool finish_structs(Program *program, const Names *theme, Random *random);
 
 void finish_names(Program *program);

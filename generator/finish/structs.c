@@ -72,8 +72,7 @@ static void pass_whole(const Function *helper, BundleKind kind) {
     }
 }
 
-bool finish_structs(Program *program, const Names *theme) {
-    Random *random = &program->random;
+bool finish_structs(Program *program, const Names *theme, Random *random) {
     const Str *words = theme->groups[random_below(random, theme->count)].words;
     Bundle *bundles = program->bundles;
     bundles[BUNDLE_SETTINGS] =

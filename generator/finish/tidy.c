@@ -119,12 +119,13 @@ static bool reads_better_inline(Program *program, const Variable *variable) {
         return false;
     }
     if (variable->kind == VARIABLE_LOAD) {
-        return random_percent(&program->random, program->style.inlines_loads);
+        return random_percent(&program->style_random, program->style.inlines_loads);
     }
     // Neither (a - b)[0] nor a nest of conditional expressions is pleasant.
     return !variable->is_subscripted && (line->value->kind != EXPR_TERNARY || is_whole_value) &&
            (variable->kind == VARIABLE_OPERAND || use->kind == LINE_RETURN ||
-            random_percent(&program->random, program->style.inlines_locals + 85 * is_whole_value));
+            random_percent(&program->style_random,
+                           program->style.inlines_locals + 85 * is_whole_value));
 }
 
 static void inline_values(Program *program) {
@@ -236,6 +237,10 @@ bool finish_tidy(Program *program) {
         if (variable->replaces && variable->definition && !variable->is_inlined) {
             inherit_name(program, variable);
         }
+    }
+    program->statement_count = 0;
+    for (size_t i = 0; i < program->count.lines; i++) {
+        program->statement_count += program->lines[i].is_kept;
     }
     program->extent_array = survey.needs_extent ? find_extent_array(program) : NULL;
     return !survey.needs_extent || program->extent_array;

@@ -1,6 +1,9 @@
 // Prints statements, with their comments and the blank lines between them.
 #include "generator/print/printer.h"
 
+// The statements of the longest kernel that is written inside its guard.
+enum { MOST_NESTED = 20 };
+
 static const Line *first_kept(const Line *line) {
     while (line && !line->is_kept) {
         line = line->next;
@@ -189,6 +192,34 @@ static bool starts_paragraph(const Line *previous, const Line *line, int run) {
     return run >= 3 && (line->body || (is_output(line) && !is_output(previous)));
 }
 
+// The test of a guard at the top of a short kernel, turned round; false if it is none.
+static bool print_nested_guard(const Printer *printer, const Line *line, int depth) {
+    const Program *program = printer->program;
+    if (!printer->style->nests_guards || depth > 1 || line->kind != LINE_IF || line->otherwise ||
+        line->body->first->position != program->last_return ||
+        line->body->first->kind != LINE_RETURN || line->comment.length > 0 ||
+        program->statement_count > MOST_NESTED) {
+        return false;
+    }
+    const Expr *test = expr_as_written(line->value);
+    bool compares = test->kind == EXPR_OPERATION && test->operation->binding == BINDS_COMPARISON &&
+                    !type_is_float(test->operands[0]->type);
+    if (!compares && !expr_is(test, OP_NOT)) {
+        return false;
+    }
+    print_new_line(printer, depth);
+    PRINT(printer, "if ");
+    print_expr(printer, test->operands[0], compares ? BINDS_SUM : BINDS_OR);
+    if (compares) {
+        PRINT(printer, " ");
+        print_text(printer, operation_opposite(test->operation)->symbol);
+        PRINT(printer, " ");
+        print_expr(printer, test->operands[1], BINDS_SUM);
+    }
+    PRINT(printer, ":");
+    return true;
+}
+
 void print_block(const Printer *printer, const Block *block, int depth) {
     const Bundle *items = &printer->program->bundles[BUNDLE_ITEMS];
     const Line *previous = NULL;
@@ -205,7 +236,10 @@ void print_block(const Printer *printer, const Block *block, int depth) {
             PRINT(printer, " = ");
             print_own_item(printer);
         }
-        if (line->is_kept) {
+        if (line->is_kept && first_kept(line->next) && print_nested_guard(printer, line, depth)) {
+            depth++;
+            previous = NULL;
+        } else if (line->is_kept) {
             print_line(printer, line, depth);
             previous = line;
             run++;

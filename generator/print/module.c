@@ -168,20 +168,24 @@ static void print_struct(const Printer *printer, BundleKind kind, const Paramete
     }
 }
 
-// Inputs come first, arrays before single values if the author likes that, and outputs last.
+enum { PLACE_FIRST, PLACE_EARLY, PLACE_LATE, PLACE_LAST, PLACES };
+
+static int place_of(const Style *style, const Variable *argument) {
+    if (argument->is_output) {
+        return style->outputs_first ? PLACE_FIRST : PLACE_LAST;
+    }
+    ArgumentOrder late =
+        type_is_array(argument->type) ? ARGUMENTS_ARRAYS_LAST : ARGUMENTS_ARRAYS_FIRST;
+    return style->argument_order == late ? PLACE_LATE : PLACE_EARLY;
+}
+
 void order_arguments(const Program *program, Parameters *arguments) {
-    enum { EARLY, LATE, OUTPUT, PLACES };
     arguments->count = 0;
-    for (int place = EARLY; place < PLACES; place++) {
+    for (int place = PLACE_FIRST; place < PLACES; place++) {
         arguments->first_output = arguments->count;
         for (size_t i = 0; i < program->argument_count; i++) {
-            Variable *variable = program->arguments[i];
-            int own_place =
-                variable->is_output
-                    ? OUTPUT
-                    : LATE * (program->style.arrays_first & !type_is_array(variable->type));
-            arguments->items[arguments->count] = variable;
-            arguments->count += place == own_place;
+            arguments->items[arguments->count] = program->arguments[i];
+            arguments->count += place == place_of(&program->style, program->arguments[i]);
         }
     }
 }

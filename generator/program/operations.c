@@ -161,6 +161,13 @@ const Operation OPERATIONS[] = {
     FUNCTION("curlnoise", RULE(noise), BOUNDS(-8, 8)),
 };
 
+const Operation *operation_opposite(const Operation *comparison) {
+    static const OperationId OPPOSITES[] = {
+        [OP_LESS] = OP_GREATER_EQUAL, [OP_LESS_EQUAL] = OP_GREATER, [OP_GREATER] = OP_LESS_EQUAL,
+        [OP_GREATER_EQUAL] = OP_LESS, [OP_EQUAL] = OP_NOT_EQUAL,    [OP_NOT_EQUAL] = OP_EQUAL};
+    return operation_at(OPPOSITES[comparison - OPERATIONS]);
+}
+
 const Operation *operation_named(Str name) {
     for (size_t i = 0; i < COUNT_OF(OPERATIONS); i++) {
         if (OPERATIONS[i].binding == BINDS_ATOM && str_equal(OPERATIONS[i].name, name)) {

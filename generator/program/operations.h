@@ -78,6 +78,9 @@ static inline const Operation *operation_at(OperationId id) {
     return &OPERATIONS[id];
 }
 
+// The comparison with the other outcome.
+const Operation *operation_opposite(const Operation *comparison);
+
 // NULL if there is none.
 const Operation *operation_named(Str name);
 const Operation *operation_infix(Str symbol);

@@ -176,7 +176,9 @@ typedef struct {
     const Part *algorithm;
     Builtins *builtins;
     Arena arena;
-    Random random;
+    Random random; // for the approach and the rules
+    Random style_random;
+    Approach approach;
     Style style;
 
     Variable variables[MAX_VARIABLES];
@@ -194,7 +196,8 @@ typedef struct {
     size_t constant_count;
     Bundle bundles[BUNDLE_COUNT];
     Variable *extent_array; // whose shape is the launch's
-    uint16_t last_return;   // the position of the kernel's last early return
+    uint16_t statement_count;
+    uint16_t last_return; // the position of the kernel's last early return
 } Program;
 
 static inline uint32_t hash_combine(uint32_t hash, uint64_t value) {

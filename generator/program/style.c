@@ -4,16 +4,22 @@
     ((const uint8_t[]){__VA_ARGS__})[random_below(random, sizeof((const uint8_t[]){__VA_ARGS__}))]
 
 // One statement for each draw, since C leaves the order within an initialiser open.
+Approach approach_draw(Random *random, bool is_terse) {
+    Approach approach = {.salt = (uint32_t)random_next(random), .options = 70};
+    approach.size = ONE_OF(random, 2, 2, 3, 3, 3, 3, 3, 3, 3, 4);
+    approach.in_place = random_percent(random, 40);
+    approach.outlines =
+        is_terse ? ONE_OF(random, 0, 0, 0, 50) : ONE_OF(random, 0, 0, 0, 25, 50, 80);
+    approach.constants = ONE_OF(random, 0, 0, 20, 40, 70);
+    approach.module_constants = ONE_OF(random, 0, 100, 100);
+    return approach;
+}
+
 Style style_draw(Random *random, bool is_terse) {
     Style style = {.salt = (uint32_t)random_next(random)};
-    style.size = ONE_OF(random, 2, 2, 3, 3, 3, 3, 3, 3, 3, 4);
-    style.in_place = random_percent(random, 40);
-
-    style.outlines = is_terse ? 0 : ONE_OF(random, 0, 0, 0, 25, 50, 80);
-    style.constants = ONE_OF(random, 0, 0, 20, 40, 70);
-    style.module_constants = ONE_OF(random, 0, 100, 100);
-    style.inlines_loads = is_terse ? 100 : ONE_OF(random, 0, 30, 70, 100);
-    style.inlines_locals = is_terse ? ONE_OF(random, 70, 100, 100) : ONE_OF(random, 0, 0, 25, 50);
+    style.inlines_loads =
+        is_terse ? ONE_OF(random, 50, 70, 100) : ONE_OF(random, 0, 30, 50, 70, 100);
+    style.inlines_locals = is_terse ? ONE_OF(random, 50, 70, 100) : ONE_OF(random, 0, 20, 35, 50);
     style.comments = is_terse ? 0 : ONE_OF(random, 0, 0, 35, 60, 90);
 
     style.uses_structs = !is_terse && random_percent(random, 5);
@@ -29,8 +35,12 @@ Style style_draw(Random *random, bool is_terse) {
     style.wraps_constants = random_percent(random, 50);
     style.prefixes_helpers = random_percent(random, 35);
     style.annotates_results = random_percent(random, 60);
-    style.arrays_first = random_percent(random, 65);
-    style.labels_outputs = !is_terse && random_percent(random, 20);
+    style.nests_guards = random_percent(random, 25);
+    style.outputs_first = random_percent(random, 15);
+    style.argument_order =
+        ONE_OF(random, ARGUMENTS_AS_USED, ARGUMENTS_AS_USED, ARGUMENTS_ARRAYS_FIRST,
+               ARGUMENTS_ARRAYS_FIRST, ARGUMENTS_ARRAYS_FIRST, ARGUMENTS_ARRAYS_LAST);
+    style.labels_outputs = random_percent(random, 20) && !is_terse && !style.outputs_first;
     style.columns = ONE_OF(random, 88, 100, 120);
     return style;
 }

@@ -185,10 +185,6 @@ void say_formula(Specifier *specifier, const Expr *expr, Binding context) {
 }
 
 void say_condition(Specifier *specifier, const Expr *condition, bool outcome) {
-    static const Str OPPOSITES[] = {
-        [OP_LESS] = STR_INIT(" >= "),    [OP_LESS_EQUAL] = STR_INIT(" > "),
-        [OP_GREATER] = STR_INIT(" <= "), [OP_GREATER_EQUAL] = STR_INIT(" < "),
-        [OP_EQUAL] = STR_INIT(" != "),   [OP_NOT_EQUAL] = STR_INIT(" == ")};
     condition = term_resolve(specifier, condition);
     if (outcome) {
         say_formula(specifier, condition, BINDS_AND);
@@ -200,7 +196,9 @@ void say_condition(Specifier *specifier, const Expr *condition, bool outcome) {
         say_condition(specifier, condition->operands[1], false);
     } else if (binding_of(condition) == BINDS_COMPARISON) {
         say_formula(specifier, condition->operands[0], BINDS_SUM);
-        say(specifier, OPPOSITES[condition->operation - OPERATIONS]);
+        SAY(specifier, " ");
+        say(specifier, operation_opposite(condition->operation)->symbol);
+        SAY(specifier, " ");
         say_formula(specifier, condition->operands[1], BINDS_SUM);
     } else {
         SAY(specifier, "not ");

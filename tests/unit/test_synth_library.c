@@ -3,15 +3,17 @@
 #include "common/memory.h"
 #include "generator/compose.h"
 #include "generator/print/print.h"
+#include "worker/jobs/record_builder.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <cmocka.h>
 
-enum { MOST_ROUNDS = 20000, PASSES = 2 };
+enum { MOST_ROUNDS = 4000, PASSES = 2, MOST_ADJOINT_TRIES = 40 };
 
 static void assert_refused(const char *text, const char *expected) {
     Grammar *grammar = memory_allocate(1, sizeof *grammar);
@@ -54,7 +56,9 @@ typedef struct {
     const char *files;   // only those whose path contains this
     Composer *composers; // for each target, without and with adjoints
     size_t count;
-    bool *is_used; // by rule id
+    RecordBuilder **compilers;
+    bool *is_used;   // by rule id
+    bool *is_broken; // by part id
     size_t faults;
 } Survey;
 
@@ -110,26 +114,71 @@ static size_t count_unused(const Survey *survey, bool reports) {
     return unused;
 }
 
-// Each algorithm once, as the only one of a category that asks for nothing more.
-static void draw_round(Survey *survey, uint64_t round) {
+static RecordBuilder *compiler_for(const SynthSettings *synth) {
+    Settings settings = {.backward = synth->backward,
+                         .categories.items[0].name = SETTINGS_HARVESTED};
+    snprintf(settings.warp_version, sizeof settings.warp_version, "%s", synth->target->version);
+    Error error;
+    return record_builder_create(&settings, &error);
+}
+
+// False, with the reason, if it does not compile or its adjoint is wrong.
+static bool is_sound(RecordBuilder *compiler, const Program *program, Error *error) {
+    Buffer text = {0};
+    Buffer name = {0};
+    print_kernel_name(program, &name);
+    print_module(program, buffer_text(&name), buffer_text(&name), &text);
+    BuiltRecord record;
+    bool is_sound =
+        record_builder_adopt(compiler, 0, &(HarvestedKernel){.source = buffer_text(&text)}, &record,
+                             error) &&
+        record_builder_check_adjoint(compiler, error);
+    if (!is_sound) {
+        error_set(error, "%s:%d: %.*s: %s", program->algorithm->file, program->notes[0].rule->line,
+                  STR_ARGS(program->algorithm->name), error->message);
+    }
+    buffer_free(&text);
+    buffer_free(&name);
+    return is_sound;
+}
+
+// The algorithm is the only one of a category that asks for nothing more.
+static const Program *draw_kernel(Survey *survey, const Part *algorithm, uint64_t round,
+                                  Error *error) {
     Composer *composer = &survey->composers[round % survey->count];
+    Offer offer = {algorithm, 1};
+    composer->menus[0] = (Menu){&offer, 1, .least_cost = algorithm->cost.least};
+    Commission commission = {.size =
+                                 round / survey->count % 2 ? SYNTH_SIZE_LARGE : SYNTH_SIZE_MIXED,
+                             .seed = round << 32 | algorithm->id,
+                             .style_seed = round};
+    const Program *program = compose(composer, &commission, error);
+    for (int tries = 1;
+         program && round < survey->count && !is_sound(survey->compilers[round], program, error);
+         tries++) {
+        commission.attempt++;
+        bool may_retry = program->is_differentiated && tries < MOST_ADJOINT_TRIES;
+        program = may_retry ? compose(composer, &commission, error) : NULL;
+    }
+    return program;
+}
+
+static void draw_round(Survey *survey, uint64_t round) {
+    const Composer *composer = &survey->composers[round % survey->count];
     for (const Part *part = composer->grammar.parts; part; part = part->next) {
         if (!(part->flags & PART_ALGORITHM) || !strstr(part->file, survey->files) ||
-            (round >= survey->count && !survey->is_used[part->rules->id] && round % 64 > 3)) {
+            !algorithm_serves(part, composer->program.is_differentiated) ||
+            (round >= survey->count && survey->is_broken[part->id])) {
             continue;
         }
-        Offer offer = {part, 1};
-        composer->menus[0] = (Menu){&offer, 1, part->cost.least, true};
         Error error;
-        SynthSize size = round / survey->count % 2 ? SYNTH_SIZE_LARGE : SYNTH_SIZE_MIXED;
-        bool is_offered = algorithm_serves(part, composer->program.is_differentiated);
-        const Program *program =
-            is_offered ? compose(composer, 0, size, random_seeded(part->id, round), &error) : NULL;
+        const Program *program = draw_kernel(survey, part, round, &error);
         if (program) {
             mark_rules(survey, program);
-        } else if (is_offered && round < survey->count) {
+        } else if (!survey->is_broken[part->id]) {
             print_error("%s (Warp %s%s)\n", error.message, composer->program.target->version,
                         composer->program.is_differentiated ? ", --backward" : "");
+            survey->is_broken[part->id] = true;
             survey->faults++;
         }
     }
@@ -138,15 +187,18 @@ static void draw_round(Survey *survey, uint64_t round) {
 static void every_rule_is_used_and_every_description_is_whole(void **state) {
     Survey survey = {.files = *state, .count = PASSES * target_count()};
     survey.composers = memory_allocate(survey.count, sizeof(Composer));
+    survey.compilers = memory_allocate(survey.count, sizeof(RecordBuilder *));
     for (size_t i = 0; i < survey.count; i++) {
         SynthSettings settings = {.target = target_at(i / PASSES), .backward = i % PASSES};
+        survey.compilers[i] = compiler_for(&settings);
         Error error;
         if (!composer_open(&survey.composers[i], &settings, &error)) {
             fail_msg("%s", error.message);
         }
     }
     survey.is_used = memory_allocate(survey.composers->grammar.rule_count, sizeof(bool));
-    uint64_t rounds = *survey.files ? MOST_ROUNDS / 20 : MOST_ROUNDS;
+    survey.is_broken = memory_allocate(survey.composers->grammar.part_count, sizeof(bool));
+    uint64_t rounds = *survey.files ? MOST_ROUNDS / 4 : MOST_ROUNDS;
     for (uint64_t round = 0; round < rounds && (round % 64 || count_unused(&survey, false));
          round++) {
         draw_round(&survey, round);
@@ -154,10 +206,39 @@ static void every_rule_is_used_and_every_description_is_whole(void **state) {
     survey.faults += count_unused(&survey, true);
     for (size_t i = 0; i < survey.count; i++) {
         composer_close(&survey.composers[i]);
+        record_builder_destroy(survey.compilers[i]);
     }
     free(survey.is_used);
+    free(survey.is_broken);
+    free(survey.compilers);
     free(survey.composers);
     assert_int_equal(survey.faults, 0);
+}
+
+static void the_style_has_no_say_in_the_rules(void **state) {
+    (void)state;
+    Composer *composers = memory_allocate(2, sizeof *composers);
+    Error error;
+    for (size_t i = 0; i < 2; i++) {
+        assert_true(composer_open(&composers[i], &(SynthSettings){.target = target_at(0)}, &error));
+    }
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        Commission one = {seed % category_count(), SYNTH_SIZE_LARGE, seed, .style_seed = 1};
+        Commission other = one;
+        other.style_seed++;
+        if (composers->menus[one.category].count == 0) {
+            continue;
+        }
+        const Program *a = compose(&composers[0], &one, &error);
+        const Program *b = compose(&composers[1], &other, &error);
+        assert_int_equal(a->count.notes, b->count.notes);
+        for (size_t i = 0; i < a->count.notes; i++) {
+            assert_int_equal(a->notes[i].rule->id, b->notes[i].rule->id);
+        }
+    }
+    composer_close(&composers[0]);
+    composer_close(&composers[1]);
+    free(composers);
 }
 
 // With an argument, it looks only at the grammar files whose path contains that.
@@ -165,6 +246,7 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_in_a_grammar_name_their_line),
         cmocka_unit_test(an_elif_knows_the_locals_that_it_assigns),
+        cmocka_unit_test(the_style_has_no_say_in_the_rules),
         cmocka_unit_test_prestate(every_rule_is_used_and_every_description_is_whole,
                                   count > 1 ? words[1] : ""),
     };

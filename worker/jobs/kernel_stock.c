@@ -25,7 +25,7 @@ static bool fill(KernelStock *stock, Synth *synth, Error *error) {
             if (categories[i] != category) {
                 continue;
             }
-            if (!synth_generate(synth, stock->first + i, &stock->kernels[i], error)) {
+            if (!synth_generate(synth, stock->first + i, 0, &stock->kernels[i], error)) {
                 stock->count = 0;
                 return false;
             }

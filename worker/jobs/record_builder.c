@@ -1,6 +1,7 @@
 #include "worker/jobs/record_builder.h"
 
 #include "common/memory.h"
+#include "common/text.h"
 #include "worker/jobs/kernel_stock.h"
 #include "worker/jobs/record_writer.h"
 
@@ -16,9 +17,8 @@ struct RecordBuilder {
 };
 
 static const SynthSize SYNTH_SIZES[] = {
-    [KERNEL_SMALL] = SYNTH_SIZE_SMALL,
-    [KERNEL_MEDIUM] = SYNTH_SIZE_MEDIUM,
-    [KERNEL_LARGE] = SYNTH_SIZE_LARGE,
+    [KERNEL_SMALL] = SYNTH_SIZE_SMALL, [KERNEL_MEDIUM] = SYNTH_SIZE_MEDIUM,
+    [KERNEL_LARGE] = SYNTH_SIZE_LARGE, [KERNEL_HUGE] = SYNTH_SIZE_HUGE,
     [KERNEL_MIXED] = SYNTH_SIZE_MIXED,
 };
 
@@ -106,13 +106,8 @@ static bool compile(RecordBuilder *builder, Str source, BuiltRecord *record, Err
     return false;
 }
 
-bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, BuiltRecord *record,
-                          Error *error) {
-    const SynthKernel *kernel =
-        kernel_stock_take(&builder->stock, builder->synth, index, end, error);
-    if (!kernel) {
-        return false;
-    }
+static bool take_kernel(RecordBuilder *builder, uint64_t index, const SynthKernel *kernel,
+                        BuiltRecord *record, Error *error) {
     builder->labels = (RecordLabels){index,
                                      kernel->name,
                                      synth_category_name(kernel->category),
@@ -123,6 +118,30 @@ bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, 
                                      .needs_launch = kernel->needs_launch};
     record->category = builder->mix_positions[kernel->category];
     return compile(builder, kernel->source, record, error);
+}
+
+bool record_builder_check_adjoint(const RecordBuilder *builder, Error *error) {
+    Diagnostic warnings[COMPILER_MAX_WARNINGS];
+    return !builder->writer.settings.backward ||
+           compiler_check_gradients(builder->writer.compiler, warnings) == 0 ||
+           error_set(error, "at `%.*s`, %s", STR_ARGS(text_trim(warnings->source_line)),
+                     warnings->message);
+}
+
+bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, BuiltRecord *record,
+                          Error *error) {
+    const SynthKernel *first =
+        kernel_stock_take(&builder->stock, builder->synth, index, end, error);
+    if (!first || !take_kernel(builder, index, first, record, error)) {
+        return false;
+    }
+    for (SynthKernel kernel = *first; !record_builder_check_adjoint(builder, error);) {
+        if (!synth_generate(builder->synth, index, kernel.attempt + 1, &kernel, error) ||
+            !take_kernel(builder, index, &kernel, record, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool record_builder_adopt(RecordBuilder *builder, uint64_t index, const HarvestedKernel *kernel,

@@ -21,15 +21,18 @@ RecordBuilder *record_builder_create_for(const Settings *settings, const char *a
                                          Error *error);
 void record_builder_destroy(RecordBuilder *builder);
 
-// A pure function of the settings and the index. It fails only if the compiler refuses the
-// generator's kernel, which is a bug in one of them. Saying that the records up to `end` are likely
-// to follow makes them faster.
+// A pure function of the settings and the index. It passes over kernels whose adjoint is wrong,
+// and fails only through a fault in a grammar or in farm. Saying that the records up to `end` are
+// likely to follow makes them faster.
 bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, BuiltRecord *record,
                           Error *error);
 
 // In place of record_builder_build, where the settings are of a harvest.
 bool record_builder_adopt(RecordBuilder *builder, uint64_t index, const HarvestedKernel *kernel,
                           BuiltRecord *record, Error *error);
+
+// Fails if the record that was last built has an adjoint that is known to be wrong.
+bool record_builder_check_adjoint(const RecordBuilder *builder, Error *error);
 
 // Appends the record that was last built, and returns that line, with its newline.
 Str record_builder_write(RecordBuilder *builder, Buffer *out);
