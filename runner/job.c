@@ -6,10 +6,13 @@
 #include "runner/mishap.h"
 #include "runner/toolchain.h"
 
+#include <glob.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { MOST_READABLE = 128 };
 static const size_t HOST_MEMORY_BYTES = (size_t)4 << 30;
 
 // The job's bytes
@@ -49,6 +52,8 @@ static HostRun describe_run(const Job *job, const Run *run) {
     header.is_launcher = job->convention.is_plain;
     header.last_to_first = run->last_to_first;
     header.forbids_lost_updates = !job->allows_lost_updates;
+    // Where a kernel reads `a.shape`, Warp 1.10.1 zeroes the shape of `adj_a`, and then indexes it.
+    header.checks_each_axis = !job->convention.backward;
     return header;
 }
 
@@ -95,8 +100,23 @@ static bool write_job(const Runner *runner, Arena *arena, const Job *job, int fi
 
 // The host
 
-static bool start_host(Runner *runner, const Job *job, const int files[2], SandboxOutcome *outcome,
-                       Error *error) {
+// The driver may lie in a folder of LD_LIBRARY_PATH, where nothing else becomes readable.
+static void list_driver(Arena *arena, const char **files, size_t room) {
+    for (const char *folder = getenv("LD_LIBRARY_PATH"); folder && *folder;) {
+        int length = (int)strcspn(folder, ":");
+        glob_t found = {0};
+        glob(path_format("%.*s/lib{cuda.,nvidia-}*", length, folder).text, GLOB_BRACE, NULL,
+             &found);
+        for (size_t i = 0; i < found.gl_pathc && room > 0; i++, room--) {
+            *files++ = arena_copy(arena, str_from(found.gl_pathv[i])).data;
+        }
+        globfree(&found);
+        folder += length + (folder[length] == ':');
+    }
+}
+
+static bool start_host(Runner *runner, Arena *arena, const Job *job, const int files[2],
+                       SandboxOutcome *outcome, Error *error) {
     Path product = toolchain_product(runner);
     Path libraries = workshop_variable("LD_LIBRARY_PATH");
     Path devices = workshop_variable("CUDA_VISIBLE_DEVICES");
@@ -105,7 +125,11 @@ static bool start_host(Runner *runner, const Job *job, const int files[2], Sandb
     for (size_t i = 0; i < job->run_count; i++) {
         result_bytes += results_bytes(job->runs[i].inputs);
     }
-    SandboxPolicy policy = {.readable = (const char *[]){runner->host.text, product.text, NULL},
+    const char *readable[MOST_READABLE] = {runner->host.text, product.text};
+    if (job->on_gpu) {
+        list_driver(arena, readable + 2, MOST_READABLE - 3);
+    }
+    SandboxPolicy policy = {.readable = readable,
                             .environment = job->on_gpu ? for_gpu : (const char *[]){NULL},
                             .gpu = job->on_gpu,
                             .memory_bytes = HOST_MEMORY_BYTES,
@@ -145,7 +169,7 @@ static bool run_with_files(Runner *runner, Arena *arena, Job *job, const int fil
         return error_from_errno(error, "cannot hand a kernel its inputs");
     }
     Mishap mishap = {.seconds = runner->settings.seconds};
-    if (!start_host(runner, job, files, &mishap.outcome, error)) {
+    if (!start_host(runner, arena, job, files, &mishap.outcome, error)) {
         return false;
     }
     mishap.report = read_results(arena, job, files[1]);

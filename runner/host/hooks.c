@@ -14,11 +14,13 @@
 
 static struct {
     uint64_t steps_left;
+    bool checks_each_axis;
     char printed[HOST_NAME_BYTES / 2]; // the last line, which may explain a failed assertion
 } self;
 
-void hooks_limit_steps(uint64_t limit) {
-    self.steps_left = limit;
+void hooks_start(const HostRun *run) {
+    self.steps_left = run->step_limit;
+    self.checks_each_axis = run->checks_each_axis;
 }
 
 static void step(void) {
@@ -104,6 +106,9 @@ HOST_EXPORT void __ubsan_handle_divrem_overflow(void) {
 }
 
 HOST_EXPORT void _wp_assert(const char *test, const char *file, unsigned line) {
+    if (!self.checks_each_axis && is_in_header(file) && strstr(test, ".shape[")) {
+        return;
+    }
     char text[HOST_NAME_BYTES];
     if (!is_in_header(file)) {
         snprintf(text, sizeof(text), "%s:%u: the assertion `%s` fails", file, line, test);

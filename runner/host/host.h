@@ -113,7 +113,7 @@ void runtime_run(const Run *run, Entry *launcher);
 
 // hooks.c
 
-void hooks_limit_steps(uint64_t limit);
+void hooks_start(const HostRun *run);
 
 // gpu.c
 

@@ -125,7 +125,7 @@ static void run_on_cpu(const char *path, const HostJob *job, char *rest) {
     for (uint64_t i = 0; i < job->run_count; i++) {
         Run run = take_run(&rest);
         Entry *entry = find_entry(library, run.header->entry);
-        hooks_limit_steps(run.header->step_limit);
+        hooks_start(run.header);
         memory_place(&run, variables);
         (run.header->is_launcher ? runtime_run : launch_kernel)(&run, entry);
         report_check_assertions();

@@ -37,6 +37,7 @@ typedef struct {
     bool is_launcher; // the entry is host code, which chooses its own grids
     bool last_to_first;
     bool forbids_lost_updates;
+    bool checks_each_axis; // an index must fit its own axis, and not only the array
 } HostRun;
 
 // A place among the parameters that must hold an array's address.

@@ -230,10 +230,10 @@ def test_an_included_file_is_not_quoted(verdicts):
 @pytest.mark.parametrize(
     ("version", "task", "change"),
     [
-        ("1.10.1", "python-to-cpu", ("wp::sub(", "wp::add(")),
         ("1.20.1", "python-to-cpu", ("wp::sub(", "wp::add(")),
         ("1.20.1", "cpu-to-cuda", ("wp::sub(", "wp::add(")),
-        ("1.20.1", "forward-to-backward", ("adj_pull_0(", "if (false) adj_pull_0(")),
+        ("1.10.1", "forward-to-backward", ("wp::adj_sub(", "wp::adj_add(")),
+        ("1.20.1", "forward-to-backward", ("wp::adj_sub(", "wp::adj_add(")),
     ],
 )
 def test_each_task_takes_other_hashes_and_sees_a_change(

@@ -38,7 +38,8 @@ def pull(spring: Spring, place: wp.vec3):
 @wp.kernel
 def forces(places: wp.array(dtype=wp.vec3), spring: Spring, out: wp.array(dtype=wp.vec3)):
     i = wp.tid()
-    out[i] = pull(spring, places[i])
+    if i < places.shape[0]:
+        out[i] = pull(spring, places[i])
 
 
 @wp.kernel
