@@ -232,8 +232,8 @@ def test_an_included_file_is_not_quoted(verdicts):
     [
         ("1.20.1", "python-to-cpu", ("wp::sub(", "wp::add(")),
         ("1.20.1", "cpu-to-cuda", ("wp::sub(", "wp::add(")),
-        ("1.10.1", "forward-to-backward", ("wp::adj_sub(", "wp::adj_add(")),
-        ("1.20.1", "forward-to-backward", ("wp::adj_sub(", "wp::adj_add(")),
+        ("1.10.1", "forward-to-backward", ("wp::adj_address(", "if (0) wp::adj_address(")),
+        ("1.20.1", "forward-to-backward", ("wp::adj_address(", "if (0) wp::adj_address(")),
     ],
 )
 def test_each_task_takes_other_hashes_and_sees_a_change(
