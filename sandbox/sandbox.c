@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <linux/seccomp.h>
-#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -126,11 +125,10 @@ static SandboxEnd watch(const SandboxProcess *process, const SandboxCommand *com
     }
 }
 
-// A compiler's driver merely fails when its child runs out of time. The kernel's two counts of CPU
-// time differ a little.
+// A compiler's driver merely fails when its child runs out of time.
 static bool ran_out_of_time(SandboxOutcome outcome, double used, double allowed) {
     return (outcome.end == SANDBOX_SIGNALLED && outcome.code == SIGXCPU) ||
-           (outcome.code != 0 && allowed > 0 && used >= 0.9 * ceil(allowed));
+           (outcome.code != 0 && allowed > 0 && used >= allowed);
 }
 
 bool sandbox_run(const SandboxPolicy *policy, const SandboxCommand *command, Buffer *output,

@@ -23,6 +23,10 @@
 enum { CHILD_STACK_BYTES = 64 << 10, MAX_OPEN_FILES = 256 };
 enum { MAX_PLACED = SANDBOX_FIRST_DESCRIPTOR + SANDBOX_MAX_DESCRIPTORS + 1 };
 
+// The kernel holds a process to its limit by counting ticks, which on a busy machine overstates its
+// time by a fifth.
+static const double CPU_MARGIN = 1.5;
+
 // Until it becomes the program the child shares farm's memory, which is far quicker than copying
 // it. So it allocates nothing, and reports a failure here.
 typedef struct {
@@ -83,7 +87,7 @@ static bool set_limits(Child *child) {
     const SandboxPolicy *policy = child->policy;
     // Unlike 0, a core limit of 1 also holds where cores are piped to a program.
     if (!lower_limit(RLIMIT_CORE, 1, 0) ||
-        !lower_limit(RLIMIT_CPU, (rlim_t)ceil(child->command->seconds), 1)) {
+        !lower_limit(RLIMIT_CPU, (rlim_t)ceil(CPU_MARGIN * child->command->seconds), 1)) {
         return false;
     }
     return !child->confinement ||
