@@ -304,10 +304,14 @@ static void check_step(Check *check, const Step *step) {
 size_t adjoint_check(const Program *program, Diagnostic *warnings, size_t capacity) {
     Check check = {program, ARENA_ARRAY(program->arena, const Visit *, PLACE_SLOTS), warnings,
                    capacity, 0};
+    // The kernels share an allowance, since each would otherwise go through the same functions.
+    enum { ALLOWANCE = 1 << 19 };
+    size_t steps = 0;
     for (size_t i = 0; i < program->kernels.count; i++) {
         const Instance *kernel = program->kernels.items[i];
         if (kernel->has_adjoint) {
-            Trace trace = trace_kernel(program, kernel);
+            Trace trace = trace_kernel(program, kernel, steps < ALLOWANCE ? (ALLOWANCE - steps) / 2 : 0);
+            steps += trace.count;
             flow_analyse(&trace);
             for (const Step *step = trace.first; step; step = step->next) {
                 check_step(&check, step);

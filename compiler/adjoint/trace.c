@@ -230,7 +230,7 @@ static void trace_function(Activation *caller, const Instance *instance, Variabl
 static bool is_expanded(const Activation *frame, const Callee *callee) {
     return callee->function && callee->flags == CALL_NO_NAMESPACE &&
            callee->function->function->kind == FUNCTION_PLAIN &&
-           frame->trace->count < TRACE_MAX_STEPS;
+           frame->trace->count < frame->trace->allowance;
 }
 
 static StepKind kind_of_call(const Call *call) {
@@ -372,8 +372,8 @@ static void trace_block(Activation *frame, const Block *block) {
     }
 }
 
-Trace trace_kernel(const Program *program, const Instance *kernel) {
-    Trace trace = {0};
+Trace trace_kernel(const Program *program, const Instance *kernel, size_t allowance) {
+    Trace trace = {.allowance = allowance};
     Activation frame = {
         .program = program, .trace = &trace, .instance = kernel, .body = kernel->body};
     open_region(&frame, REGION_FUNCTION, NULL);

@@ -4,9 +4,6 @@
 
 #include "compiler/ir.h"
 
-// Past this many steps, a call stays one step.
-enum { TRACE_MAX_STEPS = 1 << 18 };
-
 typedef struct Step Step;
 typedef struct Region Region;
 
@@ -74,9 +71,10 @@ typedef struct {
     Step *first;
     Step *last;
     size_t count;
+    size_t allowance; // past this many steps, a call stays one step
 } Trace;
 
-Trace trace_kernel(const Program *program, const Instance *kernel);
+Trace trace_kernel(const Program *program, const Instance *kernel, size_t allowance);
 
 // Whether `inner` is `outer` or lies within it.
 bool region_is_within(const Region *inner, const Region *outer);

@@ -33,6 +33,11 @@ static const Object *register_function(Frame *frame, const Invocation *call, con
     Program *program = frame->program;
     const Object *earlier = environment_own(frame->names, closure->name);
     Overloads *old = object_is(earlier, OBJECT_FUNCTION) ? earlier->function : NULL;
+    if (old && old->count == PROGRAM_MAX_OVERLOADS) {
+        flaw_note(&old->flaw, flaw_unsupported(program, function->node,
+                                               "more than %d overloads of one name", PROGRAM_MAX_OVERLOADS));
+        return earlier;
+    }
     Overloads *overloads = copy_overloads(program, old, function->key);
     size_t position = position_among(overloads, function);
     overloads->functions[position] = function;

@@ -201,6 +201,9 @@ Function *definition_function(Program *program, const Closure *closure, Function
     function->home = closure->home;
     function->key = key;
     function->declared.function = function;
+    // A factory may define one long function many times. That is no reason to doubt its loops.
+    program->host.steps += function_node_count(function);
+    program->host.patience += program->host.patience ? function_node_count(function) : 0;
     if (closure->outer->outer) {
         NameMap locals = {0};
         find_locals(program, node, &locals);
@@ -262,10 +265,12 @@ Instance *definition_specialise(Program *program, Function *function, const Type
         signature.parameters[i].pattern.type = types[i];
     }
     Instance **end = &function->instances;
-    for (; *end; end = &(*end)->next) {
-        program->host.steps++;
+    for (size_t count = 1; *end; end = &(*end)->next, count++) {
         if (signatures_equal(&(*end)->signature, &signature)) {
             return *end;
+        }
+        if (count == PROGRAM_MAX_OVERLOADS) {
+            refuse_unsupported(program, function->node, "more than %d lists of argument types for one definition", PROGRAM_MAX_OVERLOADS);
         }
     }
     Instance *instance = *end = ARENA_NEW(program->arena, Instance);

@@ -14,6 +14,8 @@
 #define OPENSSL_API_COMPAT 0x10100000L
 #include <openssl/sha.h>
 
+enum { MOST_MIB_HASHED = 32 };
+
 typedef struct {
     Str signature;
     Function *function;
@@ -175,6 +177,9 @@ static void append_signature(Program *program, const Instance *instance) {
 static Digest digest_body(Program *program, Instance *instance, unsigned depth) {
     const Function *function = instance->function;
     refuse_if_flawed(program, function->flaw);
+    if (program->bytes_hashed > (size_t)MOST_MIB_HASHED << 20) {
+        refuse_unsupported(program, function->node, "more than %d MiB of source and constants to hash", MOST_MIB_HASHED);
+    }
     excerpt_check(program, function->node);
     const StaticValue *late = instance->body ? instance->body->statics.first : NULL;
     program->met_late_static |= instance->has_late_statics;
@@ -194,6 +199,7 @@ static Digest digest_body(Program *program, Instance *instance, unsigned depth) 
     append_statics(program, late);
     append_references(program, references, OBJECT_TYPE);
     append_references(program, references, OBJECT_FUNCTION);
+    program->bytes_hashed += program->scratch->length;
     return hash(program->scratch);
 }
 

@@ -12,6 +12,7 @@ enum {
     PROGRAM_MAX_FILES = 1 << 15, // with the pieces of f-strings, and annotations in quotes
     PROGRAM_MAX_STRUCTS = 1 << 14,
     PROGRAM_MAX_TUPLE_TYPES = 4096,
+    PROGRAM_MAX_OVERLOADS = 1024, // of one name, or instances of one generic definition
     PROGRAM_MAX_PARAMETERS = 512, // or fields
     PROGRAM_MAX_LENGTH = 240,     // of a vector, or of a side of a matrix
     PROGRAM_MAX_CALL_DEPTH = 100, // or depth of structs in structs
@@ -91,6 +92,7 @@ struct Program {
     Instances built_early; // by Warp, while the files were being imported
 
     unsigned hashing; // counts the times that kernels have been hashed
+    size_t bytes_hashed;
     bool met_late_static;
     size_t effort;  // spent on lowering so far
     unsigned depth; // to which lowering has descended, through calls too

@@ -74,7 +74,7 @@ static void note_if_constant(Search *search, const Node *node, const Object *obj
 
 static void note_callable(Search *search, const Object *object) {
     Program *program = search->program;
-    Str tag = object->kind == OBJECT_FUNCTION    ? object->function->key
+    Str tag = object->kind == OBJECT_FUNCTION    ? object->function->functions[0]->symbol
               : object->kind == OBJECT_BUILTIN   ? object->builtin->name
               : object->type.kind == TYPE_STRUCT ? program_struct(program, object->type)->symbol
                                                  : STR("type");

@@ -23,6 +23,11 @@ def chain(first, link, count):
 FUNCTION = "@wp.func\ndef f{n}(x: float):\n    return f{previous}(x)\n"
 LEAF = "@wp.func\ndef f0(x: float):\n    return x\n"
 STRUCT = "@wp.struct\nclass S{n}:\n    a: S{previous}\n    b: S{previous}\n"
+OVERLOAD = "@wp.func\ndef f(v: wp.types.matrix(({n} // 99 + 1, {n} % 99 + 1), float)):\n    pass\n"
+GENERIC = "from typing import Any\n@wp.func\ndef f(v: Any):\n    pass\n"
+INSTANCE = "f(S{n}())\n"
+FLAT_STRUCT = "@wp.struct\nclass S{n}:\n    a: int\n"
+FACTORY = "def make():\n    @wp.func\n    def f(x: float):\n" + "        x += 1.0\n" * 5000
 LOCALS = chain("", "v{n} = x\n", 20000)
 
 BEYOND = {
@@ -40,6 +45,12 @@ BEYOND = {
     "calls": (lambda: kernel("f199(x)", chain("f0 = wp.sin\n", FUNCTION, 200)), "more than 100"),
     "structs": (lambda: kernel("S199()", chain("S0 = int\n", STRUCT, 200)), "more than 100"),
     "integer": (lambda: kernel("y = " + "9" * 30), "64 bits"),
+    "overloads": (lambda: kernel("f(x)", chain("", OVERLOAD, 1100)), "more than 1024 overloads"),
+    "instances": (
+        lambda: kernel(chain("", INSTANCE, 1100), chain(GENERIC, FLAT_STRUCT, 1100)),
+        "more than 1024 lists",
+    ),
+    "factory": (lambda: kernel("pass", FACTORY + "make()\n" * 5000), "steps to follow"),
 }
 
 WITHIN = {
@@ -49,6 +60,9 @@ WITHIN = {
     "branches": lambda: kernel(LOCALS + "if ok: x = 1.0\n" * 20000),
     "calls": lambda: kernel("f99(x)", chain(LEAF, FUNCTION, 100)),
     "definitions": lambda: kernel("pass", chain("", FUNCTION, 5000)),
+    "constants": lambda: kernel(chain("", "x += C{n}\n", 5000), chain("", "C{n} = {n}.0\n", 5000)),
+    "matrix": lambda: kernel("y = M[1, 2]", "M = wp.types.matrix((240, 240), float)(1.0)"),
+    "instances": lambda: kernel(chain("", INSTANCE, 1025), chain(GENERIC, FLAT_STRUCT, 1025)),
     "structs": lambda: kernel("s = S89()", chain("S0 = int\n", STRUCT, 90)),
 }
 

@@ -201,9 +201,9 @@ def test_accepted(farm, warp, tmp_path, name):
 @pytest.mark.parametrize("name", UNSUPPORTED)
 def test_unsupported(farm, warp, tmp_path, name):
     text, cause = UNSUPPORTED[name]
-    refusal = compile_file(farm, written(tmp_path, text), warp.version)
-    assert refusal.kind == "not supported"
-    assert cause in refusal.message
+    path = written(tmp_path, text)
+    assert verdict(farm, warp, path) == "not supported"
+    assert cause in compile_file(farm, path, warp.version).message
 
 
 @pytest.mark.parametrize("name", BROKEN)

@@ -34,7 +34,7 @@ def test_the_older_target_refuses_what_only_the_newer_has(farm, tmp_path):
 @pytest.mark.parametrize("body", cases("rejected"))
 def test_rejected(farm, warp, tmp_path, body):
     found = verdict(farm, warp, written(tmp_path, body))
-    assert found == "error" or (warp.version, found) == (OLDER, "not supported")
+    assert found == "error" or (warp.version, found) == (OLDER, "refused by both")
 
 
 @pytest.mark.parametrize("device", ["cuda", "cpu"])
@@ -59,4 +59,4 @@ def test_untile_names_the_flag_that_it_needs(farm, tmp_path):
 
 def test_a_name_that_farm_does_not_know_may_be_warps(farm, warp, tmp_path):
     for body in ["y = wp.nonesuch(x)", "y = wp.nonesuch", "y = wp.sin(wp.nonesuch)"]:
-        assert verdict(farm, warp, written(tmp_path, body)) == "not supported", body
+        assert verdict(farm, warp, written(tmp_path, body)) == "refused by both", body

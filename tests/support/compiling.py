@@ -35,7 +35,11 @@ def compile_file(farm, path, version, device="cuda", backward=True):
 
 
 def verdict(farm, warp, path, device="cuda", backward=True):
-    """Requires that farm agrees with Warp, and says how: identical, error or not supported."""
+    """Requires that farm agrees with Warp, and says how.
+
+    That is "identical", "error", "not supported" (Warp accepts the file) or "refused by both"
+    (farm says that it is not supported, and Warp that it is wrong).
+    """
     ours = compile_file(farm, path, warp.version, device, backward)
     return _judge(ours, warp, path, device, backward)
 
@@ -48,13 +52,14 @@ def shared_error(farm, warp, path):
 
 
 def _judge(ours, warp, path, device, backward):
-    if isinstance(ours, Refusal) and ours.kind == "not supported":
-        return ours.kind
+    is_unsupported = isinstance(ours, Refusal) and ours.kind == "not supported"
     try:
         theirs = warp.module_text(path, device, backward)
     except Rejected as error:
         assert isinstance(ours, Refusal), f"{path}: only Warp {warp.version} rejects it: {error}"
-        return ours.kind
+        return "refused by both" if is_unsupported else "error"
+    if is_unsupported:
+        return "not supported"
     assert not isinstance(ours, Refusal), f"{path}: Warp {warp.version} accepts it, but {ours}"
     if ours != theirs:
         lines = difflib.unified_diff(theirs.split("\n"), ours.split("\n"), "Warp", "farm", n=1)
