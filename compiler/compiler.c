@@ -7,6 +7,7 @@
 #include "compiler/host/import.h"
 #include "compiler/lower/build.h"
 #include "compiler/lower/overload.h"
+#include "compiler/module/roster.h"
 #include "language/installation.h"
 
 #include <stdio.h>
@@ -153,6 +154,10 @@ size_t compiler_kernel_count(const Compiler *compiler) {
 
 const Program *compiler_program(const Compiler *compiler) {
     return &compiler->program;
+}
+
+size_t compiler_kernels_left_out(const Compiler *compiler) {
+    return roster_left_out(compiler_program(compiler));
 }
 
 bool compiler_has_adjoint(const Compiler *compiler) {

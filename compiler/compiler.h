@@ -62,6 +62,9 @@ uint64_t compiler_shape(Compiler *compiler, ShapeVersion version);
 
 size_t compiler_kernel_count(const Compiler *compiler);
 
+// How many more the file defines, in other modules than the one that was built.
+size_t compiler_kernels_left_out(const Compiler *compiler);
+
 // Whether the first kernel has a backward kernel.
 bool compiler_has_adjoint(const Compiler *compiler);
 

@@ -310,7 +310,8 @@ size_t adjoint_check(const Program *program, Diagnostic *warnings, size_t capaci
     for (size_t i = 0; i < program->kernels.count; i++) {
         const Instance *kernel = program->kernels.items[i];
         if (kernel->has_adjoint) {
-            Trace trace = trace_kernel(program, kernel, steps < ALLOWANCE ? (ALLOWANCE - steps) / 2 : 0);
+            Trace trace =
+                trace_kernel(program, kernel, steps < ALLOWANCE ? (ALLOWANCE - steps) / 2 : 0);
             steps += trace.count;
             flow_analyse(&trace);
             for (const Step *step = trace.first; step; step = step->next) {

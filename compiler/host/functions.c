@@ -34,8 +34,9 @@ static const Object *register_function(Frame *frame, const Invocation *call, con
     const Object *earlier = environment_own(frame->names, closure->name);
     Overloads *old = object_is(earlier, OBJECT_FUNCTION) ? earlier->function : NULL;
     if (old && old->count == PROGRAM_MAX_OVERLOADS) {
-        flaw_note(&old->flaw, flaw_unsupported(program, function->node,
-                                               "more than %d overloads of one name", PROGRAM_MAX_OVERLOADS));
+        flaw_note(&old->flaw,
+                  flaw_unsupported(program, function->node, "more than %d overloads of one name",
+                                   PROGRAM_MAX_OVERLOADS));
         return earlier;
     }
     Overloads *overloads = copy_overloads(program, old, function->key);

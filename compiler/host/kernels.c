@@ -220,7 +220,10 @@ static void register_kernel(Frame *frame, const Node *where, Function *kernel) {
     } else if (unit->is_unique) {
         hash_early(program, kernel);
     }
-    program->last_kernel = kernel->home->is_main ? kernel : program->last_kernel;
+    if (kernel->home->is_main) {
+        program->last_kernel = kernel;
+        program->own_kernel_count++;
+    }
 }
 
 const Object *decorator_kernel(Frame *frame, const Invocation *call) {

@@ -270,7 +270,9 @@ Instance *definition_specialise(Program *program, Function *function, const Type
             return *end;
         }
         if (count == PROGRAM_MAX_OVERLOADS) {
-            refuse_unsupported(program, function->node, "more than %d lists of argument types for one definition", PROGRAM_MAX_OVERLOADS);
+            refuse_unsupported(program, function->node,
+                               "more than %d lists of argument types for one definition",
+                               PROGRAM_MAX_OVERLOADS);
         }
     }
     Instance *instance = *end = ARENA_NEW(program->arena, Instance);

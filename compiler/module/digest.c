@@ -178,7 +178,8 @@ static Digest digest_body(Program *program, Instance *instance, unsigned depth) 
     const Function *function = instance->function;
     refuse_if_flawed(program, function->flaw);
     if (program->bytes_hashed > (size_t)MOST_MIB_HASHED << 20) {
-        refuse_unsupported(program, function->node, "more than %d MiB of source and constants to hash", MOST_MIB_HASHED);
+        refuse_unsupported(program, function->node,
+                           "more than %d MiB of source and constants to hash", MOST_MIB_HASHED);
     }
     excerpt_check(program, function->node);
     const StaticValue *late = instance->body ? instance->body->statics.first : NULL;

@@ -84,12 +84,13 @@ struct Program {
     Layouts layouts;
     Module *main;
     Host host;
-    Environment config;    // what has been assigned to wp.config
-    bool backward;         // unless that says otherwise
-    NameMap units;         // Unit, by name
-    NameMap keys;          // Key, for each name of a function or struct
-    Function *last_kernel; // that the main file's own code has defined
-    Instances built_early; // by Warp, while the files were being imported
+    Environment config;      // what has been assigned to wp.config
+    bool backward;           // unless that says otherwise
+    NameMap units;           // Unit, by name
+    NameMap keys;            // Key, for each name of a function or struct
+    Function *last_kernel;   // that the main file's own code has defined
+    size_t own_kernel_count; // of the main file, in any module
+    Instances built_early;   // by Warp, while the files were being imported
 
     unsigned hashing; // counts the times that kernels have been hashed
     size_t bytes_hashed;

@@ -59,6 +59,14 @@ static void check_held(Program *program, Function *kernels) {
     }
 }
 
+size_t roster_left_out(const Program *program) {
+    size_t count = program->own_kernel_count;
+    for (const Function *kernel = program->unit->kernels; kernel; kernel = kernel->next_kernel) {
+        count -= kernel->home->is_main;
+    }
+    return count;
+}
+
 void roster_choose(Program *program) {
     const Unit *unit = unit_named(program, program->main->name);
     refuse_if_flawed(program, unit->flaw);

@@ -6,3 +6,6 @@
 
 // Sets the program's `unit`, and its `kernels` in the order of their definition.
 void roster_choose(Program *program);
+
+// How many of the main file's kernels are in other modules than the chosen one.
+size_t roster_left_out(const Program *program);

@@ -70,6 +70,18 @@ static void warn_of_gradients(const Compiler *compiler, SourceFile file, const c
     }
 }
 
+static void warn_of_missing_kernels(const Compiler *compiler, const char *shown_path) {
+    if (compiler_kernel_count(compiler) == 0) {
+        console_say("farm: warning: %s has no @wp.kernel that importing it defines", shown_path);
+    }
+    size_t left_out = compiler_kernels_left_out(compiler);
+    if (left_out > 0) {
+        console_say(
+            "farm: warning: this is one Warp module of %s, and others hold %zu of its kernels",
+            shown_path, left_out);
+    }
+}
+
 static int compile(SourceFile file, const char *shown_path, const CompileOptions *options) {
     const Target *target = target_find(options->warp_version);
     target = target ? target : target_at(0);
@@ -90,10 +102,7 @@ static int compile(SourceFile file, const char *shown_path, const CompileOptions
     Diagnostic diagnostic;
     int status = STATUS_FAILED;
     if (compiler_build(compiler, file, options->backward, &diagnostic)) {
-        if (compiler_kernel_count(compiler) == 0) {
-            console_say("farm: warning: %s has no @wp.kernel that importing it defines",
-                        shown_path);
-        }
+        warn_of_missing_kernels(compiler, shown_path);
         warn_of_gradients(compiler, file, shown_path);
         Buffer code = {0};
         compiler_emit_module(compiler, options->device, &code);

@@ -174,3 +174,10 @@ def test_a_wrong_definition_is_named(farm, tmp_path, definition, cause):
     result = farm("compile", written(tmp_path, KERNEL.format(1.0)), "-D", definition, status=None)
     assert result.returncode in (1, 2)
     assert cause in result.stderr
+
+
+def test_kernels_of_other_modules_are_counted(farm, tmp_path):
+    kernel = KERNEL.format("1.0")
+    unique = kernel.replace("@wp.kernel", '@wp.kernel(module="unique")')
+    assert farm("compile", written(tmp_path, kernel)).stderr == ""
+    assert "others hold 1 of" in farm("compile", written(tmp_path, kernel + unique)).stderr
