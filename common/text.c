@@ -1,5 +1,7 @@
 #include "common/text.h"
 
+#include <iconv.h>
+
 #include <ctype.h>
 
 static bool is_space(char byte) {
@@ -120,4 +122,22 @@ void text_append_printable_lines(Buffer *out, Str text) {
         text_append_printable(out, line);
         buffer_append(out, str_between(line.data + line.length, text.data));
     }
+}
+
+bool text_append_as_utf8(Str bytes, Buffer *out) {
+    if (!str_has(bytes, '\0')) {
+        buffer_append(out, bytes);
+        return true;
+    }
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) {
+        return false;
+    }
+    char *source = (char *)bytes.data;
+    size_t room = 2 * bytes.length;
+    char *end = buffer_reserve(out, room);
+    bool ok = iconv(converter, &source, &bytes.length, &end, &room) != (size_t)-1;
+    out->length = (size_t)(end - out->data);
+    iconv_close(converter);
+    return ok;
 }

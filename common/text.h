@@ -39,6 +39,10 @@ size_t text_count_nonblank_lines(Str text);
 // At most `bytes` of the text, cut between characters.
 Str text_prefix(Str text, size_t bytes);
 
+// Text with a zero byte is taken for UTF-16, whose byte order iconv takes from the mark. False if
+// it is not that.
+bool text_append_as_utf8(Str bytes, Buffer *out);
+
 // Appends text from a file so that it is safe on a terminal and in JSON: control characters and
 // bytes that are not UTF-8 become '?'.
 void text_append_printable(Buffer *out, Str text);

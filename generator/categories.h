@@ -1,7 +1,8 @@
-// The categories of kernels, and the library of grammar texts that defines them.
+// The categories of kernels, and the grammar texts that define them: the library's and a user's.
 #pragma once
 
 #include "generator/grammar/grammar.h"
+#include "generator/synth.h"
 
 typedef enum {
     CATEGORY_HELPERS = 1,                                   // every kernel calls a helper function
@@ -10,15 +11,17 @@ typedef enum {
     CATEGORY_BORROWS = CATEGORY_HELPERS | CATEGORY_STRUCTS, // any algorithm may serve
 } CategoryFlag;
 
-// Its kernels come from the algorithms that name it.
-typedef struct {
-    const char *name;
-    const char *summary;
-    unsigned flags;
-} Category;
+// The catalog of the built-in categories.
+void categories_list(SynthCatalog *catalog);
 
-size_t category_count(void);
-const Category *category_at(size_t index);
-
-// Reads and links every text of generator/library/, which are built into the program.
+// Reads every text of generator/library/, which are built into the program.
 bool categories_read_library(Grammar *grammar, Error *error);
+
+// After the last text: links the grammar, and adds the categories that it declares.
+bool categories_complete(Grammar *grammar, SynthCatalog *catalog, Error *error);
+
+// All of the above, with the files of `folder` unless that is empty.
+bool categories_read(Grammar *grammar, const char *folder, SynthCatalog *catalog, Error *error);
+
+// Whether the algorithm is `in` the category.
+bool category_has(const SynthCategory *category, const Part *algorithm);

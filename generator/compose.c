@@ -6,7 +6,6 @@ enum {
     WIDE_PERCENT = 4,
     LEAST_SPARE = 3,
     ATTEMPTS_PER_ALGORITHM = 6,
-    MOST_ATTEMPTS = 1200,
     LEAST_HUGE = 60, // statements
     MOST_STATEMENTS = 300,
 };
@@ -27,20 +26,24 @@ static const struct {
 };
 
 bool composer_open(Composer *composer, const SynthSettings *settings, Error *error) {
+    return categories_read(&composer->grammar, settings->grammar ? settings->grammar : "",
+                           &composer->catalog, error) &&
+           composer_start(composer, settings, error);
+}
+
+bool composer_start(Composer *composer, const SynthSettings *settings, Error *error) {
     Grammar *grammar = &composer->grammar;
     composer->program.target = settings->target;
     composer->program.is_differentiated = settings->backward;
     composer->program.builtins = builtins_create(settings->target);
-    if (!categories_read_library(grammar, error) || !menu_check_grammar(grammar, error)) {
-        return false;
-    }
     const char *name = settings->algorithm;
     const Part *only = name ? grammar_find_algorithm(grammar, str_from(name)) : NULL;
     if (name && !only) {
         return error_set(error, "there is no algorithm '%s'", name);
     }
-    for (size_t i = 0; i < category_count(); i++) {
-        composer->menus[i] = menu_of_category(grammar, category_at(i), only, settings->backward);
+    for (size_t i = 0; i < composer->catalog.count; i++) {
+        composer->menus[i] =
+            menu_of_category(grammar, &composer->catalog.items[i], only, settings->backward);
     }
     composer->expander = expander_create(grammar, &composer->program);
     return true;
@@ -50,7 +53,9 @@ void composer_close(Composer *composer) {
     if (composer->expander) {
         expander_destroy(composer->expander);
     }
-    builtins_destroy(composer->program.builtins);
+    if (composer->program.builtins) {
+        builtins_destroy(composer->program.builtins);
+    }
     grammar_free(&composer->grammar);
     arena_free(&composer->program.arena);
 }
@@ -99,7 +104,7 @@ static bool gather_structs(Program *program, unsigned flags) {
 static bool attempt(Composer *composer, const Commission *commission, SynthSize size) {
     Program *program = &composer->program;
     const Menu *menu = &composer->menus[commission->category];
-    unsigned flags = category_at(commission->category)->flags;
+    unsigned flags = composer->catalog.items[commission->category].flags;
     Random choice =
         random_seeded(commission->seed, ~(uint64_t)(commission->attempt / ATTEMPTS_PER_ALGORITHM));
     int budget = menu->least_cost + random_between(&choice, SIZES[size].least, SIZES[size].most);
@@ -138,7 +143,7 @@ const Program *compose(Composer *composer, Commission *commission, Error *error)
     Random random = random_seeded(commission->seed, 0);
     bool is_mixed = commission->size == SYNTH_SIZE_MIXED;
     SynthSize size = is_mixed ? draw_size(&random) : commission->size;
-    for (; commission->attempt < MOST_ATTEMPTS; commission->attempt++) {
+    for (; commission->attempt < COMPOSE_MOST_ATTEMPTS; commission->attempt++) {
         bool insists = size == SYNTH_SIZE_HUGE &&
                        commission->attempt < (is_mixed ? HUGE_PATIENCE_IN_MIX : HUGE_PATIENCE);
         bool settles = size == SYNTH_SIZE_HUGE && !insists;
@@ -150,4 +155,12 @@ const Program *compose(Composer *composer, Commission *commission, Error *error)
     }
     explain_failure(composer, error);
     return NULL;
+}
+
+const Program *compose_only(Composer *composer, const Part *algorithm, Commission *commission,
+                            Error *error) {
+    composer->only = (Offer){algorithm, 1};
+    composer->menus[0] = (Menu){&composer->only, 1, .least_cost = algorithm->cost.least};
+    commission->category = 0;
+    return compose(composer, commission, error);
 }

@@ -8,14 +8,20 @@
 
 typedef struct {
     Grammar grammar;
+    SynthCatalog catalog;
     Menu menus[SYNTH_MAX_CATEGORIES];
+    Offer only;
     Expander *expander;
     Program program;
 } Composer;
 
 // Reads the library into a zeroed Composer, which must be closed even if this fails.
 bool composer_open(Composer *composer, const SynthSettings *settings, Error *error);
+// The second half of that, once the grammar and the catalog are complete.
+bool composer_start(Composer *composer, const SynthSettings *settings, Error *error);
 void composer_close(Composer *composer);
+
+enum { COMPOSE_MOST_ATTEMPTS = 1200 };
 
 // Which kernel is wanted. Attempts are numbered, and several in a row share their algorithm.
 typedef struct {
@@ -29,3 +35,7 @@ typedef struct {
 // Makes attempts until one succeeds, and leaves its number in the commission. The program is valid
 // until the next call. NULL if the category's rules always fail.
 const Program *compose(Composer *composer, Commission *commission, Error *error);
+
+// Draws one algorithm as the only one of the first category, which from then on has no other.
+const Program *compose_only(Composer *composer, const Part *algorithm, Commission *commission,
+                            Error *error);

@@ -6,31 +6,6 @@ enum { OWN_PREFERENCE = 6, BEST_FIT = 64 };
 // Operations with which an algorithm may well come to sixty statements.
 enum { LARGE_COST = 170 };
 
-static bool names_category(const Part *algorithm, const char *category) {
-    const NameGroup *names = algorithm->categories.groups;
-    for (size_t i = 0; i < names->count; i++) {
-        if (str_is(names->words[i], category)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool menu_check_grammar(const Grammar *grammar, Error *error) {
-    for (const Part *part = grammar->parts; part; part = part->next) {
-        size_t known = 0;
-        for (size_t i = 0; part->flags & PART_ALGORITHM && i < category_count(); i++) {
-            known += names_category(part, category_at(i)->name);
-        }
-        if (part->flags & PART_ALGORITHM &&
-            (part->categories.count > 1 || known < part->categories.groups->count)) {
-            return error_set(error, "%s:%d: %.*s needs known categories, with spaces between them",
-                             part->file, part->line, STR_ARGS(part->name));
-        }
-    }
-    return true;
-}
-
 bool algorithm_serves(const Part *algorithm, bool is_differentiated) {
     Condition pass = is_differentiated ? WHEN_BACKWARD : WHEN_FORWARD;
     for (size_t i = 0; i < algorithm->rule_count; i++) {
@@ -45,14 +20,14 @@ static int most_of(const Part *algorithm) {
     return algorithm->cost.least + algorithm->cost.appetite;
 }
 
-static uint32_t weight_in(const Category *category, const Part *algorithm) {
-    if (names_category(algorithm, category->name)) {
+static uint32_t weight_in(const SynthCategory *category, const Part *algorithm) {
+    if (category_has(category, algorithm)) {
         return algorithm->weight * OWN_PREFERENCE;
     }
     return category->flags & CATEGORY_BORROWS ? algorithm->weight : 0;
 }
 
-Menu menu_of_category(Grammar *grammar, const Category *category, const Part *only,
+Menu menu_of_category(Grammar *grammar, const SynthCategory *category, const Part *only,
                       bool is_differentiated) {
     size_t most = 0;
     for (const Part *part = grammar->parts; part; part = part->next) {
@@ -68,7 +43,7 @@ Menu menu_of_category(Grammar *grammar, const Category *category, const Part *on
         if (weight > 0) {
             total += weight;
             menu.most_cost = most_of(part) > menu.most_cost ? most_of(part) : menu.most_cost;
-            menu.has_own |= names_category(part, category->name);
+            menu.has_own |= category_has(category, part);
             offers[menu.count++] = (Offer){part, total};
             menu.least_cost =
                 part->cost.least < menu.least_cost ? part->cost.least : menu.least_cost;

@@ -17,14 +17,11 @@ typedef struct {
     bool has_own; // not all are borrowed
 } Menu;
 
-// Fails if an algorithm names a category that there is not.
-bool menu_check_grammar(const Grammar *grammar, Error *error);
-
 // Whether it has a rule for a run with, or without, adjoints.
 bool algorithm_serves(const Part *algorithm, bool is_differentiated);
 
 // With `only`, a menu has that algorithm or none.
-Menu menu_of_category(Grammar *grammar, const Category *category, const Part *only,
+Menu menu_of_category(Grammar *grammar, const SynthCategory *category, const Part *only,
                       bool is_differentiated);
 // One of those that can grow the longest.
 const Part *menu_choose_large(const Menu *menu, Random *random);

@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+enum { TRIAL_ATTEMPTS = 200 };
+
 struct Synth {
     SynthSettings settings;
     Composer composer;
@@ -22,29 +24,51 @@ struct Synth {
     ExtentMap extents;
 };
 
-size_t synth_category_count(void) {
-    return category_count();
+// In a run, another algorithm would silently take the place of one that always fails.
+static bool try_users_algorithms(Composer *composer, Error *error) {
+    const Grammar *grammar = &composer->grammar;
+    for (const Part *part = grammar->parts; part->id >= grammar->library_count; part = part->next) {
+        Commission commission = {.size = SYNTH_SIZE_MEDIUM,
+                                 .attempt = COMPOSE_MOST_ATTEMPTS - TRIAL_ATTEMPTS};
+        if (part->flags & PART_ALGORITHM && algorithm_serves(part, false) &&
+            !compose_only(composer, part, &commission, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
-const char *synth_category_name(size_t category) {
-    return category_at(category)->name;
+bool synth_read_catalog(const char *grammar, SynthCatalog *catalog, Error *error) {
+    categories_list(catalog);
+    if (!grammar[0]) {
+        return true;
+    }
+    // The latest target allows the most.
+    SynthSettings settings = {.target = target_at(target_count() - 1), .grammar = grammar};
+    Composer *composer = memory_allocate(1, sizeof *composer);
+    bool is_sound =
+        composer_open(composer, &settings, error) && try_users_algorithms(composer, error);
+    *catalog = composer->catalog;
+    composer_close(composer);
+    free(composer);
+    return is_sound;
 }
 
-const char *synth_category_summary(size_t category) {
-    return category_at(category)->summary;
+const SynthCatalog *synth_catalog(const Synth *synth) {
+    return &synth->composer.catalog;
 }
 
 // Each turn goes to the category that is furthest behind its share, so any stretch is balanced.
 static void plan_round(Synth *synth) {
     const uint16_t *weights = synth->settings.weights;
-    for (size_t i = 0; i < category_count(); i++) {
+    for (size_t i = 0; i < synth_catalog(synth)->count; i++) {
         synth->round_length += weights[i];
     }
     synth->schedule = memory_allocate(synth->round_length, 1);
     int64_t credits[SYNTH_MAX_CATEGORIES] = {0};
     for (size_t turn = 0; turn < synth->round_length; turn++) {
         size_t next = 0;
-        for (size_t i = 0; i < category_count(); i++) {
+        for (size_t i = 0; i < synth_catalog(synth)->count; i++) {
             credits[i] += weights[i];
             next = credits[i] > credits[next] ? i : next;
         }
@@ -57,11 +81,11 @@ static void plan_round(Synth *synth) {
 static void narrow_to_algorithm(Synth *synth) {
     uint16_t *weights = synth->settings.weights;
     bool has_own = false;
-    for (size_t i = 0; i < category_count(); i++) {
+    for (size_t i = 0; i < synth_catalog(synth)->count; i++) {
         weights[i] = synth->composer.menus[i].count > 0 ? weights[i] : 0;
         has_own |= weights[i] > 0 && synth->composer.menus[i].has_own;
     }
-    for (size_t i = 0; has_own && i < category_count(); i++) {
+    for (size_t i = 0; has_own && i < synth_catalog(synth)->count; i++) {
         weights[i] = synth->composer.menus[i].has_own ? weights[i] : 0;
     }
 }
@@ -69,10 +93,10 @@ static void narrow_to_algorithm(Synth *synth) {
 static bool check_categories(const Synth *synth, Error *error) {
     const char *when = synth->settings.backward ? " with --backward" : "";
     bool has_any = false;
-    for (size_t i = 0; i < category_count(); i++) {
+    for (size_t i = 0; i < synth_catalog(synth)->count; i++) {
         if (synth->settings.weights[i] > 0 && synth->composer.menus[i].count == 0) {
-            return error_set(error, "the category %s has no algorithm%s", category_at(i)->name,
-                             when);
+            return error_set(error, "the category %s has no algorithm%s",
+                             synth_catalog(synth)->items[i].name, when);
         }
         has_any |= synth->settings.weights[i] > 0;
     }

@@ -10,7 +10,20 @@
 // Raise this whenever any seed's kernels change. Datasets of two versions are never mixed.
 enum { SYNTH_VERSION = 2 };
 
-enum { SYNTH_MAX_CATEGORIES = 32, SYNTH_MAX_WEIGHT = 1000 };
+enum { SYNTH_MAX_CATEGORIES = 32, SYNTH_MAX_WEIGHT = 1000, SYNTH_NAME_BYTES = 32 };
+
+typedef struct {
+    char name[SYNTH_NAME_BYTES];
+    char summary[120];
+    unsigned flags;
+} SynthCategory;
+
+// farm's own categories, and then those of a user's grammar files.
+typedef struct {
+    SynthCategory items[SYNTH_MAX_CATEGORIES];
+    size_t count;
+    uint64_t digest; // of those files, or 0
+} SynthCatalog;
 
 typedef enum {
     SYNTH_SIZE_SMALL,
@@ -24,8 +37,9 @@ typedef struct {
     const Target *target;
     uint32_t seed;
     SynthSize size;
-    bool backward;                          // prefers forms whose adjoint is right
-    const char *algorithm;                  // NULL for all
+    bool backward;         // prefers forms whose adjoint is right
+    const char *algorithm; // NULL for all
+    const char *grammar;   // a folder of further grammar files; NULL or empty for none
     uint16_t weights[SYNTH_MAX_CATEGORIES]; // by category number; 0 leaves one out; not all 0
 } SynthSettings;
 
@@ -44,12 +58,12 @@ typedef struct {
 
 typedef struct Synth Synth;
 
-size_t synth_category_count(void);
-const char *synth_category_name(size_t category);
-const char *synth_category_summary(size_t category);
+// `grammar` is a folder, whose files are checked, or empty.
+bool synth_read_catalog(const char *grammar, SynthCatalog *catalog, Error *error);
 
 Synth *synth_create(const SynthSettings *settings, Error *error);
 void synth_destroy(Synth *synth);
+const SynthCatalog *synth_catalog(const Synth *synth);
 
 // Both are pure functions of the settings and their arguments. `attempt` is 0 at first. Whoever
 // refuses a kernel asks again with one more than its own.

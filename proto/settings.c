@@ -1,10 +1,12 @@
 #include "proto/settings.h"
 
+#include "common/digest.h"
 #include "common/random.h"
 
 const char *const DEVICES_NAMES[] = {"cuda", "cpu", "both", NULL};
 const char *const KERNEL_SIZE_NAMES[] = {"small", "medium", "large", "huge", "mixed", NULL};
 const char *const SPLIT_NAMES[] = {"train", "validation", "test", NULL};
+const char *const SPLIT_BY_NAMES[] = {"shape", "algorithm", NULL};
 
 int category_mix_find(const CategoryMix *mix, Str name) {
     for (size_t i = 0; i < mix->count; i++) {
@@ -15,8 +17,12 @@ int category_mix_find(const CategoryMix *mix, Str name) {
     return -1;
 }
 
-Split settings_split_of(const Settings *settings, uint64_t shape) {
-    uint64_t place = random_mix(shape) % SETTINGS_WHOLE_SHARE;
+uint64_t settings_split_key(const Settings *settings, uint64_t shape, Str algorithm) {
+    return settings->split_by == SPLIT_BY_ALGORITHM ? digest_line(algorithm) : shape;
+}
+
+Split settings_split_of(const Settings *settings, uint64_t key) {
+    uint64_t place = random_mix(key) % SETTINGS_WHOLE_SHARE;
     if (place < settings->shares[SPLIT_TRAIN]) {
         return SPLIT_TRAIN;
     }
@@ -53,6 +59,10 @@ void settings_encode(const Settings *settings, Buffer *message) {
     if (settings_are_of_harvest(settings)) {
         message_put_bytes(message, str_from(settings->license));
         message_put_number(message, settings->harvest_digest);
+    } else {
+        message_put_number(message, settings->split_by);
+        message_put_number(message, settings->grammar_digest);
+        message_put_bytes(message, str_from(settings->grammar.text));
     }
 }
 
@@ -76,5 +86,9 @@ void settings_decode(MessageReader *reader, Settings *settings) {
     if (settings_are_of_harvest(settings)) {
         message_take_cstring(reader, settings->license, sizeof settings->license);
         settings->harvest_digest = message_take_number(reader);
+    } else {
+        settings->split_by = (SplitBy)message_take_at_most(reader, SPLIT_BY_ALGORITHM);
+        settings->grammar_digest = message_take_number(reader);
+        message_take_cstring(reader, settings->grammar.text, sizeof settings->grammar.text);
     }
 }

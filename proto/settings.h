@@ -4,6 +4,7 @@
 // generator version can be read.
 #pragma once
 
+#include "common/path.h"
 #include "proto/message.h"
 
 enum { SETTINGS_MAX_CATEGORIES = 32, SETTINGS_NAME_BYTES = 32, SETTINGS_MAX_WEIGHT = 1000 };
@@ -19,11 +20,13 @@ enum { SETTINGS_LICENSE_BYTES = 101 };
 typedef enum { DEVICES_CUDA, DEVICES_CPU, DEVICES_BOTH } Devices;
 typedef enum { KERNEL_SMALL, KERNEL_MEDIUM, KERNEL_LARGE, KERNEL_HUGE, KERNEL_MIXED } KernelSize;
 typedef enum { SPLIT_TRAIN, SPLIT_VALIDATION, SPLIT_TEST, SPLIT_COUNT } Split;
+typedef enum { SPLIT_BY_SHAPE, SPLIT_BY_ALGORITHM } SplitBy;
 
 // In the order of the enums above, and ended by NULL.
 extern const char *const DEVICES_NAMES[];
 extern const char *const KERNEL_SIZE_NAMES[];
 extern const char *const SPLIT_NAMES[];
+extern const char *const SPLIT_BY_NAMES[];
 
 typedef struct {
     char name[SETTINGS_NAME_BYTES];
@@ -44,6 +47,9 @@ typedef struct {
     KernelSize size;
     CategoryMix categories;
     uint32_t shares[SPLIT_COUNT];
+    SplitBy split_by;
+    uint64_t grammar_digest; // of the user's grammar files, or 0
+    Path grammar;            // where this host has them; no dataset records that
     // Of a harvest alone:
     char license[SETTINGS_LICENSE_BYTES];
     uint64_t harvest_digest; // of its kernels and their places
@@ -52,8 +58,11 @@ typedef struct {
 // The position of a category in the mix, or -1.
 int category_mix_find(const CategoryMix *mix, Str name);
 
+// What decides the split of a record.
+uint64_t settings_split_key(const Settings *settings, uint64_t shape, Str algorithm);
+
 // The seed plays no part, so datasets with equal shares can be pooled without leaks.
-Split settings_split_of(const Settings *settings, uint64_t shape);
+Split settings_split_of(const Settings *settings, uint64_t key);
 
 static inline bool settings_are_of_harvest(const Settings *settings) {
     return strcmp(settings->categories.items[0].name, SETTINGS_HARVESTED) == 0;

@@ -11,6 +11,7 @@ void verdict_encode(const Verdict *verdict, Buffer *message) {
     message_put_number(message, verdict->match);
     message_put_number(message, verdict->has_stored_shape);
     message_put_number(message, verdict->stored_shape);
+    message_put_number(message, verdict->split_key);
 }
 
 Verdict verdict_decode(MessageReader *reader) {
@@ -21,5 +22,6 @@ Verdict verdict_decode(MessageReader *reader) {
     verdict.match = (CodeMatch)message_take_at_most(reader, MATCH_COUNT - 1);
     verdict.has_stored_shape = message_take_at_most(reader, 1);
     verdict.stored_shape = message_take_number(reader);
+    verdict.split_key = message_take_number(reader);
     return verdict;
 }

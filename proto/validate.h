@@ -25,7 +25,8 @@ typedef struct {
     uint64_t fingerprint; // equal for exact duplicates
     CodeMatch match;
     bool has_stored_shape;
-    uint64_t stored_shape; // which chose the split; an earlier generator's is not the row's
+    uint64_t stored_shape; // an earlier generator's is not the row's
+    uint64_t split_key;    // that shape, unless the dataset is split by something else
 } Verdict;
 
 void verdict_encode(const Verdict *verdict, Buffer *message);

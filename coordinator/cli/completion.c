@@ -1,7 +1,7 @@
 #include "coordinator/cli/completion.h"
 
 #include "coordinator/cli/command.h"
-#include "coordinator/cli/mixes.h"
+#include "coordinator/cli/run_options.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "generator/synth.h"
@@ -45,8 +45,11 @@ static void append_values(const Option *option, Buffer *out) {
     for (size_t i = 0; option->choices && option->choices[i]; i++) {
         buffer_printf(out, "%s ", option->choices[i]);
     }
-    for (size_t i = 0; option->parse == mixes_parse_categories && i < synth_category_count(); i++) {
-        buffer_printf(out, "%s ", synth_category_name(i));
+    SynthCatalog catalog;
+    Error unreachable;
+    synth_read_catalog("", &catalog, &unreachable);
+    for (size_t i = 0; option->parse == run_options_parse_categories && i < catalog.count; i++) {
+        buffer_printf(out, "%s ", catalog.items[i].name);
     }
     for (size_t i = 0; option->parse == shared_options_parse_warp && i < target_count(); i++) {
         buffer_printf(out, "%s ", target_at(i)->version);

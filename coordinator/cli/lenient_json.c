@@ -3,28 +3,8 @@
 #include "common/text.h"
 
 #include <ctype.h>
-#include <iconv.h>
 
 enum { QUOTED_BYTES = 24 };
-
-// JSON has a zero byte only as UTF-16, whose byte order iconv takes from the mark.
-static bool append_as_utf8(Str bytes, Buffer *out) {
-    if (!str_has(bytes, '\0')) {
-        buffer_append(out, bytes);
-        return true;
-    }
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) {
-        return false;
-    }
-    char *source = (char *)bytes.data;
-    size_t room = 2 * bytes.length;
-    char *end = buffer_reserve(out, room);
-    bool ok = iconv(converter, &source, &bytes.length, &end, &room) != (size_t)-1;
-    out->length = (size_t)(end - out->data);
-    iconv_close(converter);
-    return ok;
-}
 
 static char *end_of_string(char *quote) {
     char *cursor = quote + 1;
@@ -118,7 +98,7 @@ static cJSON *parse_utf8(const char *name, char *text, Error *error) {
 cJSON *lenient_json_parse(const char *name, Str bytes, Error *error) {
     Buffer text = {0};
     cJSON *root = NULL;
-    if (append_as_utf8(bytes, &text) && strlen(buffer_cstring(&text)) == text.length) {
+    if (text_append_as_utf8(bytes, &text) && strlen(buffer_cstring(&text)) == text.length) {
         root = parse_utf8(name, text.data, error);
     } else {
         error_set(error, "%s is not text in UTF-8 or UTF-16; save it as UTF-8", name);

@@ -3,8 +3,6 @@
 #include "coordinator/cli/nearest.h"
 #include "coordinator/cli/numbers.h"
 #include "coordinator/cli/values.h"
-#include "generator/synth.h"
-#include "proto/settings.h"
 
 #include <stdio.h>
 
@@ -28,14 +26,15 @@ static Portion portion_of(Str item) {
 }
 
 typedef struct {
+    const SynthCatalog *catalog;
     uint64_t of[SYNTH_MAX_CATEGORIES];
     bool is_named[SYNTH_MAX_CATEGORIES];
 } Weights;
 
-static bool find_category(Str name, size_t *category, Error *error) {
+static bool find_category(const Weights *weights, Str name, size_t *category, Error *error) {
     const char *names[SYNTH_MAX_CATEGORIES + 1] = {0};
-    for (size_t i = 0; i < synth_category_count(); i++) {
-        names[i] = synth_category_name(i);
+    for (size_t i = 0; i < weights->catalog->count; i++) {
+        names[i] = weights->catalog->items[i].name;
     }
     return values_find_choice(names, name, "category", category, error);
 }
@@ -48,17 +47,18 @@ static bool add_weight(Weights *weights, Portion portion, Error *error) {
                          STR_ARGS(portion.name), STR_ARGS(portion.amount));
     }
     if (nearest_is_exact(portion.name, "all")) {
-        for (size_t i = 0; i < synth_category_count(); i++) {
+        for (size_t i = 0; i < weights->catalog->count; i++) {
             weights->of[i] = weights->is_named[i] ? weights->of[i] : weight;
         }
         return true;
     }
     size_t category = 0;
-    if (!find_category(portion.name, &category, error)) {
+    if (!find_category(weights, portion.name, &category, error)) {
         return false;
     }
     if (weights->is_named[category] && weights->of[category] != weight) {
-        return error_set(error, "%s has two different weights", synth_category_name(category));
+        return error_set(error, "%s has two different weights",
+                         weights->catalog->items[category].name);
     }
     weights->of[category] = weight;
     weights->is_named[category] = true;
@@ -71,37 +71,37 @@ static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
 
 static bool mix_of(const Weights *weights, CategoryMix *mix, Error *error) {
     uint64_t divisor = 0;
-    for (size_t i = 0; i < synth_category_count(); i++) {
+    for (size_t i = 0; i < weights->catalog->count; i++) {
         divisor = greatest_common_divisor(divisor, weights->of[i]);
     }
     if (divisor == 0) {
         return error_set(error, "no category is chosen; farm categories lists them");
     }
     *mix = (CategoryMix){0};
-    for (size_t i = 0; i < synth_category_count(); i++) {
+    for (size_t i = 0; i < weights->catalog->count; i++) {
         uint64_t weight = weights->of[i] / divisor;
         if (weight > SETTINGS_MAX_WEIGHT) {
             return error_set(error, "as whole numbers, the weights put %s above the limit of %d",
-                             synth_category_name(i), SETTINGS_MAX_WEIGHT);
+                             weights->catalog->items[i].name, SETTINGS_MAX_WEIGHT);
         }
         if (weight > 0) {
             WeightedCategory *category = &mix->items[mix->count++];
-            snprintf(category->name, sizeof category->name, "%s", synth_category_name(i));
+            snprintf(category->name, sizeof category->name, "%s", weights->catalog->items[i].name);
             category->weight = (uint32_t)weight;
         }
     }
     return true;
 }
 
-bool mixes_parse_categories(const Option *option, const char *text, void *field, Error *error) {
-    (void)option;
-    Weights weights = {0};
+bool mixes_read_categories(const SynthCatalog *catalog, const char *text, CategoryMix *mix,
+                           Error *error) {
+    Weights weights = {.catalog = catalog};
     for (Str item; values_next_item(&text, &item);) {
         if (!add_weight(&weights, portion_of(item), error)) {
             return false;
         }
     }
-    return mix_of(&weights, field, error);
+    return mix_of(&weights, mix, error);
 }
 
 static bool refuse_shares(const char *text, Error *error) {

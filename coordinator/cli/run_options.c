@@ -1,6 +1,7 @@
 #include "coordinator/cli/run_options.h"
 
 #include "coordinator/cli/config.h"
+#include "coordinator/cli/mixes.h"
 #include "coordinator/cli/numbers.h"
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
@@ -9,6 +10,14 @@
 #include <stddef.h>
 
 enum { DEFAULT_COUNT = 1000, DEFAULT_BATCH_SIZE = 1000, DEFAULT_LEVEL = 1 };
+
+bool run_options_parse_categories(const Option *option, const char *text, void *field,
+                                  Error *error) {
+    (void)option;
+    RunOptions *run = field;
+    return run->catalog.count == 0 ||
+           mixes_read_categories(&run->catalog, text, &run->plan.settings.categories, error);
+}
 
 // The options that a config file may set.
 static const Option CONFIG_KEYS[] = {
@@ -33,6 +42,12 @@ static const Option CONFIG_KEYS[] = {
      .help = "the dataset's directory (default data/production)",
      .parse = values_parse_path,
      .offset = offsetof(RunOptions, output)},
+    {.name = "categories",
+     .letter = 'c',
+     .value = "NAME...",
+     .help = "kinds of kernel, each NAME or NAME:WEIGHT (default all)",
+     .parse = run_options_parse_categories,
+     .is_list = true},
     {.include = SETTINGS_OPTIONS, .offset = offsetof(RunOptions, plan.settings)},
     {.name = "batch-size",
      .letter = 'b',
@@ -65,20 +80,24 @@ const Option RUN_OPTIONS[] = {
 };
 
 // The length of the run stays unset, so that it shows which of its two options was given.
-static RunOptions run_defaults(void) {
-    return (RunOptions){
+static void set_defaults(RunOptions *run, const SynthCatalog *catalog) {
+    *run = (RunOptions){
         .plan = {.settings = shared_options_default_settings(),
                  .batch_size = DEFAULT_BATCH_SIZE,
                  .level = DEFAULT_LEVEL},
         .output = {"data/production"},
         .part = PART_WHOLE,
+        .catalog = *catalog,
     };
+    run->plan.settings.grammar_digest = catalog->digest;
+    Error unreachable;
+    run_options_parse_categories(NULL, "all", run, &unreachable);
 }
 
-static bool read_config(RunOptions *run, Error *error) {
+static bool read_config(RunOptions *run, const SynthCatalog *catalog, Error *error) {
     Path path = run->config;
     bool has_length = run->plan.count > 0 || run->plan.target_bytes > 0;
-    *run = run_defaults();
+    set_defaults(run, catalog);
     if (!config_read(path.text, CONFIG_KEYS, run, error)) {
         return false;
     }
@@ -92,9 +111,9 @@ static bool read_config(RunOptions *run, Error *error) {
     return true;
 }
 
-bool run_options_parse(const Option *table, int count, char **words, void *values, RunOptions *run,
-                       Error *error) {
-    *run = run_defaults();
+static bool parse_with(const SynthCatalog *catalog, const Option *table, int count, char **words,
+                       void *values, RunOptions *run, Error *error) {
+    set_defaults(run, catalog);
     if (!options_parse(table, count, words, values, NULL, error)) {
         return false;
     }
@@ -102,12 +121,21 @@ bool run_options_parse(const Option *table, int count, char **words, void *value
         return error_set(error, "give either --count or --target-size, not both");
     }
     // The command line is read again on top of the file, so that it wins.
-    if (run->config.text[0] != '\0' &&
-        !(read_config(run, error) && options_parse(table, count, words, values, NULL, error))) {
+    if (run->config.text[0] != '\0' && !(read_config(run, catalog, error) &&
+                                         options_parse(table, count, words, values, NULL, error))) {
         return false;
     }
     if (run->plan.count == 0 && run->plan.target_bytes == 0) {
         run->plan.count = DEFAULT_COUNT;
     }
     return true;
+}
+
+// The first reading only finds the grammar, whose categories the second may choose.
+bool run_options_parse(const Option *table, int count, char **words, void *values, RunOptions *run,
+                       Error *error) {
+    SynthCatalog catalog = {0};
+    return parse_with(&catalog, table, count, words, values, run, error) &&
+           synth_read_catalog(run->plan.settings.grammar.text, &catalog, error) &&
+           parse_with(&catalog, table, count, words, values, run, error);
 }

@@ -5,14 +5,18 @@
 #include "coordinator/cli/options.h"
 #include "coordinator/dataset/plan.h"
 #include "coordinator/pool/pool.h"
+#include "generator/synth.h"
 
 typedef struct {
     Plan plan; // one of `count` and `target_bytes` is 0
     Path output;
     Part part;
     PoolOptions pool;
-    Path config; // the file that was read, or empty
+    Path config;          // the file that was read, or empty
+    SynthCatalog catalog; // that -c chooses from; empty until --grammar is known
 } RunOptions;
+
+OptionParser run_options_parse_categories; // a RunOptions
 
 extern const Option RUN_OPTIONS[]; // a RunOptions
 

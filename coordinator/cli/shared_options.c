@@ -80,6 +80,14 @@ const Option WARP_OPTIONS[] = {
     {0},
 };
 
+const Option GRAMMAR_OPTIONS[] = {
+    {.name = "grammar",
+     .value = "DIR",
+     .help = "add the algorithms and categories of DIR/*.grammar",
+     .parse = values_parse_path},
+    {0},
+};
+
 const Option RECORD_OPTIONS[] = {
     {.name = "device",
      .letter = 'd',
@@ -111,13 +119,6 @@ const Option SETTINGS_OPTIONS[] = {
      .parse = numbers_parse_u32,
      .offset = offsetof(Settings, seed),
      .maximum = UINT32_MAX},
-    {.name = "categories",
-     .letter = 'c',
-     .value = "NAME...",
-     .help = "kinds of kernel, each NAME or NAME:WEIGHT (default all)",
-     .parse = mixes_parse_categories,
-     .offset = offsetof(Settings, categories),
-     .is_list = true},
     {.name = "size",
      .value = "SIZE",
      .help = "of kernels: small, medium, large, huge or mixed (default)",
@@ -125,6 +126,13 @@ const Option SETTINGS_OPTIONS[] = {
      .offset = offsetof(Settings, size),
      .choices = KERNEL_SIZE_NAMES},
     {.include = RECORD_OPTIONS},
+    {.name = "split-by",
+     .value = "KEY",
+     .help = "what no two splits share: shape (default) or algorithm",
+     .parse = values_parse_choice,
+     .offset = offsetof(Settings, split_by),
+     .choices = SPLIT_BY_NAMES},
+    {.include = GRAMMAR_OPTIONS, .offset = offsetof(Settings, grammar)},
     {0},
 };
 
@@ -136,6 +144,8 @@ Settings shared_options_default_settings(void) {
                          .shares = {[SPLIT_TRAIN] = SETTINGS_WHOLE_SHARE}};
     Error unreachable;
     shared_options_parse_warp(NULL, target_at(0)->version, settings.warp_version, &unreachable);
-    mixes_parse_categories(NULL, "all", &settings.categories, &unreachable);
+    SynthCatalog catalog;
+    synth_read_catalog("", &catalog, &unreachable);
+    mixes_read_categories(&catalog, "all", &settings.categories, &unreachable);
     return settings;
 }

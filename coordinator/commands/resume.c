@@ -3,6 +3,7 @@
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/dataset/dataset.h"
 #include "coordinator/run/run.h"
+#include "generator/synth.h"
 
 #include <stddef.h>
 
@@ -15,6 +16,7 @@ static const Option OPTIONS[] = {
      .offset = offsetof(RunRequest, plan.count),
      .minimum = 1,
      .maximum = PLAN_MAX_COUNT},
+    {.include = GRAMMAR_OPTIONS, .offset = offsetof(RunRequest, plan.settings.grammar)},
     {.include = POOL_OPTIONS, .offset = offsetof(RunRequest, pool)},
     {.include = PART_OPTIONS, .offset = offsetof(RunRequest, part)},
     {0},
@@ -22,10 +24,17 @@ static const Option OPTIONS[] = {
 
 static bool adopt_plan(RunRequest *request, Error *error) {
     uint64_t new_count = request->plan.count;
+    Path grammar = request->plan.settings.grammar;
     Dataset dataset;
     bool ok = dataset_open(request->directory, &dataset, error);
     request->plan = dataset.plan;
     dataset_close(&dataset);
+    if (ok && grammar.text[0]) {
+        SynthCatalog catalog;
+        ok = synth_read_catalog(grammar.text, &catalog, error);
+        request->plan.settings.grammar = grammar;
+        request->plan.settings.grammar_digest = catalog.digest;
+    }
     if (new_count > 0) {
         request->plan.count = new_count;
         request->plan.target_bytes = 0;

@@ -233,7 +233,8 @@ static void append_settings(const Stats *stats, Buffer *out) {
     buffer_printf(out,
                   " |\n\nWith %s, this command makes the same records on any machine:\n\n```sh\n",
                   is_harvest ? "this release, the same sources and the same `--define`s"
-                             : "this generator version");
+                  : settings->grammar_digest ? "this generator version and the same grammar files"
+                                             : "this generator version");
     plan_append_command(&stats->plan, out);
     BUFFER_LITERAL(out,
                    " -o copy\n```\n\n`farm validate` checks the files, and `farm verify` compares "

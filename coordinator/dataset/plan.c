@@ -147,6 +147,15 @@ bool plan_matches(const Plan *found, const Plan *wanted, Error *error) {
     if (has->harvest_digest != wants->harvest_digest) {
         BUFFER_LITERAL(&list, "; other kernels, or kernels from other places");
     }
+    if (has->grammar_digest != wants->grammar_digest) {
+        buffer_append_cstring(&list, !has->grammar_digest     ? "; no --grammar"
+                                     : !wants->grammar_digest ? "; a --grammar"
+                                                              : "; other grammar files");
+    }
+    if (has->split_by != wants->split_by) {
+        buffer_printf(&list, "; --split-by %s, not %s", SPLIT_BY_NAMES[has->split_by],
+                      SPLIT_BY_NAMES[wants->split_by]);
+    }
     if (has->generator_version != wants->generator_version) {
         buffer_printf(&list, "; generator version %u, not %u", has->generator_version,
                       wants->generator_version);
@@ -170,6 +179,12 @@ void plan_append_command(const Plan *plan, Buffer *out) {
     }
     if (plan->settings.backward) {
         BUFFER_LITERAL(out, " --backward");
+    }
+    if (plan->settings.grammar_digest) {
+        BUFFER_LITERAL(out, " --grammar DIR");
+    }
+    if (plan->settings.split_by == SPLIT_BY_ALGORITHM) {
+        BUFFER_LITERAL(out, " --split-by algorithm");
     }
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
         if (OPTIONS[i].commands & command_of(plan)) {

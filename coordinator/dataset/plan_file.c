@@ -22,6 +22,12 @@ static void settings_to_json(const Settings *settings, cJSON *object) {
     for (size_t i = 0; i < SPLIT_COUNT; i++) {
         fields_put_number(shares, SPLIT_NAMES[i], settings->shares[i]);
     }
+    if (settings_state_launch(settings)) {
+        cJSON_AddStringToObject(object, "split_by", SPLIT_BY_NAMES[settings->split_by]);
+    }
+    if (settings->grammar_digest) {
+        fields_put_hash(object, "grammar_digest", settings->grammar_digest);
+    }
     if (settings_are_of_harvest(settings)) {
         cJSON_AddStringToObject(object, "license", settings->license);
         fields_put_hash(object, "harvest_digest", settings->harvest_digest);
@@ -84,6 +90,12 @@ static void settings_from_json(Fields *fields, const cJSON *object, Settings *se
     settings->size = fields_choice(fields, object, "size", KERNEL_SIZE_NAMES);
     categories_from_json(fields, object, &settings->categories);
     shares_from_json(fields, object, settings->shares);
+    if (cJSON_HasObjectItem(object, "split_by")) {
+        settings->split_by = fields_choice(fields, object, "split_by", SPLIT_BY_NAMES);
+    }
+    if (cJSON_HasObjectItem(object, "grammar_digest")) {
+        settings->grammar_digest = fields_hash(fields, object, "grammar_digest");
+    }
     if (settings_are_of_harvest(settings)) {
         const char *license = fields_text(fields, object, "license");
         fields_require(fields, settings_set_license(settings, license), "license");

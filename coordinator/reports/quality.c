@@ -45,6 +45,12 @@ static bool is_new(Case *record) {
         *first = pack_place(record->row->place);
         return true;
     }
+    // The generator draws each kernel by itself, so now and then it draws one again.
+    const Input *input = record->quality->input;
+    if (input->is_dataset && settings_state_launch(&input->plan.settings)) {
+        record->quality->repeated_sources++;
+        return true;
+    }
     return error_set(&record->reason, "the same source as %s:%" PRIu64,
                      file_at(record->quality, *first)->path, line_at(*first));
 }
@@ -81,13 +87,17 @@ static bool keeps_to_its_split(Case *record) {
         *first = pack_place(record->row->place);
     }
     const Verdict *verdict = &record->verdict;
-    Split assigned = settings_split_of(&quality->input->plan.settings, verdict->stored_shape);
+    const Settings *settings = &quality->input->plan.settings;
+    Split assigned = settings_split_of(settings, verdict->split_key);
     if (verdict->has_stored_shape && split != assigned) {
-        return error_set(&record->reason, "its shape belongs to the %s split",
-                         SPLIT_NAMES[assigned]);
+        return error_set(&record->reason, "its %s belongs to the %s split",
+                         SPLIT_BY_NAMES[settings->split_by], SPLIT_NAMES[assigned]);
     }
     bool is_older = verdict->has_stored_shape && verdict->stored_shape != record->row->shape;
     const InputFile *other = file_at(quality, *first);
+    if (verdict->has_stored_shape && !is_older && split != other->split) {
+        *number_map_at(&quality->shared_shapes, record->row->shape) = 1;
+    }
     return split == SPLIT_UNKNOWN || split == other->split ||
            (verdict->has_stored_shape && !is_older) ||
            error_set(&record->reason, "its shape is also in the %s split, at %s:%" PRIu64 "%s",
@@ -159,5 +169,6 @@ void quality_free(Quality *quality) {
     counter_free(&quality->categories);
     number_map_free(&quality->sources);
     number_map_free(&quality->shapes);
+    number_map_free(&quality->shared_shapes);
     number_map_free(&quality->indices);
 }

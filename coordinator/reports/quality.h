@@ -10,12 +10,14 @@ typedef struct {
     uint64_t records;
     uint64_t invalid;
     uint64_t with_shape;
+    uint64_t repeated_sources; // that are no fault
     uint64_t matches[MATCH_COUNT];
     uint64_t splits[SPLIT_UNKNOWN + 1];
     Counter categories;
-    NumberMap sources; // a fingerprint to the place of its first record
-    NumberMap shapes;  // likewise
-    NumberMap indices; // those met in the current batch
+    NumberMap sources;       // a fingerprint to the place of its first record
+    NumberMap shapes;        // likewise
+    NumberMap shared_shapes; // in two splits, where something else than the shape decides those
+    NumberMap indices;       // those met in the current batch
     uint64_t last_index;
     const InputFile *last_file;
 } Quality;

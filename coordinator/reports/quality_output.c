@@ -95,6 +95,8 @@ void quality_append_json(const Quality *quality, Buffer *out) {
     report_add_splits(json, quality->splits);
     report_add_count(json, "distinct_shapes", quality->shapes.count);
     report_add_count(json, "repeated_shapes", quality->with_shape - quality->shapes.count);
+    report_add_count(json, "repeated_sources", quality->repeated_sources);
+    report_add_count(json, "shapes_in_two_splits", quality->shared_shapes.count);
     cJSON *code = cJSON_AddObjectToObject(json, "code");
     for (CodeMatch match = 0; match < MATCH_COUNT; match++) {
         report_add_count(code, MATCH_NAMES[match], quality->matches[match]);
@@ -136,8 +138,16 @@ void quality_append_table(const Quality *quality, Buffer *out) {
     report_append_row(out, "Shapes", "%s distinct, %s repeated",
                       human_count(quality->shapes.count).text,
                       human_count(quality->with_shape - quality->shapes.count).text);
-    report_append_row(out, "Exact duplicates", "%s",
-                      human_count(findings->by_problem[PROBLEM_DUPLICATE]).text);
+    report_append_row(
+        out, "Exact duplicates", "%s%s",
+        human_count(findings->by_problem[PROBLEM_DUPLICATE] + quality->repeated_sources).text,
+        quality->repeated_sources > 0 ? " (drawn by chance; export --unique-shapes leaves them out)"
+                                      : "");
+    if (quality->shared_shapes.count > 0) {
+        report_append_row(out, "In two splits", "%s %s",
+                          human_count(quality->shared_shapes.count).text,
+                          human_plural(quality->shared_shapes.count, "shape", "shapes"));
+    }
     bool knows_splits = quality->input->is_dataset || quality->splits[SPLIT_UNKNOWN] == 0;
     report_append_row(out, "Split leaks", "%s%s",
                       human_count(findings->by_problem[PROBLEM_LEAK]).text,

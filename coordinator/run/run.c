@@ -68,6 +68,13 @@ static bool take_stock(Run *run, Error *error) {
                          "was changed. " ADVICE_HARVEST_AGAIN,
                          session->directory);
     }
+    plan->settings.grammar = request->plan.settings.grammar;
+    if (has_work && plan->settings.grammar_digest && !plan->settings.grammar.text[0]) {
+        return error_set(
+            error,
+            "%s was made with grammar files. Nothing was changed. Name their folder: %s --grammar DIR",
+            session->directory, advice_command("resume", session->directory).text);
+    }
     return !has_work || plan->settings.generator_version == SYNTH_VERSION ||
            advice_on_versions(session->directory, plan, SYNTH_VERSION, error);
 }

@@ -292,5 +292,11 @@ Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node) {
         [NODE_TRUST] = evaluate_trusted,       [NODE_INSIDE] = evaluate_from_operands,
         [NODE_SAFE] = evaluate_from_operands,  [NODE_ANY] = evaluate_part,
     };
-    return EVALUATORS[node->kind](expander, frame, node);
+    if (!may_descend(expander)) {
+        return NULL;
+    }
+    expander->nesting++;
+    Expr *value = EVALUATORS[node->kind](expander, frame, node);
+    expander->nesting--;
+    return value;
 }

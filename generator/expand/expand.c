@@ -50,6 +50,7 @@ bool expand_kernel(Expander *expander, const Part *algorithm, int spare) {
     expander->conditions = conditions_of(program);
     expander->serial = 0;
     expander->failures = 0;
+    expander->effort = 0;
     expander->credit = spare / 3;
     expander->is_choosing = false;
     program->algorithm = algorithm;

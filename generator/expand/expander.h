@@ -12,7 +12,10 @@ enum {
     MAX_MEMORIES = 512,
     MAX_ACCESSES = 256,
     MAX_DEFAULTS = 16,
-    HASH_SLOTS = 1024
+    HASH_SLOTS = 1024,
+    // No sound grammar comes near these, but one that recurs without end stops at them.
+    MAX_NESTING = 200,
+    MAX_EFFORT = 30000
 };
 
 typedef enum {
@@ -62,6 +65,8 @@ struct Expander {
     bool is_trusting;
     Blame blame;
     Blame *blames; // by rule id: where the rule last failed
+    int nesting;   // of the expressions and blocks being expanded
+    int effort;    // how many of them there have been
     int failures;
     int credit; // by how much a rule may overrun its share, at the cost of what follows
     Change changes[MAX_CHANGES];
@@ -116,6 +121,11 @@ static inline bool style_chance(Expander *expander, uint32_t percent) {
 
 static inline uint32_t draw(Expander *expander, size_t bound) {
     return random_below(&expander->program->random, (uint32_t)bound);
+}
+
+static inline bool may_descend(Expander *expander) {
+    return expander->nesting < MAX_NESTING && ++expander->effort < MAX_EFFORT &&
+           expander->tally.spent < MAX_EFFORT;
 }
 
 static inline bool in_kernel(const Expander *expander) {

@@ -401,8 +401,9 @@ static Flow run_repeat(Expander *expander, Frame *frame, const Step *step) {
 }
 
 Flow steps_run(Expander *expander, Frame *frame, const Step *step) {
-    Flow flow = FLOW_CONTINUES;
+    Flow flow = may_descend(expander) ? FLOW_CONTINUES : FLOW_FAILED;
     bool ran_the_rest = false;
+    expander->nesting++;
     for (; step && flow == FLOW_CONTINUES && !ran_the_rest; step = step->next) {
         if (step->comment.length > 0 && style_chance(expander, expander->program->style.comments)) {
             frame->comment = step->comment;
@@ -425,5 +426,6 @@ Flow steps_run(Expander *expander, Frame *frame, const Step *step) {
             expander->blame = (Blame){flow ? NULL : frame->rule->part->file, step->line};
         }
     }
+    expander->nesting--;
     return flow;
 }

@@ -101,7 +101,7 @@ static Str claim_numbered(Namer *namer, const Request *request, Str word) {
     char last = word.data[word.length - 1];
     bool needs_gap = last >= '0' && last <= '9';
     for (int number = 2;; number++) {
-        char digits[4];
+        char digits[8];
         char *start = digits + sizeof digits;
         for (int rest = number; rest > 0; rest /= 10) {
             *--start = (char)('0' + rest % 10);

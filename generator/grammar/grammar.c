@@ -1,5 +1,6 @@
 // Reads a library file: themes, the headings of parts, and their rules.
 #include "common/memory.h"
+#include "common/path.h"
 #include "generator/grammar/reader.h"
 
 enum { DEFAULT_WEIGHT = 10, MAX_WEIGHT = 1000 };
@@ -130,12 +131,13 @@ static void read_rule(Reader *reader, const Part *part, Rule *rule) {
     rule->initial = part->name.data[0];
     rule->line = reader->line;
     reader->rule = rule;
+    reader->branches = 0;
     reader->local_count = part->parameter_count;
     for (size_t i = 0; i < part->parameter_count; i++) {
         reader->locals[i] = part->parameters[i];
     }
     read_rule_heading(reader, rule);
-    if (reader_accept_word(reader, "builtin")) {
+    if (str_is(part->name, "step_builtins") && reader_accept_word(reader, "builtin")) {
         if (!(rule->operation = operation_named(reader_word(reader)))) {
             reader_fail(reader, "a known function");
         }
@@ -162,6 +164,15 @@ static void read_parameters(Reader *reader, Part *part) {
     part->parameters = reader_keep(reader, parameters, part->parameter_count * sizeof(Local));
 }
 
+static bool is_literal(const Node *node) {
+    bool holds = node->count > 0 || node->kind == NODE_LITERAL || node->kind == NODE_CONSTRUCT ||
+                 node->kind == NODE_OPERATION;
+    for (size_t i = 0; i < node->count; i++) {
+        holds &= node->kind != NODE_PART && node->kind != NODE_ANY && is_literal(node->children[i]);
+    }
+    return holds;
+}
+
 static void read_attribute(Reader *reader, Part *part) {
     uint32_t flag = accept_keyword(reader, FLAGS, COUNT_OF(FLAGS));
     if (flag) {
@@ -176,6 +187,9 @@ static void read_attribute(Reader *reader, Part *part) {
         part->outputs = reader_names(reader, ',');
     } else if (reader_accept_word(reader, "const")) {
         part->constants = read_list(reader, NODE_CHOICE, NULL, 0);
+        if (!is_literal(part->constants)) {
+            reader_fail(reader, "constants made of numbers");
+        }
     } else if (reader_accept_word(reader, "weight")) {
         part->weight = (uint32_t)reader_whole(reader, 1, MAX_WEIGHT);
     } else if (!read_input_attribute(reader, part)) {
@@ -205,7 +219,7 @@ static void read_part_heading(Reader *reader, Part *part) {
 }
 
 static void skip_remarks(Reader *reader) {
-    while (reader_accept(reader, '#')) {
+    while (reader->at < reader->end && strchr("#\n", reader_peek(reader))) {
         reader_until(reader, '\n');
         reader_next_line(reader);
     }
@@ -235,7 +249,7 @@ static void read_part(Reader *reader, uint32_t flags, Names theme) {
     }
     part->file = reader->file;
     part->line = reader->line;
-    for (const char *letter = reader->file; *letter; letter++) {
+    for (const char *letter = path_base_name(reader->file); *letter; letter++) {
         part->naming_key = 31 * part->naming_key + (unsigned char)*letter;
     }
     part->flags = flags;
@@ -266,13 +280,30 @@ static Names read_theme(Reader *reader) {
     return theme;
 }
 
+static void read_category(Reader *reader) {
+    Declaration **link = &reader->grammar->categories;
+    while (*link) {
+        link = &(*link)->next;
+    }
+    *link = ARENA_NEW(&reader->grammar->arena, Declaration);
+    **link = (Declaration){reader_word(reader), .file = reader->file, .line = reader->line};
+    reader_expect(reader, '"');
+    (*link)->summary = reader_until(reader, '"');
+    reader_expect(reader, '"');
+    reader_next_line(reader);
+}
+
 bool grammar_read(Grammar *grammar, const char *file, Str text, Error *error) {
     Reader reader = {.grammar = grammar, .file = file, .line = 1, .error = error};
     reader.at = text.data;
     reader.end = text.data + text.length;
     Names theme = {0};
     for (skip_remarks(&reader); reader.at < reader.end; skip_remarks(&reader)) {
-        if (reader_accept_word(&reader, "part")) {
+        if (grammar->part_count > GRAMMAR_MAX_PARTS) {
+            reader_fail(&reader, "at most 30,000 parts");
+        } else if (reader_accept_word(&reader, "category")) {
+            read_category(&reader);
+        } else if (reader_accept_word(&reader, "part")) {
             read_part(&reader, 0, theme);
         } else if (reader_accept_word(&reader, "action")) {
             read_part(&reader, PART_ACTION | PART_FRESH, theme);
@@ -281,7 +312,7 @@ bool grammar_read(Grammar *grammar, const char *file, Str text, Error *error) {
         } else if (reader_accept_word(&reader, "theme")) {
             theme = read_theme(&reader);
         } else {
-            reader_fail(&reader, "algorithm, part, action or theme");
+            reader_fail(&reader, "algorithm, part, action, theme or category");
         }
     }
     return !reader.failed;

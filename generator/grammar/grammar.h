@@ -226,15 +226,26 @@ struct Part {
     Part *next_alike;
 };
 
-enum { GRAMMAR_BUCKETS = 1024 };
+enum { GRAMMAR_BUCKETS = 1024, GRAMMAR_MAX_PARTS = 30000 };
+
+// A `category` line.
+typedef struct Declaration {
+    Str name;
+    Str summary;
+    const char *file;
+    int line;
+    struct Declaration *next;
+} Declaration;
 
 typedef struct {
     Arena arena;
     Part *buckets[GRAMMAR_BUCKETS];
     Part *parts;
+    Declaration *categories; // in the order of the files
     Node *locals[RULE_MAX_LOCALS];
     Node *literals[GRAMMAR_BUCKETS]; // the latest of each hash
     uint32_t part_count;
+    uint32_t library_count; // of the parts that are farm's own
     uint32_t rule_count;
 } Grammar;
 

@@ -4,6 +4,8 @@
 // A loop's body is written once, but Warp may unroll it.
 enum { LOOP_COST = 3 };
 
+enum { MAX_DEPTH = 32 };
+
 // The most that one part or repeat claims when a budget is shared.
 enum { PART_APPETITE = 600 };
 
@@ -14,6 +16,7 @@ typedef struct {
     const Rule *rule;
     Error *error;
     bool failed;
+    int depth; // of parts within parts
 } Linker;
 
 static int capped(int value) {
@@ -140,15 +143,17 @@ static bool link_steps(Linker *linker, const Step *step) {
 
 // Costs the parts that this one mentions first, so that only recursion needs a second look.
 static void link_part(Linker *linker, Part *part) {
-    if (linker->progress[part->id] != COST_UNKNOWN) {
+    if (linker->progress[part->id] != COST_UNKNOWN || linker->depth == MAX_DEPTH) {
         return;
     }
     linker->progress[part->id] = COST_ESTIMATED;
     part->cost = (Cost){part_is_input(part) ? 1 : COST_UNBOUNDED, 0};
     bool is_final = true;
+    linker->depth++;
     for (size_t i = 0; i < part->rule_count; i++) {
         is_final &= link_steps(linker, part->rules[i].body);
     }
+    linker->depth--;
     update_part(linker, part);
     linker->progress[part->id] = is_final ? COST_FINAL : COST_ESTIMATED;
 }

@@ -99,7 +99,7 @@ static Node *new_operation(Reader *reader, const Operation *operation, Node *lef
 Node *read_list(Reader *reader, NodeKind kind, Node *first, char closer) {
     Node *children[EXPR_MAX_OPERANDS] = {first};
     size_t count = first ? 1 : 0;
-    if (reader_peek(reader) != closer) {
+    if (reader_peek(reader) != closer || kind == NODE_CHOICE) {
         do {
             children[count++] = read_expression(reader);
         } while (count < EXPR_MAX_OPERANDS && reader_accept(reader, ','));
@@ -143,6 +143,13 @@ static Node *read_call(Reader *reader, Str name) {
         reader_fail(reader, "a known function");
     }
     Node *node = read_list(reader, kind, NULL, ')');
+    if (operation && operation->flags & OPERATION_ATOMIC &&
+        (node->count < (str_is(name, "atomic_cas") ? 4 : 3) ||
+         node->children[0]->kind != NODE_ARRAY)) {
+        reader_fail(reader, "an &array, its indices and a value in this atomic,");
+    } else if (operation && operation->flags & OPERATION_DRAWS && node->count == 0) {
+        reader_fail(reader, "a random state in this draw,");
+    }
     if (operation) {
         node->operation = operation;
     } else {

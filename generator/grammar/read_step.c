@@ -1,7 +1,7 @@
 // The steps of a rule's body: Python's statements, with the additions listed under StepKind.
 #include "generator/grammar/reader.h"
 
-enum { MAX_TARGETS = 4, MAX_TRIPS = 4096, MAX_REPEATS = 64, MAX_SLOTS = 48 };
+enum { MAX_TARGETS = 4, MAX_TRIPS = 4096, MAX_REPEATS = 64, MAX_SLOTS = 48, MAX_BRANCHES = 200 };
 
 static Step *new_step(Reader *reader, StepKind kind) {
     Step *step = ARENA_NEW(&reader->grammar->arena, Step);
@@ -85,7 +85,7 @@ static Step *read_value_or_update(Reader *reader) {
     const Node *base = step->target->kind == NODE_INDEX ? step->target->children[0] : step->target;
     if (base->kind == NODE_LOCAL) {
         reader->assigned |= UINT32_C(1) << base->number;
-    } else if (base->kind == NODE_ARRAY) {
+    } else if (base->kind == NODE_ARRAY && base != step->target) {
         reader->rule->can_be_helper = false;
     } else {
         reader_fail(reader, "something to assign to");
@@ -158,6 +158,9 @@ static Step *read_elif(Reader *reader, int indent) {
 
 static Step *read_if(Reader *reader, int indent) {
     Step *step = new_step(reader, STEP_IF);
+    if (++reader->branches > MAX_BRANCHES) {
+        reader_fail(reader, "fewer branches in one rule");
+    }
     step->value = read_expression(reader);
     step->body = read_nested_block(reader, indent);
     if (reader_indent(reader) == indent) {

@@ -38,7 +38,7 @@ char reader_peek(Reader *reader) {
 }
 
 bool reader_accept(Reader *reader, char symbol) {
-    if (reader_peek(reader) != symbol) {
+    if (reader_peek(reader) != symbol || reader->at == reader->end) {
         return false;
     }
     reader->at++;
@@ -192,6 +192,10 @@ Names reader_names(Reader *reader, char separator) {
         size_t count = 0;
         for (Str word; count < MAX_WORDS && (word = read_word(reader, true)).length > 0;) {
             words[count++] = word;
+            if (is_digit(word.data[0])) {
+                reader->at = word.data;
+                reader_fail(reader, "a name");
+            }
             if (separator == '|') {
                 break;
             }

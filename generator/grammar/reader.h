@@ -19,6 +19,7 @@ typedef struct {
     Local locals[RULE_MAX_LOCALS];
     size_t local_count;
     uint32_t assigned;
+    int branches;
 } Reader;
 
 void reader_fail(Reader *reader, const char *expected);

@@ -5,6 +5,10 @@
 
 static void print_number(const Printer *printer, double number) {
     enum { MOST_DECIMALS = 100000000 };
+    if (number != 0 && (fabs(number) < 1e-6 || fabs(number) > 1e10)) {
+        buffer_printf(printer->out, "%.9g", number);
+        return;
+    }
     uint64_t scaled = (uint64_t)llround(fabs(number) * MOST_DECIMALS);
     print_text(printer, number < 0 ? STR("-") : STR(""));
     buffer_append_unsigned(printer->out, scaled / MOST_DECIMALS);

@@ -9,6 +9,9 @@
 // A description ends with the phrase of every choice that no slot has told.
 #include "generator/print/printer.h"
 
+// Slots within slots could multiply without bound.
+enum { LONGEST_TEXT = 1 << 14 };
+
 // The notes whose phrases the text holds so far.
 typedef struct {
     size_t notes[MAX_NOTES];
@@ -138,7 +141,7 @@ static bool write_slot(const Writer *writer, size_t note, Str slot) {
 static bool write_pattern(const Writer *writer, size_t note, Str pattern) {
     bool is_full = true;
     const char *end = pattern.data + pattern.length;
-    for (const char *at = pattern.data; at < end; at++) {
+    for (const char *at = pattern.data; at < end && writer->out->length < LONGEST_TEXT; at++) {
         const char *plain = at;
         while (at < end && *at != '{' && *at != '[') {
             at++;

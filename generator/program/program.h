@@ -20,7 +20,7 @@ enum {
     MAX_FUNCTIONS = 16,
     MAX_NOTES = 1024,
     MAX_THREAD_AXES = 4,
-    MAX_HELPER_PARAMETERS = 8,
+    MAX_HELPER_PARAMETERS = 12,
 };
 
 // Which word of which group of `names`.

@@ -1,6 +1,9 @@
 // Writes expressions as formulas: no casts to float, powers, and words for what is integer work.
 #include "generator/specify/specifier.h"
 
+// The formula in a slot of a gloss can double with each line that the gloss hides.
+enum { LONGEST_TEXT = 1 << 18 };
+
 static void list_symbol(Specifier *specifier, const Variable *variable) {
     Term *term = term_of(specifier, variable);
     for (size_t i = 0; i < specifier->symbol_count; i++) {
@@ -174,6 +177,9 @@ static void say_bare(Specifier *specifier, const Expr *expr) {
 }
 
 void say_formula(Specifier *specifier, const Expr *expr, Binding context) {
+    if (specifier->out->length > LONGEST_TEXT) {
+        return;
+    }
     expr = term_resolve(specifier, expr);
     if (binding_of(expr) < context) {
         SAY(specifier, "(");

@@ -120,7 +120,9 @@ static void equal_mixes_come_out_equal(void **state) {
     for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
         CategoryMix mix;
         Error error;
-        assert_true(mixes_parse_categories(NULL, SPELLINGS[i], &mix, &error));
+        SynthCatalog catalog;
+        assert_true(synth_read_catalog("", &catalog, &error));
+        assert_true(mixes_read_categories(&catalog, SPELLINGS[i], &mix, &error));
         assert_int_equal(mix.count, 2);
         assert_string_equal(mix.items[0].name, "vector");
         assert_int_equal(mix.items[0].weight, 1);

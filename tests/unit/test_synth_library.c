@@ -142,23 +142,20 @@ static bool is_sound(RecordBuilder *compiler, const Program *program, Error *err
     return is_sound;
 }
 
-// The algorithm is the only one of a category that asks for nothing more.
 static const Program *draw_kernel(Survey *survey, const Part *algorithm, uint64_t round,
                                   Error *error) {
     Composer *composer = &survey->composers[round % survey->count];
-    Offer offer = {algorithm, 1};
-    composer->menus[0] = (Menu){&offer, 1, .least_cost = algorithm->cost.least};
     Commission commission = {.size =
                                  round / survey->count % 2 ? SYNTH_SIZE_LARGE : SYNTH_SIZE_MIXED,
                              .seed = round << 32 | algorithm->id,
                              .style_seed = round};
-    const Program *program = compose(composer, &commission, error);
+    const Program *program = compose_only(composer, algorithm, &commission, error);
     for (int tries = 1;
          program && round < survey->count && !is_sound(survey->compilers[round], program, error);
          tries++) {
         commission.attempt++;
         bool may_retry = program->is_differentiated && tries < MOST_ADJOINT_TRIES;
-        program = may_retry ? compose(composer, &commission, error) : NULL;
+        program = may_retry ? compose_only(composer, algorithm, &commission, error) : NULL;
     }
     return program;
 }
@@ -223,7 +220,7 @@ static void the_style_has_no_say_in_the_rules(void **state) {
         assert_true(composer_open(&composers[i], &(SynthSettings){.target = target_at(0)}, &error));
     }
     for (uint64_t seed = 0; seed < 400; seed++) {
-        Commission one = {seed % category_count(), SYNTH_SIZE_LARGE, seed, .style_seed = 1};
+        Commission one = {seed % composers->catalog.count, SYNTH_SIZE_LARGE, seed, .style_seed = 1};
         Commission other = one;
         other.style_seed++;
         if (composers->menus[one.category].count == 0) {

@@ -22,6 +22,8 @@ static void validate_record(void *spare, Visit *visit) {
     verdict.has_index = record_metadata_number(visit->record, "index", &verdict.index);
     verdict.match = check_record(visit, spare);
     verdict.has_stored_shape = check_stored_shape(visit, &verdict.stored_shape);
+    verdict.split_key = settings_split_key(&visit->request->settings, verdict.stored_shape,
+                                           record_metadata_text(visit->record, "algorithm"));
     verdict_encode(&verdict, visit->fields);
 }
 

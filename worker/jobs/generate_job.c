@@ -54,7 +54,7 @@ static bool begin_file(Shard *shard, Split split, Error *error) {
 }
 
 static bool add_record(Shard *shard, const BuiltRecord *record, Error *error) {
-    Split split = settings_split_of(&shard->request.settings, record->shape);
+    Split split = settings_split_of(&shard->request.settings, record->split_key);
     SplitTally *tally = &shard->result.tally.splits[split];
     if (tally->records == 0 && !begin_file(shard, split, error)) {
         return false;

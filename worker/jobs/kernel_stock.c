@@ -20,7 +20,7 @@ static bool fill(KernelStock *stock, Synth *synth, Error *error) {
     }
     arena_reset(&stock->texts);
     arena_reserve(&stock->texts, TEXT_BYTES);
-    for (size_t category = 0; category < synth_category_count(); category++) {
+    for (size_t category = 0; category < synth_catalog(synth)->count; category++) {
         for (size_t i = 0; i < count; i++) {
             if (categories[i] != category) {
                 continue;

@@ -22,9 +22,10 @@ static const SynthSize SYNTH_SIZES[] = {
     [KERNEL_MIXED] = SYNTH_SIZE_MIXED,
 };
 
-static bool find_category(const char *name, size_t *category, Error *error) {
-    for (*category = 0; *category < synth_category_count(); ++*category) {
-        if (strcmp(synth_category_name(*category), name) == 0) {
+static bool find_category(const SynthCatalog *catalog, const char *name, size_t *category,
+                          Error *error) {
+    for (*category = 0; *category < catalog->count; ++*category) {
+        if (strcmp(catalog->items[*category].name, name) == 0) {
             return true;
         }
     }
@@ -33,9 +34,13 @@ static bool find_category(const char *name, size_t *category, Error *error) {
 
 static bool weigh_categories(RecordBuilder *builder, SynthSettings *synth, Error *error) {
     const CategoryMix *mix = &builder->writer.settings.categories;
+    SynthCatalog catalog;
+    if (!synth_read_catalog(synth->grammar, &catalog, error)) {
+        return false;
+    }
     for (size_t i = 0; i < mix->count; i++) {
         size_t category;
-        if (!find_category(mix->items[i].name, &category, error)) {
+        if (!find_category(&catalog, mix->items[i].name, &category, error)) {
             return false;
         }
         synth->weights[category] = (uint16_t)mix->items[i].weight;
@@ -59,12 +64,15 @@ static bool create_synth(RecordBuilder *builder, const char *algorithm, Error *e
                            .seed = settings->seed,
                            .size = SYNTH_SIZES[settings->size],
                            .backward = settings->backward,
-                           .algorithm = algorithm};
+                           .algorithm = algorithm,
+                           .grammar = settings->grammar.text};
     if (!weigh_categories(builder, &synth, error)) {
         return false;
     }
     builder->synth = synth_create(&synth, error);
-    return builder->synth != NULL;
+    return builder->synth &&
+           (synth_catalog(builder->synth)->digest == settings->grammar_digest ||
+            error_set(error, "the grammar files have changed since the run began"));
 }
 
 RecordBuilder *record_builder_create(const Settings *settings, Error *error) {
@@ -95,13 +103,16 @@ void record_builder_destroy(RecordBuilder *builder) {
 static bool compile(RecordBuilder *builder, Str source, BuiltRecord *record, Error *error) {
     Diagnostic diagnostic;
     if (record_writer_compile(&builder->writer, source, &diagnostic)) {
-        record->shape = builder->writer.shape;
+        record->split_key = settings_split_key(&builder->writer.settings, builder->writer.shape,
+                                               builder->labels.algorithm);
         return true;
     }
     Buffer reason = {0};
     diagnostic_render(&diagnostic, &reason);
-    error_set(error, "record %" PRIu64 " does not compile, which is a bug in farm:\n%.*s",
-              builder->labels.index, (int)reason.length - 1, reason.data);
+    error_set(error, "record %" PRIu64 " does not compile, which is a bug in %s:\n%.*s",
+              builder->labels.index,
+              builder->writer.settings.grammar_digest ? "the grammar or in farm" : "farm",
+              (int)reason.length - 1, reason.data);
     buffer_free(&reason);
     return false;
 }
@@ -110,7 +121,7 @@ static bool take_kernel(RecordBuilder *builder, uint64_t index, const SynthKerne
                         BuiltRecord *record, Error *error) {
     builder->labels = (RecordLabels){index,
                                      kernel->name,
-                                     synth_category_name(kernel->category),
+                                     synth_catalog(builder->synth)->items[kernel->category].name,
                                      kernel->description,
                                      .launch = kernel->launch,
                                      .algorithm = kernel->algorithm,

@@ -6,7 +6,7 @@
 #include "proto/harvest.h"
 
 typedef struct {
-    uint64_t shape;
+    uint64_t split_key;
     size_t category; // its position in the settings' mix
 } BuiltRecord;
 
