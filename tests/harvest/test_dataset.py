@@ -134,6 +134,7 @@ def test_a_bad_file_costs_only_itself(harvest, cloth):
     (cloth / "env").mkdir()
     (cloth / "env/pyvenv.cfg").touch()
     (cloth / "env/theirs.py").write_text(scaling("theirs", "*"))
+    (cloth / "other.py").write_text("import taichi as ti\n@ti.kernel\ndef not_warps(): pass\n")
     (cloth / "._step.py").write_bytes(b"\0\5\26\7")
     made = harvest(cloth)
     assert made.places == PLACES

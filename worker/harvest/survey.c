@@ -19,7 +19,8 @@ static bool is_kernel_decorator(Project *project, Scope *scope, const Node *deco
         return false;
     }
     Meaning meaning = meaning_of_chain(project, scope, span_chain(scope->file, start), true);
-    return str_is(scope_last_name(decorator), "kernel") ||
+    bool is_anothers = meaning.kind == MEANING_FOREIGN && !str_is(start->name->text, "wp");
+    return (str_is(scope_last_name(decorator), "kernel") && !is_anothers) ||
            (meaning.kind == MEANING_LIBRARY && str_is(meaning.text, "warp.kernel"));
 }
 
