@@ -128,7 +128,9 @@ static void emit_trimmed_support(const Emitter *emitter) {
             str_equal((Str){out->data + out->length - newline.length, newline.length}, newline)) {
             out->length -= newline.length;
         }
-        remove_text(out, start, newline.length);
+        if (str_starts_with(str_between(out->data + start, out->data + out->length), newline)) {
+            remove_text(out, start, newline.length);
+        }
     }
 }
 

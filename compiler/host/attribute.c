@@ -62,6 +62,22 @@ static const Object *function_attribute(Program *program, const Function *functi
     return object_unknown();
 }
 
+// Each overload that is not generic, as a function of its own. Warp's keys are not followed.
+static const Object *user_overloads(Program *program, const Overloads *overloads) {
+    Objects items = {0};
+    for (size_t i = 0; i < overloads->count; i++) {
+        if (!overloads->functions[i]->is_generic) {
+            Overloads *one = ARENA_NEW(program->arena, Overloads);
+            *one = (Overloads){
+                .key = overloads->key, .functions = &overloads->functions[i], .count = 1};
+            objects_add(&items, program, object_number(program, number_int(i)));
+            objects_add(&items, program,
+                        object_create(program, (Object){.kind = OBJECT_FUNCTION, .function = one}));
+        }
+    }
+    return object_dictionary(program, items);
+}
+
 static const Object *closure_attribute(Program *program, const Closure *closure, Str name) {
     return closure->is_altered            ? object_unknown()
            : str_is(name, "__name__")     ? object_string(program, closure->name->text)
@@ -150,7 +166,9 @@ const Object *host_attribute(Frame *frame, const Node *where, const Object *owne
         return str_is(text, "add_overload") ? method_of(frame, NULL, owner)
                                             : function_attribute(program, owner->kernel, text);
     case OBJECT_FUNCTION:
-        return function_attribute(program, owner->function->functions[0], text);
+        return str_is(text, "user_overloads")
+                   ? user_overloads(program, owner->function)
+                   : function_attribute(program, owner->function->functions[0], text);
     case OBJECT_UNIT:
         return str_is(text, "options") ? unit_options(program, owner->unit) : object_unknown();
     case OBJECT_HOST:

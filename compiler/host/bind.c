@@ -45,12 +45,17 @@ static void set_on_closure(Closure *closure, const Name *name, const Object *val
     }
 }
 
-static void set_on_function(Program *program, const Object *owner, const Name *name) {
+static void set_on_function(Program *program, const Object *owner, const Name *name,
+                            const Object *value) {
     if (str_starts_with(name->text, STR("__"))) {
         return;
     }
     Function *function =
         owner->kind == OBJECT_KERNEL ? owner->kernel : owner->function->functions[0];
+    if (str_is(name->text, "is_differentiable") && object_is_plain_number(value)) {
+        function->skips_adjoint = !number_is_true(value->constant.number);
+        return;
+    }
     flaw_note(&function->flaw,
               flaw_unsupported(program, function->node, "host code sets '%.*s' of this definition",
                                STR_ARGS(name->text)));
@@ -88,7 +93,7 @@ void host_set_attribute(Frame *frame, const Object *owner, const Name *name, con
         break;
     case OBJECT_KERNEL:
     case OBJECT_FUNCTION:
-        set_on_function(program, owner, name);
+        set_on_function(program, owner, name, value);
         break;
     default:
         host_forget(frame, owner);

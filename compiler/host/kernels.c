@@ -7,6 +7,8 @@
 #include "compiler/module/spelling.h"
 #include "language/generic.h"
 
+#include <ctype.h>
+
 enum { MAX_CLUSTER_SIZE = 16 };
 
 static bool is_given(const Object *option) {
@@ -238,7 +240,8 @@ const Object *decorator_kernel(Frame *frame, const Invocation *call) {
     }
     Str key = spelling_key(program, name ? name->text : closure->qualified_name);
     Function *kernel = definition_function(program, closure, FUNCTION_KERNEL, key);
-    if (name && (key.length == 0 || !str_equal(key, name->text))) {
+    if (name &&
+        (key.length == 0 || isdigit((unsigned char)key.data[0]) || !str_equal(key, name->text))) {
         flaw_note(&kernel->flaw, flaw_unsupported(program, call->node, "this name for a kernel"));
     }
     kernel->unit = decorator_unit(frame, call, closure->home);

@@ -207,9 +207,12 @@ static void check_adjoints(const Program *program, Instances instances) {
                                "the adjoint of a call with a wp.ref: leave out --backward");
         }
         if (is_differentiated && instance->body->without_adjoint) {
-            refuse_wrong(program, instance->body->without_adjoint,
-                         "Warp cannot differentiate this operator on a part of an array's element: "
-                         "change a local copy, or leave out --backward");
+            refuse_wrong(
+                program, instance->body->without_adjoint,
+                "Warp cannot differentiate %s, or leave out --backward",
+                instance->body->without_adjoint->kind == NODE_CALL
+                    ? "a product of bfloat16: use another type"
+                    : "this operator on a part of an array's element: change a local copy");
         }
     }
 }

@@ -60,7 +60,7 @@ static unsigned flags_of(const Target *target, const Function *function, const B
                           ? function->replay || function->snippets.replay
                           : function->replay && result_count == 1;
     return CALL_NO_NAMESPACE | (has_replay ? CALL_HAS_OWN_REPLAY : 0) |
-           (body->takes_derivative ? CALL_NO_ADJOINT : 0) |
+           (body->takes_derivative || function->skips_adjoint ? CALL_NO_ADJOINT : 0) |
            (function->gradient ? CALL_HAS_OWN_ADJOINT : 0);
 }
 

@@ -43,7 +43,8 @@ static void check_return_type(Lowering *lowering) {
     Type annotated = lowering->function->returns;
     Values results = lowering->body->results;
     const Node *where = node_child(lowering->function->node, 3);
-    if (annotated.kind == TYPE_VOID || lowering->instance->is_specialised ||
+    if (annotated.kind == TYPE_VOID ||
+        (lowering->instance->is_specialised && lowering->function->is_generic) ||
         lowering->function->kind == FUNCTION_KERNEL) {
         return;
     }
@@ -65,6 +66,12 @@ static void check_return_type(Lowering *lowering) {
                    TYPE_NAME(lowering, wanted.elements[i]),
                    TYPE_NAME(lowering, results.items[i]->type));
         }
+    }
+    Type first = results.items[0]->type;
+    if (type_is_array(annotated) && annotated.array_kind == ARRAY_PLAIN &&
+        first.array_kind >= ARRAY_FIXED) {
+        REJECT(lowering, where,
+               "the annotation says an array, but one from wp.zeros ends with the function");
     }
 }
 

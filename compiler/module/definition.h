@@ -115,6 +115,7 @@ struct Function {
 
     Instance declared; // its types are generic if the function is
     bool is_generic;
+    bool skips_adjoint;        // host code has cleared its `is_differentiable`
     Instance *instances;       // of a generic one
     const Constant **defaults; // by parameter
     Type returns;              // as annotated, or void

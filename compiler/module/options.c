@@ -66,6 +66,9 @@ static void check_option(Program *program, const Node *where, Str name, const Ob
     bool is_release =
         str_is(name, "mode") && (value->kind == OBJECT_NONE ||
                                  (value->kind == OBJECT_STRING && str_is(value->text, "release")));
+    if (str_is(name, "deterministic_max_records") && !object_is_int(value, 0, INT32_MAX)) {
+        refuse_option(program, where, name);
+    }
     if (!str_is_listed(name, ACCEPTED) && !(is_off && str_is_listed(name, OFF_BY_DEFAULT)) &&
         !is_release) {
         refuse_option(program, where, name);

@@ -36,6 +36,29 @@ static const Tile *given_square(const RuleCall *call) {
     return tile;
 }
 
+static const Tile *given_system(const RuleCall *call) {
+    const Tile *matrix = given_square(call);
+    if (scalar_size(matrix->element.scalar) < sizeof(float)) {
+        rule_reject(call, "needs tiles of float32 or float64");
+    }
+    return matrix;
+}
+
+// The adjoint of a product sums into the adjoints of its factors.
+static void check_precision(const RuleCall *call, const Tile *const tiles[3], bool is_tf32) {
+    for (size_t i = 0; i < 3; i++) {
+        if (is_tf32 && tiles[i]->element.scalar != SCALAR_FLOAT32) {
+            rule_reject(call, "needs tiles of float32 for the precision \"tf32\"");
+        }
+        if (tiles[i]->element.scalar == SCALAR_BFLOAT16) {
+            call->lowering->body->without_adjoint = call->where;
+        }
+    }
+    if (tiles[2]->element.scalar == SCALAR_BFLOAT16) {
+        rule_reject(call, "cannot sum into a tile of bfloat16");
+    }
+}
+
 Value *tile_diagonal(RuleCall *call) {
     const Tile *matrix = given_square(call);
     Tile diagonal = {.element = matrix->element, .shape = {1, {matrix->shape.sizes[0]}}};
@@ -56,7 +79,8 @@ Value *tile_product(RuleCall *call) {
         (sum && !dimensions_equal(&product.shape, &given_matrix(call, 2)->shape))) {
         rule_reject(call, "needs tiles of the shapes (m, k), (k, n) and (m, n)");
     }
-    rule_choice(call, "precision", PRECISIONS);
+    const Tile *const tiles[] = {left, right, sum ? tile_given(call, 2) : &product};
+    check_precision(call, tiles, rule_choice(call, "precision", PRECISIONS) == 1);
     rule_pass_zeros(call, 3);
     rule_pass_all(call, (Values){call->given.items, 2});
     if (sum) {
@@ -85,7 +109,7 @@ static Value *finish_pivoted(RuleCall *call, const Tile *matrix) {
 }
 
 Value *tile_factor(RuleCall *call) {
-    const Tile *matrix = given_square(call);
+    const Tile *matrix = given_system(call);
     bool is_in_place = call->signature->result_count == 0;
     if (!rule_is(call, "tile_lu")) {
         instantiate_triangle(call);
@@ -101,7 +125,7 @@ Value *tile_factor(RuleCall *call) {
 }
 
 Value *tile_solve(RuleCall *call) {
-    const Tile *matrix = given_square(call);
+    const Tile *matrix = given_system(call);
     const Tile *side = tile_given_shared(call, 1);
     tile_require_element(call, matrix, side->element);
     if (side->shape.rank > 2 || side->shape.sizes[0] != matrix->shape.sizes[0]) {

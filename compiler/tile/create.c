@@ -6,6 +6,9 @@ Value *tile_filled(RuleCall *call) {
     Value *value = rule_argument(call, "value");
     Type element = rule_dtype(call, value ? type_loaded(value->type) : type_scalar(SCALAR_FLOAT32));
     Dimensions shape = rule_shape(call);
+    if (rule_is(call, "tile_ones")) {
+        tile_refuse_structs(call, element);
+    }
     if (value && call->lowering->target->converts_tile_values) {
         rule_instantiate_type(call, element);
     } else {

@@ -165,6 +165,9 @@ void tile_update(Lowering *lowering, const Node *where, Callee callee, Subscript
         UNSUPPORTED(lowering, where,
                     "updating anything but a whole tile or one element, with a value of its type");
     }
+    if (str_starts_with(callee.name, STR("bit_"))) {
+        tile_refuse_structs(&call, tile->element);
+    }
     if (other) {
         rule_pass(&call, subscript.owner);
     } else {

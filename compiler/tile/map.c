@@ -25,6 +25,9 @@ Value *tile_operator(RuleCall *call) {
         element = scaled_element(call, left->element, right.element);
         right.element = left->element;
     }
+    if (call->given.count == 1) {
+        tile_refuse_structs(call, element);
+    }
     tile_require_alike(call, left, &right);
     if (str_starts_with(call->signature->name, STR("bit_")) &&
         !(type_is_numeric(element) && scalar_is_integer(element.scalar))) {

@@ -46,8 +46,9 @@ Value *tile_reduce(RuleCall *call) {
     Value *operand = rule_argument(call, "a");
     Tile *tile = tile_of(call->lowering, operand);
     bool has_function = rule_argument(call, "op");
-    if (has_function) {
-        tile_pass_function(call, VALUES(operand, operand));
+    if (has_function &&
+        !type_fits(tile_pass_function(call, VALUES(operand, operand)), tile->element)) {
+        tile_refuse_structs(call, tile->element);
     }
     rule_pass_all(call, has_function ? call->given : VALUES(operand));
     if (!rule_argument(call, "axis")) {
@@ -66,6 +67,7 @@ Value *tile_reduce(RuleCall *call) {
 
 Value *tile_extreme(RuleCall *call) {
     bool is_position = str_starts_with(call->signature->name, STR("tile_arg"));
+    tile_refuse_structs(call, tile_given(call, 0)->element);
     Type element = is_position ? type_scalar(SCALAR_INT32) : tile_given(call, 0)->element;
     rule_pass_all(call, call->given);
     return rule_finish(call, tile_in_registers(call, element, SINGLE));

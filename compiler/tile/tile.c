@@ -81,6 +81,12 @@ Type tile_either_type(Lowering *lowering, Type first, Type second) {
     return program_tile_type(lowering->program, lowering->node, layout);
 }
 
+void tile_refuse_structs(const RuleCall *call, Type element) {
+    if (type_is(element, TYPE_STRUCT) && call->lowering->target->tiled_struct_helpers) {
+        rule_reject(call, "does not take tiles of structs");
+    }
+}
+
 void tile_require_element(const RuleCall *call, const Tile *tile, Type type) {
     if (!type_fits(tile->element, type)) {
         rule_reject(call, "cannot combine %s with a tile of %s", TYPE_NAME(call->lowering, type),

@@ -31,6 +31,9 @@ Type tile_viewing(const RuleCall *call, Tile layout);
 // never that of a view.
 Type tile_either_type(Lowering *lowering, Type first, Type second);
 
+// For an operation that the newer Warp does not have for structs.
+void tile_refuse_structs(const RuleCall *call, Type element);
+
 // Both refuse the call otherwise.
 void tile_require_element(const RuleCall *call, const Tile *tile, Type type);
 void tile_require_alike(const RuleCall *call, const Tile *a, const Tile *b);

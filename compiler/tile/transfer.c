@@ -57,12 +57,20 @@ Value *tile_load(RuleCall *call) {
                        tile_in_storage(call, type_element(call->given.items[0]->type), shape));
 }
 
+static bool can_be_added_atomically(Type element) {
+    return type_is(element, TYPE_STRUCT) || scalar_is_float(element.scalar) ||
+           scalar_size(element.scalar) >= sizeof(int32_t);
+}
+
 Value *tile_store(RuleCall *call) {
     Value *stored = rule_argument(call, "t");
     const Tile *tile = tile_of(call->lowering, stored);
     tile_require_element(call, tile, type_element(call->given.items[0]->type));
+    bool adds = call->signature->result_count > 0;
+    if (adds && call->lowering->target->more_tiles && !can_be_added_atomically(tile->element)) {
+        rule_reject(call, "cannot add %s atomically", TYPE_NAME(call->lowering, tile->element));
+    }
     pass_place(call, &tile->shape);
     rule_pass(call, stored);
-    return rule_finish(call,
-                       call->signature->result_count > 0 ? tile_alike(call, tile) : (Type){0});
+    return rule_finish(call, adds ? tile_alike(call, tile) : (Type){0});
 }

@@ -6,6 +6,7 @@ from support.compiling import KERNELS, shared_error, verdict
 
 # The line, the column, and some words of the cause.
 REJECTED = {
+    "returns_its_own_array": (5, 18, "ends with the function"),
     "constant_in_dynamic_loop": (9, 9, "'total' is a constant"),
     "float_index": (7, 14, "an index must be an integer, not float32"),
     "inconsistent_returns": (9, 5, "returns int32 here, but float32 before"),

@@ -37,6 +37,11 @@ def test_rejected(farm, warp, tmp_path, body):
     assert found == "error" or (warp.version, found) == (OLDER, "refused by both")
 
 
+@pytest.mark.parametrize("body", cases("rejected_by_newer"))
+def test_rejected_by_the_newer_target(farm, warps, tmp_path, body):
+    assert verdict(farm, warps["1.20.1"], written(tmp_path, body)) == "error"
+
+
 @pytest.mark.parametrize("device", ["cuda", "cpu"])
 @pytest.mark.parametrize("path", sorted(SPECIAL.glob("modules/*.py")), ids=lambda path: path.stem)
 def test_module(farm, warp, path, device):

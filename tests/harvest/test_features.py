@@ -23,8 +23,13 @@ SOURCES = {
     "tiles.py": """
         import warp as wp
 
+        @wp.func
+        def summed(t: wp.tile(dtype=float, shape=(4,))):
+            return wp.tile_sum(t)
+
         @wp.kernel
         def total(a: wp.array(dtype=float), out: wp.array(dtype=float)):
+            wp.tile_store(out, summed(wp.tile_load(a, 4)))
             x = a[wp.tid()]
             wp.tile_atomic_add(out, wp.tile_sum(wp.tile(x)))
     """,
@@ -116,14 +121,14 @@ def test_real_warp_reproduces_them(farm, harvest, project, warp):
 
 
 @pytest.mark.release_only
-def test_a_kernel_with_limits_on_its_launch(farm, harvest, write_project, warps):
+def test_kernels_with_options_that_change_their_head(farm, harvest, write_project, warps):
     limited = "@wp.kernel({})\ndef k(a: wp.array[int]):\n    a[0] = 1\n"
-    limits = ["launch_bounds=(256, 1)", "cuda_max_registers=96"]
+    limits = ["launch_bounds=(256, 1)", "cuda_max_registers=96", "name='other'"]
     files = {f"k{i}.py": "import warp as wp\n" + limited.format(x) for i, x in enumerate(limits)}
     made = harvest(write_project(files), "--warp", "1.20.1")
     farm("validate", made.path)
     said = farm("verify", made.path, "--python", warps["1.20.1"].python, "-w", 1).stdout
-    assert "2 of 2 identical" in said
+    assert "3 of 3 identical" in said
 
 
 def test_without_warp_its_functions_are_neither_harvested_nor_passed(farm, harvest, project, warps):

@@ -32,7 +32,7 @@ def code_fields(module: bytes, device: bytes, backward: bytes) -> list[str]:
     with saved(module) as path, reference.fresh_module(bool(backward)):
         try:
             reference.import_file(path)
-            names = list(reference.current_module().kernels)
+            names = [k.func.__name__ for k in reference.current_module().kernels.values()]
             text = reference.generate(path, device.decode())
         except Exception as error:
             # The str() of a KeyError is quoted.
