@@ -8,6 +8,7 @@
 #include "compiler/lower/build.h"
 #include "compiler/lower/overload.h"
 #include "compiler/module/roster.h"
+#include "compiler/plain/plain.h"
 #include "language/installation.h"
 
 #include <stdio.h>
@@ -24,6 +25,7 @@ struct Compiler {
     Storage storage;
     Spellings spellings;
     KnownCalls known_calls;
+    Plain *plain; // once it is needed
     Program program;
     const Node *tree;
 };
@@ -56,6 +58,7 @@ void compiler_destroy(Compiler *compiler) {
         return;
     }
     compiler_destroy(compiler->other);
+    plain_destroy(compiler->plain);
     builtins_destroy(compiler->builtins);
     storage_free(&compiler->storage);
     free(compiler);
@@ -186,4 +189,11 @@ void compiler_emit_part_as_json(Compiler *compiler, Device device, CodePart part
     BUFFER_LITERAL(out, "\"");
     emit_part(&(Emitter){&compiler->program, compiler->target, device, out, true}, part);
     BUFFER_LITERAL(out, "\"");
+}
+
+bool compiler_print_plain(Compiler *compiler, PlainIndices indices, Str *code,
+                          Diagnostic *diagnostic) {
+    compiler->plain = compiler->plain ? compiler->plain : plain_create();
+    return compiler_fit_device(compiler, DEVICE_CUDA, diagnostic) &&
+           plain_print(compiler->plain, &compiler->program, indices, code, diagnostic);
 }

@@ -33,6 +33,9 @@ typedef struct {
     Str defines;             // lines of `NAME=VALUE`, for what only running Python would give
 } CompilerSettings;
 
+// To Warp, a negative index counts from the end. A generated kernel is proved to have none.
+typedef enum { PLAIN_INDICES_ANY, PLAIN_INDICES_NONNEGATIVE } PlainIndices;
+
 typedef struct Compiler Compiler;
 struct Program;
 
@@ -88,3 +91,8 @@ void compiler_emit_cpu_arguments(Compiler *compiler, Buffer *out);
 
 // A code field as a JSON string, which is faster than escaping it afterwards.
 void compiler_emit_part_as_json(Compiler *compiler, Device device, CodePart part, Buffer *out);
+
+// The module that was last built, as plain CUDA. The text lasts until the next such call. It fails
+// where farm cannot promise Warp's results. Either way the module is left fit for CUDA.
+bool compiler_print_plain(Compiler *compiler, PlainIndices indices, Str *code,
+                          Diagnostic *diagnostic);

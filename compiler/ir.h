@@ -148,13 +148,23 @@ typedef struct Need {
     struct Need *next;
 } Need;
 
+// What lowering has found out about one node. Unrolling may bring it to a node many times.
+typedef struct {
+    Type type;
+    const Constant *constant;
+    const Builtin *builtin; // that a call names
+    Instance *callee;       // of a call, or of a redefined operator
+    bool is_reached;        // false in code that a constant condition leaves out
+    bool varies;            // its constant or its callee was not the same each time
+} Fact;
+
 struct Body {
     Values parameters;
     Value *values; // in the order of their numbers
     Block code;
     Values results;
     Need *needs;          // in the order in which Warp meets them
-    Type *types;          // see instance_type_of
+    Fact *facts;          // see instance_fact
     StaticValues statics; // those that have waited for locals
     bool is_complete;
     bool uses_single_index;       // `i = wp.tid()`
@@ -167,10 +177,9 @@ struct Body {
     const Node *without_adjoint;  // a statement that Warp cannot differentiate
 };
 
-// The checked type of an expression, a parameter or an assigned name, in this instance. It is void
-// for any other node, and for code that a constant condition leaves out.
-static inline Type instance_type_of(const Instance *instance, const Node *node) {
-    return instance->body->types[function_node_index(instance->function, node)];
+// Statements, expressions, parameters and assigned names have one. That of any other node is zero.
+static inline Fact *instance_fact(const Instance *instance, const Node *node) {
+    return &instance->body->facts[function_node_index(instance->function, node)];
 }
 
 // A label that begins with this is a C++ name as it stands, and takes no `var_`.

@@ -21,6 +21,7 @@ static const Target TARGETS[] = {
         .python_slices = true,
         .paths_start_at_names = true,
         .stores_clear_adjoints = true,
+        .floors_integers = true,
         .atomic_int64 = true,
         .matrices_refuse_vectors = true,
         .kernel_options = true,

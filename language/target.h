@@ -22,6 +22,7 @@ typedef struct {
     bool python_slices;           // a vector's slice bounds are clamped as Python clamps them
     bool paths_start_at_names;    // `a[i].pi` is never taken for `wp.pi`
     bool stores_clear_adjoints;   // what `a[i] = e` replaces gets no gradient
+    bool floors_integers;         // `-7 // 2` is -4, not -3
     bool atomic_int64;            // `a[i] += e` is atomic for 64-bit signed integers too
     bool matrices_refuse_vectors; // `wp.mat33(a, b, c)` no longer takes columns
     bool kernel_options; // `launch_bounds`, `grid_stride`, `name`, and `inline` for functions

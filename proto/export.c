@@ -3,8 +3,8 @@
 #include "common/text.h"
 
 const char *const EXPORT_FORMAT_NAMES[] = {"json", "flat", "jsonl", "chat", NULL};
-const char *const EXPORT_TASK_NAMES[] = {"python-to-cuda", "python-to-cpu", "cpu-to-cuda",
-                                         "forward-to-backward", NULL};
+const char *const EXPORT_TASK_NAMES[] = {"python-to-cuda",      "python-to-cpu",   "cpu-to-cuda",
+                                         "forward-to-backward", "python-to-plain", NULL};
 
 Devices export_task_devices(ExportTask task, Devices chosen) {
     if (task == TASK_PYTHON_TO_CPU) {

@@ -13,6 +13,7 @@ typedef enum {
     TASK_PYTHON_TO_CPU,
     TASK_CPU_TO_CUDA,
     TASK_FORWARD_TO_BACKWARD,
+    TASK_PYTHON_TO_PLAIN,
     TASK_UNSET, // whole records; in a chat, Python to the device's code
 } ExportTask;
 

@@ -47,6 +47,7 @@ void settings_encode(const Settings *settings, Buffer *message) {
     message_put_number(message, settings->seed);
     message_put_number(message, settings->devices);
     message_put_number(message, settings->backward);
+    message_put_number(message, settings->plain);
     message_put_number(message, settings->size);
     message_put_number(message, settings->categories.count);
     for (size_t i = 0; i < settings->categories.count; i++) {
@@ -73,6 +74,7 @@ void settings_decode(MessageReader *reader, Settings *settings) {
     settings->seed = (uint32_t)message_take_at_most(reader, UINT32_MAX);
     settings->devices = (Devices)message_take_at_most(reader, DEVICES_BOTH);
     settings->backward = message_take_at_most(reader, 1);
+    settings->plain = message_take_at_most(reader, 1);
     settings->size = (KernelSize)message_take_at_most(reader, KERNEL_MIXED);
     settings->categories.count = message_take_at_most(reader, SETTINGS_MAX_CATEGORIES);
     for (size_t i = 0; i < settings->categories.count; i++) {

@@ -44,6 +44,7 @@ typedef struct {
     uint32_t seed;
     Devices devices;
     bool backward;
+    bool plain;
     KernelSize size;
     CategoryMix categories;
     uint32_t shares[SPLIT_COUNT];

@@ -14,6 +14,7 @@ void tally_add(Tally *sum, const Tally *more) {
     for (size_t i = 0; i < SETTINGS_MAX_CATEGORIES; i++) {
         sum->categories[i] += more->categories[i];
     }
+    sum->plain += more->plain;
 }
 
 SplitTally tally_total(const Tally *tally) {
@@ -42,6 +43,7 @@ void tally_encode(const Tally *tally, Buffer *message) {
     for (size_t i = 0; i < SETTINGS_MAX_CATEGORIES; i++) {
         message_put_number(message, tally->categories[i]);
     }
+    message_put_number(message, tally->plain);
 }
 
 void tally_decode(MessageReader *reader, Tally *tally) {
@@ -54,4 +56,5 @@ void tally_decode(MessageReader *reader, Tally *tally) {
     for (size_t i = 0; i < SETTINGS_MAX_CATEGORIES; i++) {
         tally->categories[i] = message_take_at_most(reader, UINT32_MAX);
     }
+    tally->plain = message_take_at_most(reader, UINT32_MAX);
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     SplitTally splits[SPLIT_COUNT];
     uint64_t categories[SETTINGS_MAX_CATEGORIES]; // by position in the settings' mix
+    uint64_t plain;                               // records whose plain_code is not empty
 } Tally;
 
 void tally_add(Tally *sum, const Tally *more);

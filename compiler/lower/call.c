@@ -82,6 +82,9 @@ Value *call_overloaded(Lowering *lowering, Overloads *overloads, const Arguments
     if (function_takes_functions(instance)) {
         instance = function_choose(lowering, arguments->where, instance, &bound);
     }
+    Fact *fact = instance_fact(lowering->instance, arguments->where);
+    fact->varies |= fact->callee && fact->callee != instance;
+    fact->callee = instance;
     const Body *body = function_use(lowering, arguments->where, instance);
     Values results = body->results;
     Type *types = arena_take(lowering->program->arena, results.count * sizeof *types);
@@ -198,7 +201,9 @@ static Value *lower_argument(Lowering *lowering, const Node *node) {
                                : object_host();
     if ((node == root && !global) || expression_is_type_of(root)) {
         lowering_visit(lowering, node);
-        return expression_from_object(lowering, node, expression_static(lowering, node));
+        return lowering_keep_type(
+            lowering, node,
+            expression_from_object(lowering, node, expression_static(lowering, node)));
     }
     Value *value = expression_lower(lowering, node);
     const Object *outside = node->kind == NODE_ATTRIBUTE ? expression_static(lowering, node) : NULL;
@@ -210,7 +215,7 @@ static Value *lower_argument(Lowering *lowering, const Node *node) {
                lowering->target->version, STR_ARGS(node->name->text));
     }
     if (outside) {
-        return expression_from_object(lowering, node, outside);
+        return lowering_keep_type(lowering, node, expression_from_object(lowering, node, outside));
     }
     return value->object || value->constant ? value
                                             : expression_require_variable(lowering, node, value);
@@ -331,6 +336,9 @@ Value *call_lower(Lowering *lowering, const Node *node, size_t expected_results)
     const Builtin *builtin = is_struct || object->kind == OBJECT_FUNCTION
                                  ? NULL
                                  : find_builtin(lowering, node->child, object);
+    Fact *fact = instance_fact(lowering->instance, node);
+    fact->varies |= fact->builtin && fact->builtin != builtin;
+    fact->builtin = builtin;
     Arguments arguments = lower_arguments(lowering, node, expected_results);
     if (builtin) {
         return call_form(lowering, builtin, named, &arguments);

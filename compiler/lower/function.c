@@ -155,7 +155,7 @@ void function_lower(Program *program, Instance *instance) {
     }
     check_definition(program, function);
     Body *body = instance->body = ARENA_NEW(program->arena, Body);
-    body->types = ARENA_ARRAY(program->arena, Type, function_node_count(function));
+    body->facts = ARENA_ARRAY(program->arena, Fact, function_node_count(function));
     Lowering lowering = {.program = program,
                          .target = program->target,
                          .function = function,

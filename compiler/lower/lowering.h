@@ -102,9 +102,13 @@ static inline void lowering_leave(Lowering *lowering, unsigned weight) {
 // Closes the scope's innermost mark.
 Changes lowering_undo(Lowering *lowering);
 
-// Notes the value's type as that of the node, and returns the value.
+// Notes the value's type and constant as those of the node, and returns the value.
 static inline Value *lowering_keep_type(Lowering *lowering, const Node *node, Value *value) {
-    lowering->body->types[function_node_index(lowering->function, node)] = type_loaded(value->type);
+    Fact *fact = instance_fact(lowering->instance, node);
+    fact->varies |= fact->is_reached && !constant_is_same(fact->constant, value->constant);
+    fact->type = type_loaded(value->type);
+    fact->constant = value->constant;
+    fact->is_reached = true;
     return value;
 }
 

@@ -138,6 +138,7 @@ Range range_of_loop(Lowering *lowering, const Node *loop) {
     bool is_constant = true;
     for (const Node *node = call->child->next; node; node = node->next) {
         bounds.items[bounds.count] = lower_bound(lowering, node);
+        lowering_keep_type(lowering, node, bounds.items[bounds.count]);
         is_constant &= is_constant_bound(lowering, node, bounds.items[bounds.count++]);
     }
     if (is_constant) {

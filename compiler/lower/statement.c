@@ -136,6 +136,7 @@ static void dispatch(Lowering *lowering, const Node *statement) {
 
 void statement_lower(Lowering *lowering, const Node *statement) {
     lowering_enter(lowering, statement, 1);
+    instance_fact(lowering->instance, statement)->is_reached = true;
     dispatch(lowering, statement);
     lowering_leave(lowering, 1);
 }

@@ -265,5 +265,13 @@ const Object *object_at_key(const Object *dictionary, const char *key);
 // A class's own member, or one of its bases'. NULL if it is sure to have none.
 const Object *class_member(const Class *owner, const Name *name);
 
+// Either may be NULL.
+static inline bool constant_is_same(const Constant *a, const Constant *b) {
+    return a == b ||
+           (a && b && type_equal(a->type, b->type) && a->elements == b->elements &&
+            a->number.kind == b->number.kind && a->number.magnitude == b->number.magnitude &&
+            a->number.is_negative == b->number.is_negative && str_equal(a->escaped, b->escaped));
+}
+
 // A Python number, with the type that Warp gives it.
 Constant constant_plain(Number number);

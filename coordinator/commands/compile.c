@@ -1,5 +1,6 @@
 #include "common/file.h"
 #include "compiler/compiler.h"
+#include "compiler/plain/header.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/defines.h"
 #include "coordinator/cli/numbers.h"
@@ -15,6 +16,8 @@
 typedef struct {
     Device device;
     bool backward;
+    bool plain;
+    bool plain_header;
     uint32_t block_dim;
     Buffer defines;
     const char *python;
@@ -35,6 +38,14 @@ static const Option OPTIONS[] = {
      .help = "add the adjoint kernels, and warn where they are known to be wrong",
      .parse = values_parse_flag,
      .offset = offsetof(CompileOptions, backward)},
+    {.name = "plain",
+     .help = "print plain CUDA, with a launcher for each kernel, in place of Warp's text",
+     .parse = values_parse_flag,
+     .offset = offsetof(CompileOptions, plain)},
+    {.name = "plain-header",
+     .help = "print " PLAIN_HEADER_NAME ", which plain CUDA may include; takes no file",
+     .parse = values_parse_flag,
+     .offset = offsetof(CompileOptions, plain_header)},
     {.name = "block-dim",
      .value = "N",
      .help = "threads in a CUDA block, for tiles (default 256; on the CPU it is 1)",
@@ -82,6 +93,23 @@ static void warn_of_missing_kernels(const Compiler *compiler, const char *shown_
     }
 }
 
+static int print_module(Compiler *compiler, SourceFile file, const char *shown_path,
+                        const CompileOptions *options) {
+    if (!options->plain) {
+        warn_of_gradients(compiler, file, shown_path);
+        Buffer code = {0};
+        compiler_emit_module(compiler, options->device, &code);
+        return command_print_and_free(&code);
+    }
+    Str code;
+    Diagnostic diagnostic;
+    if (compiler_print_plain(compiler, PLAIN_INDICES_ANY, &code, &diagnostic)) {
+        return command_print(code);
+    }
+    report(diagnostic, file, shown_path);
+    return STATUS_FAILED;
+}
+
 static int compile(SourceFile file, const char *shown_path, const CompileOptions *options) {
     const Target *target = target_find(options->warp_version);
     target = target ? target : target_at(0);
@@ -103,10 +131,7 @@ static int compile(SourceFile file, const char *shown_path, const CompileOptions
     int status = STATUS_FAILED;
     if (compiler_build(compiler, file, options->backward, &diagnostic)) {
         warn_of_missing_kernels(compiler, shown_path);
-        warn_of_gradients(compiler, file, shown_path);
-        Buffer code = {0};
-        compiler_emit_module(compiler, options->device, &code);
-        status = command_print_and_free(&code);
+        status = print_module(compiler, file, shown_path, options);
     } else {
         report(diagnostic, file, shown_path);
     }
@@ -114,11 +139,24 @@ static int compile(SourceFile file, const char *shown_path, const CompileOptions
     return status;
 }
 
+static bool check_plain(const CompileOptions *options, Error *error) {
+    if (options->plain_header) {
+        return error_set(error, "--plain-header takes no file and no other option");
+    }
+    return !options->plain || (!options->backward && options->device == DEVICE_CUDA) ||
+           error_set(error, "plain CUDA has neither backward kernels nor a CPU form");
+}
+
 static int run_compile(int count, char **words) {
     CompileOptions options = {.device = DEVICE_CUDA, .block_dim = COMPILER_DEFAULT_BLOCK_DIM};
     const char *path;
     Error error;
-    if (!command_parse_one(OPTIONS, count, words, &options, "Python file", &path, &error)) {
+    if (count == 1 && strcmp(words[0], "--plain-header") == 0) {
+        return command_print(str_from(PLAIN_HEADER));
+    }
+    bool is_parsed =
+        command_parse_one(OPTIONS, count, words, &options, "Python file", &path, &error);
+    if (!check_plain(&options, &error) || !is_parsed) {
         buffer_free(&options.defines);
         return command_fail(STATUS_USAGE, &error);
     }
@@ -147,6 +185,7 @@ const Command COMPILE_COMMAND = {
         "\n"
         "Examples:\n"
         "  farm compile kernels.py > kernels.cu\n"
+        "  farm compile kernels.py --plain > kernels.cu\n"
         "  farm compile kernels.py -d cpu --backward --warp 1.20.1\n",
     .options = OPTIONS,
     .run = run_compile,

@@ -150,6 +150,9 @@ static bool check_dataset(const Input *input, const ExportSpec *spec, Error *err
         return error_set(error, "%s has no backward kernels; generate with --backward",
                          input->path);
     }
+    if (spec->task == TASK_PYTHON_TO_PLAIN && !settings->plain) {
+        return error_set(error, "%s has no plain CUDA; generate with --plain", input->path);
+    }
     return check_categories(&settings->categories, spec->categories.data, error);
 }
 
@@ -174,6 +177,9 @@ static int export_input(Input *input, const ExportOptions *options) {
     int status = export_run(input, &options->spec, options->output, options->pool, &counts, &error);
     if (status == STATUS_DONE) {
         summarize(&counts, options->output);
+        if (counts.includes_header) {
+            export_offer_header(options->output);
+        }
         return status;
     }
     dealer_fail(status, &error);
@@ -209,7 +215,7 @@ const Command EXPORT_COMMAND = {
     .summary = "write records as JSON files, JSON Lines or chats",
     .details =
         "PATH is a dataset, or anything else that validate reads. The tasks are python-to-cuda,\n"
-        "python-to-cpu, cpu-to-cuda and forward-to-backward. For fine-tuning:\n"
+        "python-to-plain, python-to-cpu, cpu-to-cuda and forward-to-backward. For fine-tuning:\n"
         "\n"
         "  farm export data/production --format chat --clean --split train -o train.jsonl\n",
     .options = OPTIONS,

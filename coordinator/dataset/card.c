@@ -3,6 +3,7 @@
 #include "common/human.h"
 #include "common/memory.h"
 #include "common/version.h"
+#include "compiler/plain/header.h"
 #include "coordinator/dataset/layout.h"
 
 #include <ctype.h>
@@ -99,6 +100,9 @@ static void append_dataset_info(const Stats *stats, Buffer *out) {
             buffer_printf(out, "  - name: %s\n    dtype: string\n", CODE_FIELDS[i].key);
         }
     }
+    if (stats->plan.settings.plain) {
+        BUFFER_LITERAL(out, "  - name: plain_code\n    dtype: string\n");
+    }
     BUFFER_LITERAL(out, "  - name: metadata\n    struct:\n");
     for (size_t i = 0; i < COUNT_OF(METADATA_FIELDS); i++) {
         if (has_metadata(&stats->plan.settings, &METADATA_FIELDS[i])) {
@@ -173,6 +177,11 @@ static void append_fields(const Settings *settings, Buffer *out) {
             buffer_printf(out, "| `%s` | %s |\n", CODE_FIELDS[i].key, CODE_FIELDS[i].meaning);
         }
     }
+    if (settings->plain) {
+        BUFFER_LITERAL(
+            out,
+            "| `plain_code` | The kernel in [plain CUDA](#plain-cuda), with a launcher; may be empty |\n");
+    }
     BUFFER_LITERAL(out, "| `metadata` | ");
     for (size_t i = 0; i < COUNT_OF(METADATA_FIELDS); i++) {
         if (has_metadata(settings, &METADATA_FIELDS[i])) {
@@ -241,12 +250,28 @@ static void append_settings(const Stats *stats, Buffer *out) {
                    "the code with real Warp's.\n");
 }
 
+// The header goes with the data, so that the answers compile wherever the data is copied.
+static void append_plain(const Stats *stats, Buffer *out) {
+    uint64_t records = tally_total(&stats->tally).records;
+    buffer_printf(
+        out,
+        "\n## Plain CUDA\n\n"
+        "`plain_code` compiles with `nvcc -c`, without Warp. %s of the %s records have it;\n"
+        "it is empty where farm cannot promise Warp's results. Some of it includes\n"
+        "`" PLAIN_HEADER_NAME "`, which `farm compile --plain-header` prints too.\n\n"
+        "<details><summary>" PLAIN_HEADER_NAME "</summary>\n\n```cpp\n%s```\n\n</details>\n",
+        human_count(stats->tally.plain).text, human_count(records).text, PLAIN_HEADER);
+}
+
 void card_render(const Stats *stats, Buffer *out) {
     append_header(stats, out);
     append_introduction(stats, out);
     append_fields(&stats->plan.settings, out);
     append_counts(stats, out);
     append_settings(stats, out);
+    if (stats->plan.settings.plain) {
+        append_plain(stats, out);
+    }
     if (settings_are_of_harvest(&stats->plan.settings)) {
         append_license(&stats->plan.settings, out);
     }

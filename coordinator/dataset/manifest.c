@@ -26,6 +26,9 @@ void manifest_render(const Manifest *manifest, Buffer *out) {
     for (size_t i = 0; i < mix->count; i++) {
         fields_put_number(categories, mix->items[i].name, manifest->tally.categories[i]);
     }
+    if (manifest->plan.settings.plain) {
+        fields_put_number(document, "plain_pairs", manifest->tally.plain);
+    }
     fields_put_number(document, "microseconds", manifest->microseconds);
     plan_to_json(&manifest->plan, document);
     document_seal(document);
@@ -60,6 +63,9 @@ static bool manifest_from_json(const cJSON *document, Manifest *manifest, Error 
     for (size_t i = 0; i < mix->count; i++) {
         manifest->tally.categories[i] =
             fields_number(&fields, categories, mix->items[i].name, 0, manifest->count);
+    }
+    if (manifest->plan.settings.plain) {
+        manifest->tally.plain = fields_number(&fields, document, "plain_pairs", 0, manifest->count);
     }
     fields_require(&fields, tally_is_of(&manifest->tally, manifest->count), "count");
     return fields_are_sound(&fields, error);

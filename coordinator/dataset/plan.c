@@ -137,6 +137,7 @@ static void list_option_differences(const Plan *found, const Plan *wanted, Buffe
 
 bool plan_matches(const Plan *found, const Plan *wanted, Error *error) {
     static const char *const BACKWARD[] = {"--no-backward", "--backward"};
+    static const char *const PLAIN[] = {"--no-plain", "--plain"};
     const Settings *has = &found->settings;
     const Settings *wants = &wanted->settings;
     if (command_of(found) != command_of(wanted)) {
@@ -163,6 +164,9 @@ bool plan_matches(const Plan *found, const Plan *wanted, Error *error) {
     if (has->backward != wants->backward) {
         buffer_printf(&list, "; %s, not %s", BACKWARD[has->backward], BACKWARD[wants->backward]);
     }
+    if (has->plain != wants->plain) {
+        buffer_printf(&list, "; %s, not %s", PLAIN[has->plain], PLAIN[wants->plain]);
+    }
     list_option_differences(found, wanted, &list);
     bool matches = list.length == 0 || error_set(error, "%s", buffer_cstring(&list) + strlen("; "));
     buffer_free(&list);
@@ -185,6 +189,9 @@ void plan_append_command(const Plan *plan, Buffer *out) {
     }
     if (plan->settings.split_by == SPLIT_BY_ALGORITHM) {
         BUFFER_LITERAL(out, " --split-by algorithm");
+    }
+    if (plan->settings.plain) {
+        BUFFER_LITERAL(out, " --plain");
     }
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
         if (OPTIONS[i].commands & command_of(plan)) {

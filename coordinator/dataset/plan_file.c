@@ -12,6 +12,9 @@ static void settings_to_json(const Settings *settings, cJSON *object) {
     fields_put_number(object, "seed", settings->seed);
     cJSON_AddStringToObject(object, "device", DEVICES_NAMES[settings->devices]);
     cJSON_AddBoolToObject(object, "backward", settings->backward);
+    if (settings->plain) {
+        cJSON_AddTrueToObject(object, "plain");
+    }
     cJSON_AddStringToObject(object, "size", KERNEL_SIZE_NAMES[settings->size]);
     cJSON *weights = cJSON_AddObjectToObject(object, "category_weights");
     for (size_t i = 0; i < settings->categories.count; i++) {
@@ -87,6 +90,7 @@ static void settings_from_json(Fields *fields, const cJSON *object, Settings *se
     settings->seed = fields_number(fields, object, "seed", 0, UINT32_MAX);
     settings->devices = fields_choice(fields, object, "device", DEVICES_NAMES);
     settings->backward = fields_flag(fields, object, "backward");
+    settings->plain = cJSON_HasObjectItem(object, "plain") && fields_flag(fields, object, "plain");
     settings->size = fields_choice(fields, object, "size", KERNEL_SIZE_NAMES);
     categories_from_json(fields, object, &settings->categories);
     shares_from_json(fields, object, settings->shares);

@@ -58,6 +58,10 @@ static cJSON *stats_to_json(const Stats *stats) {
     cJSON_AddStringToObject(document, "device", DEVICES_NAMES[settings->devices]);
     fields_put_number(document, "seed", settings->seed);
     cJSON_AddBoolToObject(document, "backward", settings->backward);
+    if (settings->plain) {
+        fields_put_number(document, "plain_pairs", stats->tally.plain);
+        fields_put_number(document, "pairs_without_plain", total.records - stats->tally.plain);
+    }
     cJSON_AddStringToObject(document, "size", KERNEL_SIZE_NAMES[settings->size]);
     cJSON_AddStringToObject(document, "warp_version", settings->warp_version);
     fields_put_number(document, "generator_version", settings->generator_version);

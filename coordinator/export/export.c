@@ -3,17 +3,21 @@
 #include "common/counter.h"
 #include "common/human.h"
 #include "common/interrupt.h"
+#include "compiler/plain/header.h"
 #include "coordinator/cli/values.h"
+#include "coordinator/console.h"
 #include "coordinator/export/file_sink.h"
 #include "coordinator/export/folder_sink.h"
 #include "coordinator/status.h"
 
 #include <signal.h>
+#include <sys/stat.h>
 
 typedef struct {
     Input *input;
     const ExportSpec *spec;
     ExportCounts *counts;
+    bool may_be_plain;
     FileSink file;
     FolderSink folder;
     NumberMap shapes;   // of the records written
@@ -35,6 +39,9 @@ static bool take_row(void *context, const ScanRow *row, MessageReader *fields, E
     }
     job->counts->written++;
     job->counts->bytes += text.length;
+    job->counts->includes_header =
+        job->counts->includes_header ||
+        (job->may_be_plain && str_contains(text, STR(PLAIN_HEADER_NAME)));
     job->counts->splits[job->input->files[row->place.file].split]++;
     return export_makes_folder(job->spec->format) ? folder_sink_write(&job->folder, text, error)
                                                   : file_sink_write(&job->file, text, error);
@@ -88,6 +95,7 @@ int export_run(Input *input, const ExportSpec *spec, const char *output, PoolOpt
                ExportCounts *counts, Error *error) {
     *counts = (ExportCounts){0};
     Export job = {.input = input, .spec = spec, .counts = counts};
+    job.may_be_plain = !input->is_dataset || input->plan.settings.plain;
     bool opened = export_makes_folder(spec->format)
                       ? folder_sink_open(&job.folder, output, spec->format, error)
                       : file_sink_open(&job.file, output, error);
@@ -103,4 +111,30 @@ int export_run(Input *input, const ExportSpec *spec, const char *output, PoolOpt
     number_map_free(&job.shapes);
     counter_free(&job.categories);
     return status;
+}
+
+static bool write_header(const char *path, Error *error) {
+    FileSink sink = {0};
+    bool is_written = file_sink_open(&sink, path, error) &&
+                      file_sink_write(&sink, str_from(PLAIN_HEADER), error) &&
+                      file_sink_commit(&sink, error);
+    file_sink_close(&sink);
+    return is_written;
+}
+
+void export_offer_header(const char *output) {
+    struct stat found;
+    bool is_file = strcmp(output, "-") != 0 && lstat(output, &found) == 0 && S_ISREG(found.st_mode);
+    Buffer path = {0};
+    buffer_append(&path, str_between(output, is_file ? path_base_name(output) : output));
+    BUFFER_LITERAL(&path, PLAIN_HEADER_NAME);
+    Error unused;
+    if (is_file && write_header(buffer_cstring(&path), &unused)) {
+        console_say("Some of the plain CUDA includes " PLAIN_HEADER_NAME ", which is now at %s",
+                    path_shown(buffer_cstring(&path)).text);
+    } else {
+        console_say("Some of the plain CUDA includes " PLAIN_HEADER_NAME
+                    ", which `farm compile --plain-header` prints.");
+    }
+    buffer_free(&path);
 }

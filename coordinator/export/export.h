@@ -9,6 +9,7 @@ typedef struct {
     uint64_t written;
     uint64_t bytes;                     // before compression
     uint64_t splits[SPLIT_UNKNOWN + 1]; // of the records written
+    bool includes_header;               // some plain CUDA needs farm_math.cuh
 } ExportCounts;
 
 static inline bool export_makes_folder(ExportFormat format) {
@@ -19,3 +20,6 @@ static inline bool export_makes_folder(ExportFormat format) {
 // output.
 int export_run(Input *input, const ExportSpec *spec, const char *output, PoolOptions options,
                ExportCounts *counts, Error *error);
+
+// Writes the header beside an exported file, unless one is there. Else it says where to get it.
+void export_offer_header(const char *output);

@@ -24,6 +24,7 @@ static const char *const WANTED_NAMES[] = {
     [TASK_PYTHON_TO_CPU] = "cpu_kernel_forward",
     [TASK_CPU_TO_CUDA] = "cuda_kernel_forward",
     [TASK_FORWARD_TO_BACKWARD] = "_kernel_backward",
+    [TASK_PYTHON_TO_PLAIN] = "launch_",
 };
 
 // From the least to the most likely to be the answer.

@@ -3,6 +3,7 @@
 #include "common/json_text.h"
 #include "common/memory.h"
 #include "common/text.h"
+#include "launch/launcher.h"
 #include "worker/records/id.h"
 
 enum { INDENT = 2 };
@@ -92,7 +93,8 @@ static void put_metadata(Writer *writer, const Selection *selection) {
 // Whole records
 
 static bool is_farm_key(Str key) {
-    bool found = str_is(key, "python_source") || str_is(key, "metadata");
+    bool found =
+        str_is(key, "python_source") || str_is(key, "metadata") || str_is(key, RECORD_PLAIN_KEY);
     for (int device = 0; device < RECORD_DEVICES; device++) {
         for (int part = 0; part < RECORD_PARTS; part++) {
             found = found || str_is(key, RECORD_CODE_KEYS[device][part]);
@@ -113,6 +115,7 @@ size_t render_record(const Selection *selection, ExportFormat format, Buffer *ou
             length += code.data ? put_text(&writer, keys[PARTS_IN_ORDER[i]], code) : 0;
         }
     }
+    length += record->plain.data ? put_text(&writer, RECORD_PLAIN_KEY, record->plain) : 0;
     for (size_t i = 0; i < record->members.count; i++) {
         if (!is_farm_key(record->members.items[i].key) && !record->members.items[i].is_metadata) {
             put_member(&writer, &record->members.items[i]);
@@ -138,6 +141,15 @@ static void append_kernel(const Selection *selection, Device device, Buffer *out
 }
 
 static void append_instruction(const Selection *selection, Buffer *out) {
+    if (selection->task == TASK_PYTHON_TO_PLAIN) {
+        buffer_printf(
+            out,
+            "Write this NVIDIA Warp %.*s code in plain CUDA, and define the launcher that is "
+            "declared below. It takes the arguments, each array with the extents that it needs, then "
+            "any sizes of the launch, then a stream.\n\n",
+            STR_ARGS(selection->warp_version));
+        return;
+    }
     const char *language = selection->device == DEVICE_CUDA ? "CUDA C++" : "CPU C++";
     const char *wanted = selection->task == TASK_FORWARD_TO_BACKWARD ? "backward kernel" : language;
     const char *given = selection->task == TASK_FORWARD_TO_BACKWARD ? "this forward kernel"
@@ -152,6 +164,9 @@ static void append_question(const Selection *selection, Buffer *out) {
         append_kernel(selection, DEVICE_CPU, out);
     } else if (selection->task == TASK_FORWARD_TO_BACKWARD) {
         append_kernel(selection, selection->device, out);
+    } else if (selection->task == TASK_PYTHON_TO_PLAIN) {
+        append_paragraph(text_trim(selection->record->source), out);
+        launcher_append_interface(out, selection->record->plain);
     } else {
         buffer_append(out, selection->record->source);
     }
@@ -160,6 +175,8 @@ static void append_question(const Selection *selection, Buffer *out) {
 static void append_answer(const Selection *selection, Buffer *out) {
     if (selection->task == TASK_FORWARD_TO_BACKWARD) {
         buffer_append(out, selection->code[selection->device][CODE_BACKWARD]);
+    } else if (selection->task == TASK_PYTHON_TO_PLAIN) {
+        buffer_append(out, selection->record->plain);
     } else {
         append_kernel(selection, selection->device, out);
     }

@@ -13,6 +13,16 @@ static bool require(Visit *visit, Device device, CodePart part) {
     return visit_fail(visit, PROBLEM_FIELD);
 }
 
+// A record whose plain CUDA is empty is left out, and is no fault.
+static bool has_plain(Visit *visit) {
+    if (visit->record->plain.data) {
+        return visit->record->plain.length > 0;
+    }
+    error_set(&visit->reason, "this export needs " RECORD_PLAIN_KEY
+                              ", which the record lacks; generate with --plain");
+    return visit_fail(visit, PROBLEM_FIELD);
+}
+
 static bool take_code(Visit *visit, const ExportSpec *spec, Selection *selection) {
     Device device = selection->device;
     if (!require(visit, device, CODE_FORWARD) ||
@@ -97,6 +107,10 @@ bool selection_make(Selector *selector, Visit *visit, const ExportSpec *spec, Co
                              .warp_version = visit_warp_version(visit),
                              .task = spec->task,
                              .device = device};
+    if (spec->task == TASK_PYTHON_TO_PLAIN) {
+        selection->device = DEVICE_CUDA;
+        return has_plain(visit);
+    }
     if (spec->task == TASK_UNSET && spec->format == FORMAT_CHAT) {
         selection->task = device == DEVICE_CUDA ? TASK_PYTHON_TO_CUDA : TASK_PYTHON_TO_CPU;
     }

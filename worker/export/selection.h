@@ -13,7 +13,8 @@ typedef struct {
     Buffer cleaned_arguments;
 } Selector;
 
-// `match` is what checking the record gave. Fails the visit if the record lacks the code.
+// `match` is what checking the record gave. False if there is nothing to export. The
+// visit fails too if the record lacks the code.
 bool selection_make(Selector *selector, Visit *visit, const ExportSpec *spec, CodeMatch match,
                     Selection *selection);
 void selection_free(Selector *selector);

@@ -1,6 +1,7 @@
 #include "worker/inspect/check.h"
 
 #include "common/text.h"
+#include "generator/synth.h"
 #include "worker/records/clean.h"
 
 enum { MAX_QUOTED_BYTES = 120 };
@@ -103,6 +104,37 @@ static CodeMatch compare_device(Visit *visit, Compiler *compiler, Device device,
     return worst;
 }
 
+static bool prints_as(Compiler *compiler, PlainIndices indices, Str found, Difference *difference) {
+    Diagnostic unused;
+    Str expected;
+    return !find_difference(
+        found, compiler_print_plain(compiler, indices, &expected, &unused) ? expected : STR(""),
+        false, difference);
+}
+
+// Plain CUDA is farm's own text, which another version of the generator may have printed otherwise.
+static bool compare_plain(Visit *visit, Compiler *compiler) {
+    Str found = visit->record->plain;
+    const ScanRequest *request = visit->request;
+    if (request->is_dataset ? !found.data || request->settings.generator_version != SYNTH_VERSION
+                            : found.length == 0) {
+        return true;
+    }
+    bool is_generated = record_metadata_text(visit->record, "algorithm").length > 0;
+    Difference difference;
+    if (prints_as(compiler, is_generated ? PLAIN_INDICES_NONNEGATIVE : PLAIN_INDICES_ANY, found,
+                  &difference)) {
+        return true;
+    }
+    // A table may have lost the metadata that tells which it is.
+    if (!request->is_dataset && !is_generated &&
+        prints_as(compiler, PLAIN_INDICES_NONNEGATIVE, found, &(Difference){0})) {
+        return true;
+    }
+    describe_difference(visit, RECORD_PLAIN_KEY, &difference);
+    return false;
+}
+
 static CodeMatch judge_refusal(Visit *visit, const Diagnostic *diagnostic) {
     visit_parse(visit);
     // A harvested record may need Warp's own Python, which this machine may lack.
@@ -142,7 +174,7 @@ static CodeMatch build_and_compare(Visit *visit, Compiler *compiler, bool backwa
             worst = match > worst ? match : worst;
         }
     }
-    return worst;
+    return worst == MATCH_DIFFERENT || compare_plain(visit, compiler) ? worst : MATCH_DIFFERENT;
 }
 
 // Whoever drops the backward kernels of a table leaves the adjoints of its functions.

@@ -32,7 +32,10 @@ static bool is_expected(const Settings *settings, Device device, CodePart part) 
 }
 
 static bool require_code_keys(const Record *record, const Settings *settings, Error *error) {
-    size_t expected_keys = COMMON_KEYS;
+    size_t expected_keys = COMMON_KEYS + settings->plain;
+    if (settings->plain && !record->plain.data) {
+        return error_set(error, RECORD_PLAIN_KEY " is missing");
+    }
     for (Device device = 0; device <= DEVICE_CPU; device++) {
         for (CodePart part = 0; part <= CODE_BACKWARD; part++) {
             const char *key = RECORD_CODE_KEYS[device][part];

@@ -65,6 +65,7 @@ static bool add_record(Shard *shard, const BuiltRecord *record, Error *error) {
     tally->text_bytes += line.length;
     tally->digest += digest_line(line);
     shard->result.tally.categories[record->category]++;
+    shard->result.tally.plain += record_builder_wrote_plain(shard->tools->builder);
     shard->result.last_record_bytes = line.length;
     shard->records++;
     shard->text_bytes += line.length;

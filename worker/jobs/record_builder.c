@@ -168,3 +168,7 @@ bool record_builder_adopt(RecordBuilder *builder, uint64_t index, const Harveste
 Str record_builder_write(RecordBuilder *builder, Buffer *out) {
     return record_writer_write(&builder->writer, &builder->labels, out);
 }
+
+bool record_builder_wrote_plain(const RecordBuilder *builder) {
+    return builder->writer.has_plain;
+}

@@ -36,3 +36,6 @@ bool record_builder_check_adjoint(const RecordBuilder *builder, Error *error);
 
 // Appends the record that was last built, and returns that line, with its newline.
 Str record_builder_write(RecordBuilder *builder, Buffer *out);
+
+// Whether the record that was last written has plain CUDA.
+bool record_builder_wrote_plain(const RecordBuilder *builder);

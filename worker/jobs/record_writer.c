@@ -96,6 +96,16 @@ static void append_metadata(const RecordWriter *writer, const RecordLabels *labe
     BUFFER_LITERAL(line, "}");
 }
 
+static void append_plain(RecordWriter *writer, Buffer *line) {
+    PlainIndices indices =
+        settings_are_of_harvest(&writer->settings) ? PLAIN_INDICES_ANY : PLAIN_INDICES_NONNEGATIVE;
+    Diagnostic unused;
+    Str code;
+    writer->has_plain = compiler_print_plain(writer->compiler, indices, &code, &unused);
+    BUFFER_LITERAL(line, ",\"plain_code\":");
+    json_append_padded(line, writer->has_plain ? code : STR(""));
+}
+
 Str record_writer_write(RecordWriter *writer, const RecordLabels *labels, Buffer *out) {
     size_t start = out->length;
     Diagnostic unused;
@@ -111,6 +121,9 @@ Str record_writer_write(RecordWriter *writer, const RecordLabels *labels, Buffer
             buffer_append(out, field->lead);
             compiler_emit_part_as_json(writer->compiler, field->device, field->part, out);
         }
+    }
+    if (writer->settings.plain) {
+        append_plain(writer, out);
     }
     append_metadata(writer, labels, out);
     BUFFER_LITERAL(out, "}\n");

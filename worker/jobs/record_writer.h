@@ -24,6 +24,7 @@ typedef struct {
     Compiler *compiler;
     Buffer module;  // the Python file that the compiler sees
     uint64_t shape; // of the source that was last compiled
+    bool has_plain; // the record that was last written has plain CUDA
 } RecordWriter;
 
 // Fails if the settings name a Warp release that this program does not have.

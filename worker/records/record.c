@@ -201,7 +201,7 @@ static bool take_fields(Record *record, Error *error) {
         }
     }
     move_misplaced_cuda(record);
-    return true;
+    return take_text(record, RECORD_PLAIN_KEY, &record->plain, error);
 }
 
 static RecordStatus report_syntax(const JsonCursor *cursor, size_t *lines_before, Error *error) {

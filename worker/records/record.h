@@ -9,6 +9,8 @@ enum { RECORD_DEVICES = DEVICE_CPU + 1, RECORD_PARTS = CODE_BACKWARD + 1, RECORD
 // The keys under which farm writes code, by Device and CodePart.
 extern const char *const RECORD_CODE_KEYS[RECORD_DEVICES][RECORD_PARTS];
 
+#define RECORD_PLAIN_KEY "plain_code"
+
 typedef struct {
     Str key;
     Str json;         // the value as it is written
@@ -25,6 +27,7 @@ typedef struct {
 typedef struct {
     Str source;
     Str code[RECORD_DEVICES][RECORD_PARTS]; // `data` is NULL where the record has no such key
+    Str plain;                              // the same; empty where farm could not promise it
     RecordMembers members;
     RecordMembers metadata;
     Buffer strings;

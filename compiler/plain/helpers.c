@@ -1,0 +1,154 @@
+#include "compiler/plain/helpers.h"
+
+#include "compiler/plain/code.h"
+#include "compiler/plain/words.h"
+
+// clang-format off
+
+#define DEFINE(result, name, parameters, body) \
+    {name, "__device__ inline " result " " name "(" parameters ")\n{\n" body "}\n"}
+#define RETURN(result, name, parameters, value) DEFINE(result, name, parameters, "    return " value ";\n")
+#define EXPLAINED(comment, result, name, parameters, body) \
+    {name, "// " comment "\n__device__ inline " result " " name "(" parameters ")\n{\n" body "}\n"}
+
+#define ATOMIC_EXTREME(name, same, opposite) \
+    EXPLAINED("Floats are ordered as their bits are, and negative ones in reverse.", \
+        "$T", name, "$T* address, $T value", \
+        "    if (signbit(value)) {\n" \
+        "        return $4(" opposite "(reinterpret_cast<$2*>(address), $3(value)));\n" \
+        "    }\n" \
+        "    return $4(" same "(reinterpret_cast<$1*>(address), $3(value)));\n"), \
+    {name "_each", \
+        "template <class V> __device__ V " name "_each(V* address, const V& value)\n{\n" \
+        "    V old;\n" \
+        "    for (int i = 0; i < int(sizeof(V) / sizeof(float)); ++i) {\n" \
+        "        ~component(old, i) = @" name "(&component(*address, i), component(value, i));\n" \
+        "    }\n" \
+        "    return old;\n}\n"}
+
+#define ON_SPHERE(name, height) \
+    DEFINE("float3", name, "unsigned& state", \
+        "    const float z = " height ";\n" \
+        "    const float2 around = @rand_on_circle(state);\n" \
+        "    const float radius = sqrtf((1.0f - z) * (1.0f + z));\n" \
+        "    return make_float3(radius * around.x, radius * around.y, z);\n")
+#define IN_SPHERE(name, surface) \
+    DEFINE("float3", name, "unsigned& state", \
+        "    const float3 direction = @" surface "(state);\n" \
+        "    const float radius = cbrtf(@rand_uniform(state));\n" \
+        "    return make_float3(radius * direction.x, radius * direction.y, radius * direction.z);\n")
+
+// In these templates `$0` is the type's zero, `$1` and `$2` are the integers of a float's size,
+// and `$3` and `$4` turn it into its bits and back.
+static const struct {
+    const char *name;
+    const char *text;
+} HELPERS[] = {
+    RETURN("$T", "clamp", "$T x, $T low, $T high", "^$Fmin$f(^$Fmax$f(x, low), high)"),
+    RETURN("$T", "sign", "$T x", "x < $0 ? -1$5 : 1$5"),
+    RETURN("$T", "is_negative", "$T x", "x < $0 ? 1$5 : $0"),
+    RETURN("$T", "nonzero", "$T x", "x != $0 ? 1$5 : $0"),
+    RETURN("$T", "degrees", "$T angle", "angle * 57.29577951308232$f"),
+    RETURN("$T", "radians", "$T angle", "angle * 0.017453292519943295$f"),
+    RETURN("$T", "frac", "$T x", "x - trunc$f(x)"),
+    RETURN("$T", "mix", "$T a, $T b, $T t", "a * (1$5 - t) + b * t"),
+    DEFINE("$T", "smoothstep", "$T low, $T high, $T x",
+        "    const $T t = fmin$f(fmax$f((x - low) / (high - low), $0), 1$5);\n"
+        "    return t * t * (3$5 - 2$5 * t);\n"),
+    EXPLAINED("Rounds down, where / rounds towards zero.", "$T", "floor_div", "$T a, $T b",
+        "    return a / b - (a % b != 0 && (a < 0) != (b < 0));\n"),
+    EXPLAINED("A negative index counts from the end.", "int", "wrap_index", "int index, int extent",
+        "    return index < 0 ? index + extent : index;\n"),
+    EXPLAINED("The first position whose element is not below the value, or else the last.",
+        "int", "search_sorted", "const $T* sorted, int begin, int end, $T value",
+        "    for (int count = end - begin - 1; count > 0;) {\n"
+        "        const int skipped = count / 2;\n"
+        "        if (sorted[begin + skipped] < value) {\n"
+        "            begin += skipped + 1;\n"
+        "            count -= skipped + 1;\n"
+        "        } else {\n"
+        "            count = skipped;\n"
+        "        }\n"
+        "    }\n"
+        "    return begin;\n"),
+
+    RETURN("long long", "atomic_add_signed", "long long* address, long long value",
+        "atomicAdd(reinterpret_cast<unsigned long long*>(address), value)"),
+    ATOMIC_EXTREME("atomic_min", "atomicMin", "atomicMax"),
+    ATOMIC_EXTREME("atomic_max", "atomicMax", "atomicMin"),
+
+    EXPLAINED("The PCG hash of Jarzynski and Olano (2020).", "unsigned", "pcg_hash", "unsigned input",
+        "    const unsigned state = input * 747796405u + 2891336453u;\n"
+        "    const unsigned word = ((state >> ((state >> 28) + 4)) ^ state) * 277803737u;\n"
+        "    return (word >> 22) ^ word;\n"),
+    RETURN("unsigned", "rand_init", "unsigned seed, unsigned offset", "@pcg_hash(seed + pcg_hash(offset))"),
+    RETURN("unsigned", "rand_next", "unsigned& state", "state = @pcg_hash(state)"),
+    RETURN("$T", "rand_between", "unsigned& state, $T low, $T high", "low + @rand_next(state) % (high - low)"),
+    EXPLAINED("Uniform in [0, 1), from the top 24 bits.", "float", "rand_uniform", "unsigned& state",
+        "    state = @pcg_hash(state);\n"
+        "    return float(state >> 8) / 16777216.0f;\n"),
+    RETURN("float", "rand_range", "unsigned& state, float low, float high", "low + (high - low) * @rand_uniform(state)"),
+    EXPLAINED("The Box-Muller transform. The offset keeps the logarithm finite.", "float", "rand_normal", "unsigned& state",
+        "    const float radius = sqrtf(-2.0f * logf(@rand_uniform(state) + 5.96e-8f));\n"
+        "    return radius * cosf(6.2831855f * rand_uniform(state));\n"),
+    EXPLAINED("Two barycentric coordinates.", "float2", "rand_in_triangle", "unsigned& state",
+        "    const float root = sqrtf(@rand_uniform(state));\n"
+        "    return make_float2(1.0f - root, root * rand_uniform(state));\n"),
+    DEFINE("float2", "rand_in_square", "unsigned& state",
+        "    const float x = @rand_uniform(state) - 0.5f;\n"
+        "    return make_float2(x, rand_uniform(state) - 0.5f);\n"),
+    DEFINE("float3", "rand_in_cube", "unsigned& state",
+        "    const float2 base = @rand_in_square(state);\n"
+        "    return make_float3(base.x, base.y, rand_uniform(state) - 0.5f);\n"),
+    DEFINE("float2", "rand_on_circle", "unsigned& state",
+        "    const float angle = 6.2831855f * @rand_uniform(state);\n"
+        "    return make_float2(cosf(angle), sinf(angle));\n"),
+    DEFINE("float2", "rand_in_disk", "unsigned& state",
+        "    const float radius = sqrtf(@rand_uniform(state));\n"
+        "    const float2 direction = @rand_on_circle(state);\n"
+        "    return make_float2(radius * direction.x, radius * direction.y);\n"),
+    ON_SPHERE("rand_on_sphere", "1.0f - 2.0f * @rand_uniform(state)"),
+    ON_SPHERE("rand_on_hemisphere", "1.0f - @rand_uniform(state)"),
+    IN_SPHERE("rand_in_sphere", "rand_on_sphere"),
+    IN_SPHERE("rand_in_hemisphere", "rand_on_hemisphere"),
+};
+
+// clang-format on
+
+void helpers_enter(Table **vocabulary, Arena *arena) {
+    for (size_t i = 0; i < COUNT_OF(HELPERS); i++) {
+        Word *word = words_enter(vocabulary, arena, str_from(HELPERS[i].name));
+        word->use = WORD_GLOBAL;
+        word->helper = HELPERS[i].text;
+    }
+}
+
+void helpers_require(Printer *printer, Str name, Scalar scalar) {
+    static const Str INTEGER[] = {STR_INIT("0"), [5] = STR_INIT("")};
+    static const Str FLOAT[] = {STR_INIT("0.0f"),           STR_INIT("int"),
+                                STR_INIT("unsigned"),       STR_INIT("__float_as_int"),
+                                STR_INIT("__int_as_float"), STR_INIT(".0f")};
+    static const Str DOUBLE[] = {STR_INIT("0.0"),
+                                 STR_INIT("long long"),
+                                 STR_INIT("unsigned long long"),
+                                 STR_INIT("__double_as_longlong"),
+                                 STR_INIT("__longlong_as_double"),
+                                 STR_INIT(".0")};
+    const char *text = ((const Word *)table_get(printer->vocabulary, name))->helper;
+    void **entry = table_at(&printer->helpers, name, printer->arena);
+    unsigned *printed = *entry ? *entry : (*entry = ARENA_NEW(printer->arena, unsigned));
+    unsigned bit = strchr(text, '$') ? 1U << scalar : 1;
+    if (*printed & bit) {
+        return;
+    }
+    *printed |= bit;
+    Routine *routine = printer->routine;
+    printer->routine = NULL; // its locals hide nothing there
+    Str definition = code_expand(printer, text, scalar,
+                                 scalar == SCALAR_FLOAT32   ? FLOAT
+                                 : scalar == SCALAR_FLOAT64 ? DOUBLE
+                                                            : INTEGER);
+    printer->routine = routine;
+    buffer_append(&printer->sections[SECTION_HELPERS], definition);
+    BUFFER_LITERAL(&printer->sections[SECTION_HELPERS], "\n");
+}

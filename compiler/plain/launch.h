@@ -1,0 +1,23 @@
+// How a kernel's threads find their indices, and the host code that makes a grid for them.
+#pragma once
+
+#include "compiler/plain/code.h"
+
+// Begins the current kernel with its indices and their guard.
+void launch_print_indices(Printer *printer);
+
+// Adds the current kernel's sizes to a list, each after `prefix`.
+Str launch_add_sizes(Printer *printer, Str list, Str prefix);
+
+// The names that a host function has for its stream, and for one launch's block and grid.
+typedef struct {
+    Str stream;
+    Str block;
+    Str grid;
+} LaunchNames;
+
+// The statements that launch a kernel over these sizes.
+void launch_print_call(Printer *printer, const Routine *kernel, const Code *sizes, Str arguments,
+                       const LaunchNames *names);
+
+void launch_print_launcher(Printer *printer, Routine *kernel);

@@ -1,0 +1,217 @@
+#include "compiler/plain/lines.h"
+
+enum { LINE_WIDTH = 100, INDENT = 4, LEAST_PIECE = 24 };
+
+// The lower, the better a place to break the line. -1 if the space at `cursor` is none.
+static int break_cost(const char *cursor, int depth) {
+    static const char *const AFTER[] = {",;", "?:", "|", "&", "<>=", "+-", "*/%"};
+    bool is_operator =
+        cursor[-1] == ',' || cursor[-1] == ';' || cursor[-2] == ' ' || cursor[-3] == ' ';
+    bool is_assignment = cursor[-1] == '=' && !strchr("<>=!", cursor[-2]);
+    for (int rank = 0; is_operator && !is_assignment && rank < (int)COUNT_OF(AFTER); rank++) {
+        if (strchr(AFTER[rank], cursor[-1])) {
+            return depth * (int)COUNT_OF(AFTER) + rank;
+        }
+    }
+    return -1;
+}
+
+// The last of the best spaces that leave a piece of at most `room` bytes, or the first after them.
+static const char *find_break(Str text, size_t room, int *depth) {
+    const char *best = NULL;
+    int best_cost = 0;
+    int open = *depth;
+    for (size_t i = 0; i < text.length && (i <= room || !best); i++) {
+        char byte = text.data[i];
+        if (byte == '"') {
+            for (i++; i < text.length && text.data[i] != '"'; i++) {
+                i += text.data[i] == '\\';
+            }
+            continue;
+        }
+        open += (byte == '(' || byte == '[' || byte == '{') -
+                (byte == ')' || byte == ']' || byte == '}');
+        int cost = byte == ' ' && i >= LEAST_PIECE ? break_cost(text.data + i, open) : -1;
+        if (cost >= 0 && (!best || cost <= best_cost)) {
+            best = text.data + i;
+            best_cost = cost;
+            *depth = open;
+        }
+    }
+    return best;
+}
+
+void lines_write(Buffer *out, unsigned indentation, Str text) {
+    size_t margin = (size_t)indentation * INDENT;
+    size_t hanging = margin + (indentation > 0 ? 2 * INDENT : INDENT);
+    size_t start = out->length;
+    int depth = 0;
+    while (margin + text.length > LINE_WIDTH) {
+        const char *space = find_break(text, margin < LINE_WIDTH ? LINE_WIDTH - margin : 0, &depth);
+        if (!space) {
+            break;
+        }
+        buffer_append_repeated(out, ' ', margin);
+        buffer_append(out, str_between(text.data, space));
+        buffer_append_char(out, '\n');
+        text = str_between(space + 1, text.data + text.length);
+        margin = hanging;
+    }
+    buffer_append_repeated(out, ' ', margin);
+    buffer_append(out, text);
+    buffer_append_char(out, '\n');
+    char *end = out->data + out->length;
+    for (char *glue = out->data + start; (glue = memchr(glue, GLUE[0], (size_t)(end - glue)));) {
+        *glue = ' ';
+    }
+}
+
+bool lines_fits(const Printer *printer, size_t length) {
+    return (size_t)printer->indentation * INDENT + length <= LINE_WIDTH;
+}
+
+void lines_open(Printer *printer, Str head) {
+    LINE(printer, "$0 {", head);
+    printer->indentation++;
+}
+
+void lines_close(Printer *printer) {
+    Buffer *body = printer->body;
+    body->length -= body->length > 1 && body->data[body->length - 2] == '\n';
+    printer->indentation--;
+    lines_add(printer, STR("}"));
+}
+
+void lines_reopen(Printer *printer, Str head) {
+    printer->body->length -= (size_t)printer->indentation * INDENT + strlen("}\n");
+    lines_open(printer, FORMAT(printer, "} $0", head));
+}
+
+void lines_blank(Printer *printer) {
+    Buffer *body = printer->body;
+    if (body->length > 1 && !strchr("{\n", body->data[body->length - 2])) {
+        buffer_append_char(body, '\n');
+    }
+}
+
+static const Source *source_of(const Printer *printer) {
+    return program_source(printer->program, printer->routine->instance->function->node);
+}
+
+// A backslash at the end would continue the comment into the next line.
+static Str trimmed(Str text) {
+    while (text.length > 0 && (unsigned char)text.data[0] <= ' ') {
+        text = (Str){text.data + 1, text.length - 1};
+    }
+    while (text.length > 0 && ((unsigned char)text.data[text.length - 1] <= ' ' ||
+                               text.data[text.length - 1] == '\\')) {
+        text.length--;
+    }
+    return text;
+}
+
+// From its `#` on, or empty. Remarks to Python's tools are left out.
+static Str comment_in(Str line) {
+    char quote = 0;
+    for (size_t i = str_has(line, '#') ? 0 : line.length; i < line.length; i++) {
+        char byte = line.data[i];
+        if (byte == '#' && !quote) {
+            Str comment = trimmed(str_between(line.data + i, line.data + line.length));
+            bool is_directive = str_starts_with(comment, STR("# noqa")) ||
+                                str_starts_with(comment, STR("# type:")) ||
+                                str_starts_with(comment, STR("# fmt:"));
+            return is_directive ? STR("") : comment;
+        }
+        i += byte == '\\';
+        if (byte == quote || (!quote && (byte == '"' || byte == '\''))) {
+            quote = (char)(quote ? 0 : byte);
+        }
+    }
+    return STR("");
+}
+
+static void write_comment(Buffer *out, size_t margin, Str comment) {
+    buffer_append_repeated(out, ' ', margin);
+    BUFFER_LITERAL(out, "//");
+    buffer_append(out, (Str){comment.data + 1, comment.length - 1});
+    buffer_append_char(out, '\n');
+}
+
+Str lines_reach(Printer *printer, const Node *statement) {
+    const Source *source = source_of(printer);
+    uint32_t last = note_of(printer, statement)->last_line;
+    while (printer->line < last) {
+        Str line = source_line(source, ++printer->line);
+        Str comment = comment_in(line);
+        if (printer->line == statement->line && last == statement->line) {
+            return comment;
+        }
+        if (comment.length > 0) {
+            write_comment(printer->body, (size_t)printer->indentation * INDENT, comment);
+        } else if (printer->line < statement->line && trimmed(line).length == 0) {
+            lines_blank(printer);
+        }
+    }
+    return STR("");
+}
+
+void lines_remark(Printer *printer, Str comment) {
+    if (comment.length > 0) {
+        printer->body->length--;
+        write_comment(printer->body, 2, comment);
+    }
+}
+
+bool lines_has_comments(const Printer *printer, const Node *statement) {
+    for (uint32_t line = printer->line + 1; line <= note_of(printer, statement)->last_line;
+         line++) {
+        if (comment_in(source_line(source_of(printer), line)).length > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void lines_skip(Printer *printer, const Node *node) {
+    uint32_t last = node->kind == NODE_BLOCK || node->kind == NODE_ABSENT ? 0 : node->line;
+    for (size_t i = 0; node->kind == NODE_STRING && i < node->text->length; i++) {
+        last += node->text->data[i] == '\n';
+    }
+    printer->line = MAX(printer->line, last);
+    FOR_EACH_CHILD(child, node) {
+        lines_skip(printer, child);
+    }
+}
+
+static void write_docstring(Str literal, Buffer *out) {
+    const char *end = literal.data + literal.length;
+    const char *cursor = literal.data + strcspn(literal.data, "\"'");
+    size_t quotes = end - cursor >= 6 && cursor[1] == cursor[0] ? 3 : 1;
+    Str text = trimmed(str_between(cursor + quotes, end - quotes));
+    for (cursor = text.data, end = text.data + text.length; cursor < end;) {
+        const char *stop = memchr(cursor, '\n', (size_t)(end - cursor));
+        Str line = trimmed(str_between(cursor, stop ? stop : end));
+        buffer_append(out, line.length > 0 ? STR("// ") : STR("//"));
+        buffer_append(out, line);
+        buffer_append_char(out, '\n');
+        cursor = stop ? stop + 1 : end;
+    }
+}
+
+void lines_describe(Printer *printer, const Node *definition, Buffer *out) {
+    const Source *source = program_source(printer->program, definition);
+    uint32_t first = definition->definition->first_line;
+    while (first > 1 && str_starts_with(trimmed(source_line(source, first - 1)), STR("#"))) {
+        first--;
+    }
+    for (; first < definition->definition->first_line; first++) {
+        Str comment = comment_in(source_line(source, first));
+        if (comment.length > 0) {
+            write_comment(out, 0, comment);
+        }
+    }
+    const Node *statement = node_child(definition, 1)->child;
+    if (node_is_docstring(statement) && statement->child->kind == NODE_STRING) {
+        write_docstring(*statement->child->text, out);
+    }
+}

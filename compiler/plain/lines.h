@@ -1,0 +1,44 @@
+// Writes the lines of a function, with the source's comments and blank lines among them.
+#pragma once
+
+#include "compiler/plain/code.h"
+
+// A space at which no line is broken.
+#define GLUE "\x1f"
+
+// A long line is broken where it binds most loosely.
+void lines_write(Buffer *out, unsigned indentation, Str text);
+
+static inline void lines_add(Printer *printer, Str text) {
+    lines_write(printer->body, printer->indentation, text);
+}
+
+#define LINE(printer, ...) lines_add(printer, FORMAT(printer, __VA_ARGS__))
+
+bool lines_fits(const Printer *printer, size_t length);
+
+// A line that ends in `{`, after which lines are indented, and the line that closes it.
+void lines_open(Printer *printer, Str head);
+void lines_close(Printer *printer);
+
+// Takes back the line that closed a block, and goes on from its bracket, as `} else {` does.
+void lines_reopen(Printer *printer, Str head);
+
+// Nothing at the start of a block, or after another.
+void lines_blank(Printer *printer);
+
+// Prints what stands above and inside the statement. A comment at the end of its one line is
+// returned instead, for lines_remark.
+Str lines_reach(Printer *printer, const Node *statement);
+
+// Puts a comment, which may be empty, at the end of the last line.
+void lines_remark(Printer *printer, Str comment);
+
+// Whether lines_reach would find any comment.
+bool lines_has_comments(const Printer *printer, const Node *statement);
+
+// Passes over the source's lines up to the end of this node.
+void lines_skip(Printer *printer, const Node *node);
+
+// The comments above a definition, and its docstring.
+void lines_describe(Printer *printer, const Node *definition, Buffer *out);

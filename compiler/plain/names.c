@@ -1,0 +1,98 @@
+#include "compiler/plain/names.h"
+
+#include "compiler/plain/code.h"
+#include "compiler/plain/words.h"
+
+Local *names_mention(Printer *printer, const Name *name) {
+    NameEntry *entry = name_map_enter(&printer->routine->names, printer->arena, name);
+    if (!entry->pointer) {
+        Local *local = entry->pointer = ARENA_NEW(printer->arena, Local);
+        local->name = name;
+    }
+    return entry->pointer;
+}
+
+static const Local *find_local(Printer *printer, Str name) {
+    const NameEntry *entry =
+        name_map_find(&printer->routine->names, program_name(printer->program, name));
+    return entry ? entry->pointer : NULL;
+}
+
+static void check_spelling(const Printer *printer, const Node *where, Str name) {
+    bool is_allowed = !str_starts_with(name, STR("__"));
+    for (size_t i = 0; i < name.length; i++) {
+        is_allowed &= (unsigned char)name.data[i] < 0x80;
+    }
+    if (!is_allowed) {
+        printer_refuse(printer, where, "the name '%.*s', which is not ASCII or begins with `__`",
+                       STR_ARGS(name));
+    }
+}
+
+bool names_is_free(Printer *printer, Str name) {
+    return !find_local(printer, name) && words_use(printer->vocabulary, name) == WORD_FREE &&
+           !table_get(printer->globals, name);
+}
+
+static Str take(Printer *printer, Str name) {
+    names_mention(printer, program_name(printer->program, name))->spelling = name;
+    return name;
+}
+
+Str names_fresh(Printer *printer, Str wanted) {
+    while (!names_is_free(printer, wanted)) {
+        wanted = FORMAT(printer, "$0_", wanted);
+    }
+    return take(printer, wanted);
+}
+
+Str names_numbered(Printer *printer, Str stem) {
+    for (uint64_t number = 0;; number++) {
+        Str name = FORMAT(printer, "$0$1", stem, code_number(printer, number));
+        if (names_is_free(printer, name)) {
+            return take(printer, name);
+        }
+    }
+}
+
+void names_spell_locals(Printer *printer) {
+    Routine *routine = printer->routine;
+    NameMap names = routine->names; // a copy of the slots, since fresh names may move them
+    names.slots =
+        memcpy(arena_take(printer->arena, names.capacity * sizeof *names.slots + 1),
+               names.capacity > 0 ? (void *)names.slots : "", names.capacity * sizeof *names.slots);
+    for (size_t i = 0; i < names.capacity; i++) {
+        Local *local = names.slots[i].name ? names.slots[i].pointer : NULL;
+        if (local && local->spelling.length > 0) {
+            check_spelling(printer, routine->instance->function->node, local->spelling);
+            WordUse use = words_use(printer->vocabulary, local->spelling);
+            routine->hides_words |= use == WORD_GLOBAL;
+            if (use == WORD_RESERVED) {
+                local->spelling = names_fresh(printer, local->spelling);
+            }
+        }
+    }
+}
+
+Str names_claim(Printer *printer, const Node *where, Str wanted, Str suffix, const void *owner) {
+    check_spelling(printer, where, wanted);
+    if (words_use(printer->vocabulary, wanted) != WORD_FREE) {
+        wanted = FORMAT(printer, "$0$1", wanted, suffix);
+    }
+    Str name = wanted;
+    for (uint64_t number = 2; table_get(printer->globals, name); number++) {
+        name = FORMAT(printer, "$0_$1", wanted, code_number(printer, number));
+    }
+    *table_at(&printer->globals, name, printer->arena) = (void *)owner;
+    return name;
+}
+
+Str names_reach(Printer *printer, Str name) {
+    const Local *local = printer->routine ? find_local(printer, name) : NULL;
+    return local && local->spelling.length > 0 ? FORMAT(printer, "::$0", name) : name;
+}
+
+Str names_field(Printer *printer, Str name) {
+    return words_use(printer->vocabulary, name) == WORD_RESERVED ? FORMAT(printer, "$0_", name)
+                                                                 : name;
+}

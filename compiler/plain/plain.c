@@ -1,0 +1,135 @@
+#include "compiler/plain/plain.h"
+
+#include "compiler/plain/function.h"
+#include "compiler/plain/header.h"
+#include "compiler/plain/launch.h"
+#include "compiler/plain/study.h"
+#include "compiler/plain/types.h"
+#include "compiler/plain/words.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct Plain {
+    Arena arena; // of the vocabulary
+    Table *vocabulary;
+    Buffer sections[SECTION_COUNT];
+    Buffer body;
+    Buffer stack;
+};
+
+Plain *plain_create(void) {
+    Plain *plain = memory_allocate(1, sizeof *plain);
+    plain->vocabulary = words_create(&plain->arena);
+    return plain;
+}
+
+void plain_destroy(Plain *plain) {
+    if (!plain) {
+        return;
+    }
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        buffer_free(&plain->sections[i]);
+    }
+    buffer_free(&plain->body);
+    buffer_free(&plain->stack);
+    arena_free(&plain->arena);
+    free(plain);
+}
+
+void printer_refuse(const Printer *printer, const Node *node, const char *format, ...) {
+    char cause[sizeof printer->diagnostic->message];
+    va_list details;
+    va_start(details, format);
+    vsnprintf(cause, sizeof cause, format, details);
+    va_end(details);
+    Source source = *program_source(printer->program, node);
+    source.diagnostic = printer->diagnostic;
+    source.refused = printer->refused;
+    source_unsupported(&source, node->offset, "no plain CUDA for %s", cause);
+}
+
+static void print_includes(const Printer *printer) {
+    static const struct {
+        Include include;
+        const char *line;
+    } LINES[] = {
+        {INCLUDE_ASSERT, "#include <cassert>\n"},
+        {INCLUDE_INTEGERS, "#include <cstdint>\n"},
+        {INCLUDE_STDIO, "#include <cstdio>\n"},
+        {INCLUDE_HALF, "#include <cuda_fp16.h>\n"},
+        {INCLUDE_MATH, "#include \"" PLAIN_HEADER_NAME "\"\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(LINES); i++) {
+        if (printer->includes & LINES[i].include) {
+            buffer_append_cstring(&printer->sections[SECTION_INCLUDES], LINES[i].line);
+        }
+    }
+}
+
+// Each part but the last ends in a blank line.
+static Str join_sections(const Printer *printer) {
+    Buffer *whole = &printer->sections[SECTION_INCLUDES];
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        const Buffer *section = &printer->sections[i];
+        buffer_append(whole, i > 0 ? buffer_text(section) : STR(""));
+        buffer_append(whole, i < SECTION_STRUCTS && section->length > 0 ? STR("\n") : STR(""));
+    }
+    whole->length -= whole->length > 0;
+    return buffer_text(whole);
+}
+
+static int compare_places(const void *first, const void *second) {
+    const Node *a = (*(const Instance *const *)first)->function->node;
+    const Node *b = (*(const Instance *const *)second)->function->node;
+    return a->file != b->file ? a->file - b->file
+                              : (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+static void print_file(Printer *printer) {
+    const Instances *kernels = &printer->program->kernels;
+    size_t size = kernels->count * sizeof(Instance *);
+    if (kernels->count == 0) {
+        return;
+    }
+    Instance **in_order = memcpy(arena_take(printer->arena, size), kernels->items, size);
+    qsort(in_order, kernels->count, sizeof(Instance *), compare_places);
+    for (size_t i = 0; i < kernels->count; i++) {
+        study_routine(printer, in_order[i]);
+    }
+    for (Routine *routine = printer->routines; routine; routine = routine->next) {
+        function_print(printer, routine);
+        if (routine->instance->function->kind == FUNCTION_KERNEL) {
+            launch_print_launcher(printer, routine);
+        }
+    }
+    printer->routine->names = (NameMap){0}; // no local hides anything at the top of the file
+    types_print_structs(printer);
+    print_includes(printer);
+}
+
+bool plain_print(Plain *plain, Program *program, PlainIndices indices, Str *code,
+                 Diagnostic *diagnostic) {
+    jmp_buf refused;
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        buffer_clear(&plain->sections[i]);
+    }
+    buffer_clear(&plain->stack);
+    Printer printer = {.program = program,
+                       .target = program->target,
+                       .arena = program->arena,
+                       .indices = indices,
+                       .vocabulary = plain->vocabulary,
+                       .sections = plain->sections,
+                       .body = &plain->body,
+                       .stack = &plain->stack,
+                       .diagnostic = diagnostic,
+                       .refused = &refused};
+    if (setjmp(refused)) {
+        return false;
+    }
+    print_file(&printer);
+    *code = join_sections(&printer);
+    return true;
+}
