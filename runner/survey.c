@@ -5,7 +5,16 @@
 #include "runner/cell.h"
 #include "runner/tolerance.h"
 
-static const LaunchStyle STYLES[] = {LAUNCH_SMALL, LAUNCH_CORNERS, LAUNCH_SMALL, LAUNCH_LARGE};
+// An argument such as a mode has one value in a launch, so more launches reach more branches. A
+// kernel gets as many as are cheap at the size of its first.
+static const struct {
+    LaunchStyle style;
+    size_t most_threads;
+} PLAN[] = {
+    {LAUNCH_SMALL, SIZE_MAX}, {LAUNCH_CORNERS, SIZE_MAX}, {LAUNCH_LARGE, SIZE_MAX},
+    {LAUNCH_SMALL, 2048},     {LAUNCH_SMALL, 128},        {LAUNCH_CORNERS, 128},
+    {LAUNCH_SMALL, 128},
+};
 
 enum { MOST_DRAWS = 6 };
 
@@ -132,7 +141,7 @@ static bool settle(Survey *survey, size_t slot, Outcome *outcome, Error *error) 
     bool always_races = true;
     for (int i = 0; i < MOST_DRAWS; i++) {
         Trial *trial = &reference->trials[reference->trial_count];
-        if (!try_draw(survey, STYLES[slot], random_next(&seeds), trial, outcome, error)) {
+        if (!try_draw(survey, PLAN[slot].style, random_next(&seeds), trial, outcome, error)) {
             return false;
         }
         if (*outcome != DRAW_UNSTABLE && *outcome != DRAW_RACY) {
@@ -193,23 +202,21 @@ static void note_outcome(const Survey *survey, LaunchStyle style, Outcome outcom
     }
 }
 
-// A kernel of three or four axes may have thousands of threads at the least. It is spared a second
-// small launch.
-static bool is_worthwhile(const Reference *reference, LaunchStyle style) {
-    enum { MANY_THREADS = 2048 };
-    return style != LAUNCH_SMALL || reference->trial_count == 0 ||
-           parameters_thread_count(&reference->trials->inputs, reference->device) < MANY_THREADS;
+static bool is_affordable(const Reference *reference, size_t slot) {
+    return reference->trial_count == 0 ||
+           parameters_thread_count(&reference->trials->inputs, reference->device) <=
+               PLAN[slot].most_threads;
 }
 
 bool survey_run(const Subject *subject, Error *error) {
     Reference *reference = subject->reference;
-    reference->trials = ARENA_ARRAY(subject->arena, Trial, COUNT_OF(STYLES));
+    reference->trials = ARENA_ARRAY(subject->arena, Trial, COUNT_OF(PLAN));
     Survey survey = {.subject = subject, .backward = reference->purpose == RUNNER_BACKWARD};
     bool ran = true;
-    for (size_t slot = 0; ran && slot < COUNT_OF(STYLES) && reference->fault.length == 0; slot++) {
+    for (size_t slot = 0; ran && slot < COUNT_OF(PLAN) && reference->fault.length == 0; slot++) {
         Outcome outcome = DRAW_STABLE;
-        ran = !is_worthwhile(reference, STYLES[slot]) || settle(&survey, slot, &outcome, error);
-        note_outcome(&survey, STYLES[slot], outcome);
+        ran = !is_affordable(reference, slot) || settle(&survey, slot, &outcome, error);
+        note_outcome(&survey, PLAN[slot].style, outcome);
     }
     if (ran && reference->fault.length == 0) {
         reference->ungradable = why_ungradable(&survey);
