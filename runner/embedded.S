@@ -1,7 +1,7 @@
 // Embeds the host program and the texts of runner/prelude/. runner/embedded.h declares them.
 
         .section .rodata
-        .globl RUNNER_HOST, RUNNER_HOST_END, RUNNER_PRELUDES
+        .globl RUNNER_HOST, RUNNER_HOST_END, RUNNER_PRELUDES, RUNNER_PRELUDES_END
 RUNNER_HOST:
         .incbin HOST_PATH
 RUNNER_HOST_END:
@@ -12,6 +12,7 @@ RUNNER_PRELUDES:
         .incbin "runner/prelude/\name"
         .byte 0
         .endr
+RUNNER_PRELUDES_END:
         .byte 0
 
         .section .note.GNU-stack, "", %progbits

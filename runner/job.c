@@ -51,7 +51,7 @@ static HostRun describe_run(const Job *job, const Run *run) {
     header.array_count = run->inputs->array_count;
     header.is_launcher = job->convention.is_plain;
     header.last_to_first = run->last_to_first;
-    header.forbids_lost_updates = !job->allows_lost_updates;
+    header.forbids_lost_updates = !job->allows_lost_updates && !run->ignores_races;
     // Where a kernel reads `a.shape`, Warp 1.10.1 zeroes the shape of `adj_a`, and then indexes it.
     header.checks_each_axis = !job->convention.backward;
     return header;
@@ -185,7 +185,8 @@ static bool run_with_files(Runner *runner, Arena *arena, Job *job, const int fil
 
 bool job_run(Runner *runner, Arena *arena, Job *job, Error *error) {
     // A context takes much of a GPU's memory, and one in exclusive mode allows no second.
-    int lock = job->on_gpu ? workshop_lock(runner, "gpu", error) : -1;
+    int lock =
+        job->on_gpu ? workshop_lock(path_join(runner->settings.scratch, "gpu").text, error) : -1;
     if (job->on_gpu && lock < 0) {
         return false;
     }

@@ -7,6 +7,7 @@
 typedef struct {
     const LaunchInputs *inputs;
     bool last_to_first; // and with a spare block, which must find nothing to do
+    bool ignores_races; // quicker, where another run looks for them
     uint8_t *results;   // set if the launch finished
 } Run;
 

@@ -19,6 +19,15 @@ static const char *const C_HEADERS[] = {
     "stdio.h",  "cstdio",  "stdlib.h", "cstdlib", NULL,
 };
 
+// nvcc brings the C library and CUDA's types, which Warp's headers would declare again after the
+// first lines of a module. With these settings they leave out tiles, unless asked.
+static const char WARP_FOR_NVCC[] = "#include \"crt.h\"\n"
+                                    "#define WP_TILE_BLOCK_DIM 256\n"
+                                    "#define WP_ENABLE_CUDA 1\n"
+                                    "#define WP_ENABLE_MATHDX 0\n"
+                                    "#include \"builtin.h\"\n"
+                                    "#include \"tile.h\"\n";
+
 static bool write_file(const char *folder, const char *name, const char *text, Error *error) {
     return workshop_write(path_join(folder, name).text, str_from(text), error);
 }
@@ -84,8 +93,7 @@ static void append_prelude(Buffer *out, Convention convention, bool for_gpu) {
         buffer_append_cstring(out, for_gpu ? "" : "#include \"plain.hpp\"\n");
         return;
     }
-    // nvcc brings the C library, which Warp's would declare again after the module's first lines.
-    buffer_append_cstring(out, for_gpu ? "#include \"builtin.h\"\n" : "");
+    buffer_append_cstring(out, for_gpu ? WARP_FOR_NVCC : "");
     append_module_header(out, convention);
     buffer_append_cstring(out, for_gpu ? "" : "#include \"libm.hpp\"\n#include \"entry.hpp\"\n");
 }

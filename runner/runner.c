@@ -3,10 +3,22 @@
 #include "runner/toolchain.h"
 #include "sandbox/scratch.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+
+static bool find_cache(Runner *runner, Error *error) {
+    const char *cache = getenv("FARM_CACHE");
+    if (!cache || !cache[0]) {
+        return true;
+    }
+    return ((mkdir(cache, 0700) == 0 || errno == EEXIST) && realpath(cache, runner->cache.text)) ||
+           error_from_errno(error, "cannot use %s, which FARM_CACHE names", cache);
+}
 
 static bool furnish(Runner *runner, Error *error) {
-    if (!scratch_create(runner->settings.scratch, "runner", &runner->folder, error) ||
+    if (!find_cache(runner, error) ||
+        !scratch_create(runner->settings.scratch, "runner", &runner->folder, error) ||
         !scratch_create(runner->folder.text, "build", &runner->build, error)) {
         return false;
     }

@@ -70,6 +70,7 @@ Slopes slopes_plan(Arena *arena, const Run *centre, size_t moved, Run *runs, Ran
     const double *direction = draw_direction(arena, &centre->inputs->arrays[moved], random);
     for (int i = 0; i < SLOPES_RUNS; i++) {
         double step = slopes.long_step / (i < SHORT_AHEAD ? 1 : STEP_RATIO) * (i % 2 ? -1 : 1);
+        runs[i].ignores_races = true;
         runs[i].inputs = step_along(arena, centre->inputs, moved, direction, step);
     }
     return slopes;

@@ -20,7 +20,7 @@ enum { MOST_DRAWS = 6 };
 
 // A launch past the record's stated sizes may be cubic. Steps, unlike seconds, do not depend on the
 // machine's load.
-static const uint64_t STRETCHED_STEPS = 400000000;
+static const uint64_t STRETCHED_STEPS = 20000000;
 
 // How many times the tolerance a result may move before its inputs count as unstable.
 static const double NUDGE_FACTOR = 100;
@@ -114,8 +114,8 @@ static bool try_draw(Survey *survey, LaunchStyle style, uint64_t seed, Trial *tr
     LaunchInputs redrawn = survey->follows_inputs ? inputs : draw(survey, style, seed, 1);
     Run runs[RUN_COUNT] = {[RUN_PLAIN] = {.inputs = &inputs},
                            [RUN_REVERSED] = {.inputs = &inputs, .last_to_first = true},
-                           [RUN_UP] = {.inputs = &up},
-                           [RUN_DOWN] = {.inputs = &down},
+                           [RUN_UP] = {.inputs = &up, .ignores_races = true},
+                           [RUN_DOWN] = {.inputs = &down, .ignores_races = true},
                            [RUN_REDRAWN] = {.inputs = &redrawn}};
     Job job = {.runs = runs,
                .run_count = survey->follows_inputs ? RUN_REDRAWN : RUN_COUNT,

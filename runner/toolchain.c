@@ -2,12 +2,17 @@
 
 #include "common/memory.h"
 #include "common/text.h"
+#include "common/version.h"
+#include "compiler/plain/header.h"
+#include "runner/embedded.h"
 #include "runner/prelude.h"
 #include "sandbox/scratch.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 enum { MOST_WORDS = 48, HEADER_SECONDS = 120 };
 static const size_t COMPILER_MEMORY_BYTES = (size_t)3 << 30;
@@ -29,6 +34,7 @@ static const char *const HOST_FLAGS[] = {
     "-fwrapv",
     "-ffp-contract=off",
     "-fsanitize=thread,bounds,integer-divide-by-zero",
+    "--param=tsan-instrument-func-entry-exit=0",
     NULL,
 };
 
@@ -168,10 +174,32 @@ static bool precompile(Runner *runner, const Unit *unit, const char *headers, Er
                      STR_ARGS(text_trim(buffer_text(&runner->output))));
 }
 
+// $FARM_CACHE keeps them from one command to the next, so the name covers all that goes into them.
+static Path headers_folder(const Runner *runner, const Unit *unit) {
+    const RunnerSettings *settings = &runner->settings;
+    Convention convention = unit->convention;
+    Invocation invocation = start_invocation(runner, unit, "");
+    struct stat compiler = {0};
+    stat(runner->compiler.program.text, &compiler);
+    Buffer facts = {0};
+    buffer_printf(&facts, FARM_VERSION " %d %lld %s", convention.device,
+                  (long long)compiler.st_mtime, PLAIN_HEADER);
+    buffer_append(&facts, str_between(RUNNER_PRELUDES, RUNNER_PRELUDES_END));
+    for (size_t i = 0; i < invocation.arguments.count; i++) {
+        buffer_printf(&facts, " %s", invocation.arguments.words[i]);
+    }
+    Path folder = path_format("%s/headers-%s-%016" PRIx64,
+                              runner->cache.text[0] ? runner->cache.text : settings->scratch,
+                              convention.is_plain ? "plain" : convention.target->version,
+                              (uint64_t)XXH3_64bits(facts.data, facts.length));
+    buffer_free(&facts);
+    return folder;
+}
+
 // The first runner to need them makes them, for all the runners of the command.
 static bool provide_headers(Runner *runner, const Unit *unit, const char *headers, Error *error) {
     Path ready = path_join(headers, "ready");
-    int lock = workshop_lock(runner, path_base_name(headers), error);
+    int lock = workshop_lock(headers, error);
     bool provided = lock >= 0 && access(ready.text, F_OK) == 0;
     if (lock >= 0 && !provided) {
         mkdir(headers, 0700);
@@ -193,11 +221,7 @@ Path toolchain_product(const Runner *runner) {
 }
 
 bool toolchain_build(Runner *runner, const Unit *unit, SandboxOutcome *outcome, Error *error) {
-    Convention convention = unit->convention;
-    const char *kind = convention.device == DEVICE_CUDA ? "cuda" : "cpu";
-    Path headers = path_format("%s/headers-%s-%s%s", runner->settings.scratch,
-                               convention.is_plain ? "plain" : convention.target->version, kind,
-                               unit->for_gpu ? "-gpu" : "");
+    Path headers = headers_folder(runner, unit);
     Path prelude = path_join(headers.text, PRELUDE_FILE);
     Path product = toolchain_product(runner);
     const char *source = unit->for_gpu ? "unit.cu" : "unit.cpp";

@@ -30,8 +30,8 @@ bool workshop_write(const char *path, Str bytes, Error *error) {
     return written;
 }
 
-int workshop_lock(const Runner *runner, const char *name, Error *error) {
-    Path path = path_format("%s/%s.lock", runner->settings.scratch, name);
+int workshop_lock(const char *stem, Error *error) {
+    Path path = path_format("%s.lock", stem);
     int file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     while (file >= 0 && flock(file, LOCK_EX) != 0) {
         if (errno != EINTR) {

@@ -15,6 +15,7 @@ struct Runner {
     RunnerSettings settings;
     Path folder; // its own
     Path build;  // emptied before each build, so that no answer finds a record's code there
+    Path cache;  // $FARM_CACHE; empty if there is none
     Path host;
     Tool compiler;
     Tool nvcc; // only for the GPU
@@ -30,9 +31,9 @@ bool workshop_run(Runner *runner, SandboxPolicy policy, SandboxCommand command,
 
 bool workshop_write(const char *path, Str bytes, Error *error);
 
-// Waits for a lock that all the runners of a command share. Closing the descriptor releases it.
+// Waits for the lock whose file is `stem` and ".lock". Closing the descriptor releases it.
 // Negative on failure.
-int workshop_lock(const Runner *runner, const char *name, Error *error);
+int workshop_lock(const char *stem, Error *error);
 
 // "NAME=value" of one of farm's own environment variables, for a program that needs it.
 Path workshop_variable(const char *name);

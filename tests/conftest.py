@@ -24,6 +24,14 @@ def pytest_configure():
     os.environ.update(SANITIZER_OPTIONS)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def precompiled_headers(tmp_path_factory):
+    """All the tests' processes share them."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    os.environ["FARM_CACHE"] = str(shared / "cache")
+
+
 def pytest_collection_modifyitems(items):
     """Slow files start first, so that no CPU is left alone with one at the end."""
     slow_files = {item.path for item in items if item.get_closest_marker("slow")}

@@ -23,16 +23,22 @@ void hooks_start(const HostRun *run) {
     self.checks_each_axis = run->checks_each_axis;
 }
 
-static void step(void) {
+// Most accesses are to the variables of the last few calls, just above this one's on the stack.
+static inline void note_access(char *address, size_t size, bool is_write, void *code) {
+    enum { NEAR_BYTES = 16 << 10 };
+    char here;
+    if ((uintptr_t)address - (uintptr_t)&here < NEAR_BYTES) {
+        return;
+    }
     if (--self.steps_left == 0) {
         report_end(HOST_TOO_MANY_STEPS, "too many steps");
     }
+    memory_access(address, size, is_write, code);
 }
 
 #define ACCESS_HOOK(name, size, is_write)                                                          \
     HOST_EXPORT void name(char *address) {                                                         \
-        step();                                                                                    \
-        memory_access(address, size, is_write, __builtin_return_address(0));                       \
+        note_access(address, size, is_write, __builtin_return_address(0));                         \
     }
 
 #define ACCESS_HOOKS(size)                                                                         \
@@ -48,17 +54,17 @@ ACCESS_HOOKS(8)
 ACCESS_HOOKS(16)
 
 HOST_EXPORT void __tsan_read_range(char *address, size_t size) {
-    memory_access(address, size, false, __builtin_return_address(0));
+    note_access(address, size, false, __builtin_return_address(0));
 }
 
 HOST_EXPORT void __tsan_write_range(char *address, size_t size) {
-    memory_access(address, size, true, __builtin_return_address(0));
+    note_access(address, size, true, __builtin_return_address(0));
 }
 
 // Clang copies structs with these.
 HOST_EXPORT void *__tsan_memmove(char *to, char *from, size_t size) {
-    memory_access(from, size, false, __builtin_return_address(0));
-    memory_access(to, size, true, __builtin_return_address(0));
+    note_access(from, size, false, __builtin_return_address(0));
+    note_access(to, size, true, __builtin_return_address(0));
     return memmove(to, from, size);
 }
 
@@ -66,12 +72,11 @@ HOST_EXPORT void *__tsan_memcpy(char *to, char *from, size_t size)
     __attribute__((alias("__tsan_memmove")));
 
 HOST_EXPORT void *__tsan_memset(char *to, int byte, size_t size) {
-    memory_access(to, size, true, __builtin_return_address(0));
+    note_access(to, size, true, __builtin_return_address(0));
     return memset(to, byte, size);
 }
 
 HOST_EXPORT void __tsan_func_entry(void) {
-    step();
 }
 
 HOST_EXPORT void __tsan_func_exit(void) {

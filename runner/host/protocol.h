@@ -30,7 +30,7 @@ typedef struct {
     uint64_t tasks; // on the CPU, threads from this one on are not started
     uint32_t blocks;
     uint32_t block_size;
-    uint64_t step_limit; // of calls and memory accesses; 0: none
+    uint64_t step_limit; // of accesses to arrays and shared memory; 0: none
     uint64_t pointer_count;
     uint64_t array_count;
     uint64_t parameter_bytes;

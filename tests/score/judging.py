@@ -1,4 +1,4 @@
-"""Grades many answers in one run of `farm score`, since each run first precompiles headers."""
+"""Grades many answers in one run of `farm score`, which prepares each record once."""
 
 import json
 import re
