@@ -32,9 +32,10 @@ static Part *find_or_add(Grammar *grammar, Str name, uint32_t kind) {
     while (*link && !is_named(*link, name, kind)) {
         link = &(*link)->next_alike;
     }
-    if (!*link) {
+    if (!*link || (!kind && (*link)->id < grammar->library_count)) {
         Part *part = ARENA_NEW(&grammar->arena, Part);
         *part = (Part){.id = grammar->part_count++, .flags = kind, .name = name};
+        part->hidden = part->next_alike = *link;
         part->next = grammar->parts;
         grammar->parts = *link = part;
     }

@@ -222,6 +222,7 @@ struct Part {
     const char *file; // NULL until it is defined
     int line;
     uint32_t naming_key; // the inputs of one file take the same group of their names
+    Part *hidden; // of a user's part: the library's of that name, which serves unless it is defined
     Part *next;
     Part *next_alike;
 };

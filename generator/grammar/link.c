@@ -62,6 +62,7 @@ static Cost node_cost(Linker *linker, Node *node) {
         cost = node->kind == NODE_CHOICE ? cost_either(cost, child) : cost_sum(cost, child);
     }
     if (node->kind == NODE_PART || node->kind == NODE_ARRAY) {
+        node->part = node->part->file || !node->part->hidden ? node->part : node->part->hidden;
         check_mention(linker, node);
     }
     switch (node->kind) {
@@ -122,7 +123,7 @@ static bool link_node(Linker *linker, const Node *node) {
     bool is_final = true;
     if (node && node->kind == NODE_PART) {
         link_part(linker, node->part);
-        is_final = linker->progress[node->part->id] == COST_FINAL;
+        is_final = !node->part->hidden && linker->progress[node->part->id] == COST_FINAL;
     }
     for (size_t i = 0; node && i < node->count; i++) {
         is_final &= link_node(linker, node->children[i]);

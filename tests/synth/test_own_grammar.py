@@ -30,7 +30,7 @@ def test_a_declared_category_is_generated_and_valid(farm, grammar, tmp_path):
     assert "thermal" in farm("categories", "--grammar", folder).stdout
     farm("-n", 20, "-c", "thermal", "--grammar", folder, "-o", tmp_path / "data", "-w", 1)
     labels = [record["metadata"] for record in read_records(tmp_path / "data")]
-    assert {(m["category"], m["algorithm"]) for m in labels} == {("thermal", "my_cooling")}
+    assert {(m["category"], m["algorithm"]) for m in labels} == {("thermal", "cell_cooling")}
     farm("validate", tmp_path / "data", "-w", 1)
 
 
