@@ -119,8 +119,8 @@ static bool attempt(Composer *composer, const Commission *commission, SynthSize 
     return expand_kernel(composer->expander, algorithm,
                          spare > LEAST_SPARE ? spare : LEAST_SPARE) &&
            !(flags & CATEGORY_HELPERS && program->count.functions == 1) && finish_prune(program) &&
-           finish_tidy(program) && program->statement_count <= MOST_STATEMENTS &&
-           gather_structs(program, flags);
+           finish_dependence(program) && finish_tidy(program) &&
+           program->statement_count <= MOST_STATEMENTS && gather_structs(program, flags);
 }
 
 static void explain_failure(const Composer *composer, Error *error) {
@@ -131,10 +131,11 @@ static void explain_failure(const Composer *composer, Error *error) {
                   "%s:%d: %.*s yields no kernel, as this step is ill-typed, unsafe or pointless",
                   blame.file, blame.line, STR_ARGS(algorithm->name));
     } else {
-        error_set(error,
-                  "%s:%d: %.*s yields no kernel: a step reaches no output, it lacks what its "
-                  "category needs, or its adjoint is wrong",
-                  algorithm->file, algorithm->line, STR_ARGS(algorithm->name));
+        error_set(
+            error,
+            "%s:%d: %.*s yields no kernel: a step reaches no output, an output follows from no "
+            "input, it lacks what its category needs, or its adjoint is wrong",
+            algorithm->file, algorithm->line, STR_ARGS(algorithm->name));
     }
 }
 

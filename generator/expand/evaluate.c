@@ -99,15 +99,55 @@ static Expr *evaluate_given(Expander *expander, Frame *frame, const Node *node,
     return value;
 }
 
+// As in `i >= n`: whoever writes that may launch more threads than there are elements.
+static bool bounds_thread(const Program *program, const Expr *test) {
+    if (expr_is(test, OP_AND) || expr_is(test, OP_OR)) {
+        return bounds_thread(program, test->operands[0]) ||
+               bounds_thread(program, test->operands[1]);
+    }
+    bool is_thread = false;
+    for (size_t axis = 0; (expr_is(test, OP_LESS) || expr_is(test, OP_GREATER_EQUAL)) &&
+                          axis < program->count.threads;
+         axis++) {
+        const Expr *bound = expr_definition(test->operands[1]);
+        is_thread |= test->operands[0]->hash == program->threads[axis]->facts.hash &&
+                     (bound->kind == EXPR_SHAPE || bound->kind == EXPR_VARIABLE);
+    }
+    return is_thread;
+}
+
+static bool reads_element(const Expr *expr) {
+    bool reads = expr->kind == EXPR_ELEMENT;
+    for (size_t i = 0; i < expr->count; i++) {
+        reads |= reads_element(expr->operands[i]);
+    }
+    return reads;
+}
+
+// Whether the right side of an `and` or `or` reads an array whatever the left side says.
+static bool reads_regardless(const Program *program, const Expr *right, size_t first_line) {
+    bool reads = !program->target->short_circuits && reads_element(right);
+    for (size_t i = first_line; i < program->count.lines; i++) {
+        reads |= program->lines[i].value && reads_element(program->lines[i].value);
+    }
+    return reads;
+}
+
 static Expr *evaluate_logic(Expander *expander, Frame *frame, const Node *node) {
     Expr *operands[2] = {evaluate_node(expander, frame, node->children[0])};
     if (!operands[0]) {
         return NULL;
     }
+    const Program *program = expander->program;
+    size_t first_line = program->count.lines;
     bool goes_on_if = node->operation == operation_at(OP_AND);
     operands[1] = expander->program->target->short_circuits
                       ? evaluate_given(expander, frame, node->children[1], operands[0], goes_on_if)
                       : evaluate_node(expander, frame, node->children[1]);
+    if (operands[1] && bounds_thread(program, operands[0]) &&
+        reads_regardless(program, operands[1], first_line)) {
+        return NULL;
+    }
     return build_operation(expander, node->operation, operands, 2);
 }
 

@@ -7,6 +7,9 @@
 // values would have to go.
 bool finish_prune(Program *program);
 
+// False if an output follows from no input or seed, or an input is read only for its shape.
+bool finish_dependence(Program *program);
+
 // Writes short values where they are used, and lets a new value take over an old one's name.
 // False if the kernel asks for the launch's extent and has no array to read it from.
 bool finish_tidy(Program *program);

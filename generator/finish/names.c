@@ -1,6 +1,7 @@
 // Gives everything a name of its own, from the spellings that the grammar offers.
 #include "common/memory.h"
 #include "generator/finish/finish.h"
+#include "generator/program/reserved.h"
 
 typedef struct {
     Str name;
@@ -77,7 +78,8 @@ static bool can_share(const Variable *old, const Request *request) {
 
 static bool claim(Namer *namer, const Request *request, Str name) {
     // A helper that is named like a built-in would be taken for an overload of it.
-    if (!request->scope && builtins_find(namer->program->builtins, name)) {
+    if (name_is_reserved(name) ||
+        (!request->scope && builtins_find(namer->program->builtins, name))) {
         return false;
     }
     uint32_t hash = str_hash(name);

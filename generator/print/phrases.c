@@ -8,6 +8,7 @@
 //
 // A description ends with the phrase of every choice that no slot has told.
 #include "generator/print/printer.h"
+#include "generator/program/reserved.h"
 
 // Slots within slots could multiply without bound.
 enum { LONGEST_TEXT = 1 << 14 };
@@ -179,7 +180,7 @@ static bool write_note(const Writer *writer, size_t note) {
 
 // Warp would take the kernel for a built-in, a helper or a constant of the same name.
 static bool is_taken(const Program *program, Str name) {
-    bool is_taken = builtins_find(program->builtins, name);
+    bool is_taken = name_is_reserved(name) || builtins_find(program->builtins, name);
     for (size_t i = 1; i < program->count.functions; i++) {
         is_taken |= str_equal(program->functions[i].name, name);
     }

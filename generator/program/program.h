@@ -85,6 +85,8 @@ struct Variable {
 
     // Found when the program is complete.
     bool is_needed;
+    bool is_read;       // for more than its shape
+    bool follows_input; // its values may
     bool is_written;
     bool is_subscripted;
     bool needs_own_array; // is used in a way that a field of an array of structs cannot be
@@ -153,6 +155,7 @@ struct Function {
     Expr *result;
     Variable *parameters[MAX_HELPER_PARAMETERS];
     bool is_needed;
+    bool draws; // random numbers
     Str name;
 };
 

@@ -34,7 +34,8 @@ def test_a_readable_sample_has_the_whole_record(farm):
     record = json.loads(farm(*options, "--json").stdout)
     shown = farm(*options).stdout
     for key, value in record.pop("metadata").items():
-        assert re.search(f"^{key} +{re.escape(str(value))}$", shown, re.MULTILINE)
+        label = f"--- {key} ---\n" if key == "specification" else f"{key} +"
+        assert re.search(f"^{label}{re.escape(str(value))}$", shown, re.MULTILINE)
     for key, text in record.items():
         assert (f"--- {key} ---\n{text}" in shown) == bool(text)
 

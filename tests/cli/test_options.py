@@ -94,7 +94,7 @@ def test_warp_and_the_largest_seed_reach_the_records(farm, tmp_path):
         ("-b 0", "--batch-size: '0'"),
         ("--level 20", "--level: '20' is not a whole number from 1 to 19"),
         ("-d cdua", "unknown device 'cdua'; did you mean 'cuda'? Choose from cuda, cpu, both"),
-        ("--size huge", "unknown size 'huge'"),
+        ("--size vast", "unknown size 'vast'"),
         ("--backward=maybe", "'maybe' is neither true nor false"),
         ("-c math vectr", "unknown category 'vectr'; did you mean 'vector'?"),
         ("-c ,", "no category is chosen"),

@@ -55,6 +55,8 @@ class Request:
     backward: int = 0
     categories: tuple = (2, b"vector", 1, b"math", 1)
     shares: tuple = (10000, 0, 0)
+    split_by: int = 0
+    grammar: tuple = (0, b"")
     level: int = 3
     first: int = 100
     least: int = 20
@@ -62,9 +64,10 @@ class Request:
     enough_bytes: int = 0
 
     def fields(self):
-        settings = [self.generator, self.warp, self.seed, self.devices, self.backward, 3]
+        settings = [self.generator, self.warp, self.seed, self.devices, self.backward, 4]
         extent = [self.first, self.least, self.most, self.enough_bytes]
-        return [*settings, *self.categories, *self.shares, self.level, *extent]
+        settings += [*self.categories, *self.shares, self.split_by, *self.grammar]
+        return [*settings, self.level, *extent]
 
 
 @pytest.fixture
@@ -111,6 +114,8 @@ def test_a_record_has_the_fields_of_its_settings(worker, devices, name, prefixes
     assert f"def {metadata.pop('kernel_name')}(" in record["python_source"]
     assert metadata.pop("category") in ("vector", "math")
     assert metadata.pop("description") and json.loads(metadata.pop("launch"))["arguments"]
+    assert metadata.pop("algorithm") and metadata.pop("contract") in ("signature", "launch")
+    assert "one thread for each" in metadata.pop("specification")
     assert re.fullmatch("s2[0-9a-f]{16}", metadata.pop("shape"))
     assert metadata == {"device": name, "seed": 7, "index": 100, "warp_version": "1.10.1"}
 

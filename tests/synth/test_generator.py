@@ -1,12 +1,13 @@
 """What the generator promises of a run: balance, variety, and the page of examples."""
 
-import re
+import ast
+import json
 from collections import Counter
 
 import pytest
 
 from support.program import ROOT
-from support.records import read_records
+from support.records import read_lines, read_records
 from synth.write_examples import page
 
 
@@ -24,8 +25,8 @@ def categories_of(records):
     return [record["metadata"]["category"] for record in records]
 
 
-def without_index(record):
-    return re.sub(r"_\d+\(", "(", record["python_source"])
+def source_of(record):
+    return record["python_source"]
 
 
 def test_every_beginning_of_a_run_is_balanced(generate):
@@ -41,7 +42,7 @@ def test_weights_set_the_shares(generate):
 
 
 def test_neighbouring_seeds_share_no_kernel(generate):
-    first, second = ({*map(without_index, generate("-n", 200, "-s", seed))} for seed in (7, 8))
+    first, second = ({*map(source_of, generate("-n", 200, "-s", seed))} for seed in (7, 8))
     assert len(first) == len(second) == 200
     assert not first & second
 
@@ -72,3 +73,49 @@ def test_kernels_run_under_the_launch_contract(farm, warp, tmp_path):
 @pytest.mark.release_only
 def test_the_page_of_examples_is_current(farm):
     assert (ROOT / "docs/examples.md").read_text() == page(farm), "run `make examples`"
+
+
+def test_a_huge_kernel_has_60_to_300_statements(generate):
+    for record in generate("-n", 20, "--size", "huge", "-c", "physics", "function"):
+        functions = [n for n in ast.parse(record["python_source"]).body if hasattr(n, "args")]
+        lines = [
+            n for f in functions for n in ast.walk(f) if isinstance(n, ast.stmt) and n is not f
+        ]
+        assert 59 <= len(lines) <= 300 + len(functions)
+
+
+def test_no_adjoint_is_one_that_the_compiler_warns_of(farm, generate):
+    def warnings(*options):
+        texts = ("import warp as wp\n" + r["python_source"] for r in generate("-n", 40, *options))
+        return sum("warning" in farm("compile", "-", "--backward", input=t).stderr for t in texts)
+
+    assert warnings() > 0
+    assert warnings("--backward") == 0
+
+
+def test_an_algorithm_keeps_to_one_split(farm, tmp_path):
+    farm("-n", 300, "--split", "50/25/25", "--split-by", "algorithm", "-o", tmp_path, "-w", 1)
+    splits = {}
+    for path in tmp_path.glob("batch_*/*.jsonl.zst"):
+        for record in read_lines(path):
+            splits.setdefault(record["metadata"]["algorithm"], set()).add(path.name)
+    assert {len(names) for names in splits.values()} == {1}
+    assert len(set.union(*splits.values())) == 3
+    farm("validate", tmp_path, "-w", 1)
+    again = farm("-n", 300, "--split", "50/25/25", "-o", tmp_path, status=1)
+    assert "--split-by algorithm, not shape" in again.stderr
+
+
+def test_a_source_that_recurs_is_counted_and_passed(farm, tmp_path):
+    rule = '- twice "double {&x}": i = tid(); $x[] = 2.0 * $x'
+    text = f'category tiny "One"\npart x: float; array x\nalgorithm my_double in tiny\n{rule}\n'
+    (tmp_path / "tiny.grammar").write_text(text)
+    data = tmp_path / "data"
+    farm("-n", 300, "--grammar", tmp_path, "-c", "tiny", "--split", "50/25/25", "-o", data, "-w", 1)
+    records = read_records(data)
+    report = json.loads(farm("validate", data, "--json", "-w", 1).stdout)
+    assert report["repeated_sources"] == 300 - len({r["python_source"] for r in records}) > 0
+    farm(
+        "export", data, "--format", "jsonl", "--unique-shapes", "-o", tmp_path / "u.jsonl", "-w", 1
+    )
+    assert len(read_lines(tmp_path / "u.jsonl")) == report["distinct_shapes"]

@@ -114,9 +114,9 @@ def test_each_category_shows_a_feature_that_others_lack(kernels, category):
     assert statistics.mean(others) < (0.95 if category in COMMON_FEATURES else 0.4)
 
 
-def test_names_are_unique_and_legal(kernels):
-    assert len({kernel.metadata["kernel_name"] for kernel in kernels}) == len(kernels)
+def test_names_are_legal(kernels):
     for kernel in kernels:
+        assert not kernel.metadata["kernel_name"].endswith(f"_{kernel.metadata['index']:03}")
         names = {node.id for node in kernel.all(ast.Name) if isinstance(node.ctx, ast.Store)}
         names |= {node.arg for node in kernel.all(ast.arg)}
         names |= {node.name for node in kernel.all(ast.FunctionDef)}

@@ -38,7 +38,7 @@ def export(farm, dataset):
 
 @pytest.fixture(scope="module")
 def twins(make_dataset):
-    """The same records without --backward, by index."""
+    """The run without --backward, by index. Many of its kernels are the same."""
     return read_records(make_dataset("-n", 120, "-d", "both"))
 
 
@@ -95,14 +95,22 @@ TASKS = {
 
 @pytest.mark.parametrize("task", TASKS)
 def test_a_task_pairs_its_two_texts_with_their_support_code(export, records, twins, task):
-    assert any(record["cuda_support"] for record in records)
-    if task != "forward-to-backward":
-        records = [twins[record["metadata"]["index"]] for record in records]
-    expected = [TASKS[task](record) for record in records]
-    assert [
-        (row["prompt"], row["completion"]) for row in export("jsonl", "--task", task)
-    ] == expected
-    for chat, (prompt, answer) in zip(export("chat", "--task", task), expected, strict=True):
+    if task == "forward-to-backward":
+        wanted = dict(enumerate(records))
+    else:
+        pairs = [(record, twins[record["metadata"]["index"]]) for record in records]
+        wanted = {
+            place: twin
+            for place, (record, twin) in enumerate(pairs)
+            if twin["python_source"] == record["python_source"]
+        }
+    assert sum(bool(record["cuda_support"]) for record in wanted.values()) >= 3
+    rows, chats = export("jsonl", "--task", task), export("chat", "--task", task)
+    assert len(rows) == len(chats) == len(records)
+    for place, record in wanted.items():
+        prompt, answer = TASKS[task](record)
+        assert (rows[place]["prompt"], rows[place]["completion"]) == (prompt, answer)
+        chat = chats[place]
         question, reply = chat["messages"]
         instruction, given = question["content"].split("\n\n", 1)
         assert (question["role"], given) == ("user", prompt) and "Warp 1.10.1" in instruction
