@@ -366,10 +366,10 @@ static const BuiltinRow ROWS[] = {
     ROW("breakpoint()", ANY, MACRO, .spelling = "__debugbreak"),
     ROW("expect_eq(a: A, b: A)", SCALARS, NO_ADJOINT),
     ROW("expect_neq(a: A, b: A)", SCALARS, NO_ADJOINT),
-    ROW("expect_near(a: T, b: T, tolerance: T = 1e-6)", FLOATS, NO_ADJOINT),
-    ROW("expect_near(a: vecN<T>, b: vecN<T>, tolerance: T = 1e-6)", FLOATS, NO_ADJOINT),
-    ROW("expect_near(a: quat<T>, b: quat<T>, tolerance: T = 1e-6)", FLOATS, NO_ADJOINT),
-    ROW("expect_near(a: matNM<T>, b: matNM<T>, tolerance: T = 1e-6)", FLOATS, NO_ADJOINT),
+    ROW("expect_near(a: T, b: F, tolerance: F = 1e-6)", FLOATS, NO_ADJOINT),
+    ROW("expect_near(a: vecN<T>, b: vecN<T>, tolerance: F = 1e-6)", FLOATS, NO_ADJOINT),
+    ROW("expect_near(a: quat<T>, b: quat<T>, tolerance: F = 1e-6)", FLOATS, NO_ADJOINT),
+    ROW("expect_near(a: matNM<T>, b: matNM<T>, tolerance: F = 1e-6)", FLOATS, NO_ADJOINT),
 };
 
 // clang-format on

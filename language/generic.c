@@ -5,6 +5,9 @@ static bool has_parts(Type type) {
 }
 
 bool generic_is(Type type) {
+    if (type.kind == TYPE_TILE) {
+        return type.scalar >= GENERIC_ANY;
+    }
     return has_parts(type) &&
            (type.scalar >= GENERIC_ANY || (type.kind != TYPE_SCALAR && type.rows == 0) ||
             (type.kind == TYPE_MATRIX && type.columns == 0));

@@ -54,6 +54,7 @@ static Pattern word_pattern(Str word) {
         {"T", {PATTERN_SHAPED, {.kind = TYPE_SCALAR, .scalar = FREE_SCALAR}}},
         {"A", {.kind = PATTERN_SAME}},
         {"I", {.kind = PATTERN_INTEGER}},
+        {"F", {.kind = PATTERN_FLOAT}},
         {"_", {.kind = PATTERN_ANYTHING}},
         {"range", {PATTERN_SHAPED, {.kind = TYPE_RANGE}}},
         {"str", {PATTERN_SHAPED, {.kind = TYPE_STRING}}},
@@ -182,6 +183,8 @@ bool signature_match(const Signature *signature, size_t parameter, Type type, Bi
         return match_same(signature, type, bindings);
     case PATTERN_INTEGER:
         return type_is_integer(type);
+    case PATTERN_FLOAT:
+        return type_is(type, TYPE_SCALAR) && scalar_is_float(type.scalar);
     case PATTERN_DECLARED:
         return type_fits(wanted, type) &&
                (wanted.kind != TYPE_NATIVE || wanted.rows == 0 || wanted.rows == type.rows);

@@ -6,7 +6,7 @@
 //     vec3<T>, matNM<T>     N, M and K are lengths, each the same wherever it stands
 //     quat<T>, transform<T>
 //     A                     any type made of the row's scalars, the same wherever it stands
-//     I                     any integer type
+//     I, F                  any integer type, and any floating-point type
 //     _                     anything
 //     int32, vec2f, range   just that type
 //     MeshQueryRay, str     likewise
@@ -27,6 +27,7 @@ typedef enum {
     PATTERN_SHAPED,
     PATTERN_SAME,
     PATTERN_INTEGER,
+    PATTERN_FLOAT,
     PATTERN_ANYTHING,
     PATTERN_KIND, // whatever is of its type's kind
     PATTERN_INTS,

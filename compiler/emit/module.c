@@ -129,7 +129,10 @@ static void emit_trimmed_support(const Emitter *emitter) {
             out->length -= newline.length;
         }
         if (str_starts_with(str_between(out->data + start, out->data + out->length), newline)) {
-            remove_text(out, start, newline.length);
+            // A template has no newline before it.
+            bool starts_line =
+                str_starts_with((Str){out->data + start, out->length - start}, newline);
+            remove_text(out, start, starts_line ? newline.length : 0);
         }
     }
 }

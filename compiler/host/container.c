@@ -17,6 +17,11 @@ static bool is_element(const Object *object) {
            (type_is_numeric(object->type) || type_is(object->type, TYPE_STRUCT));
 }
 
+static bool is_any(const Object *object) {
+    return object_is(object, OBJECT_TYPE) &&
+           type_equal(object->type, (Type){.kind = TYPE_SCALAR, .scalar = GENERIC_ANY});
+}
+
 static bool read_sizes(const Object *const *sizes, size_t count, Dimensions *extents) {
     bool fits = count > 0 && count <= LAYOUT_MAX_RANK;
     for (extents->rank = 0; fits && extents->rank < count; extents->rank++) {
@@ -63,34 +68,53 @@ const Object *container_array(Program *program, const Object *factory, const Obj
 
 static const Object *tile_type(Program *program, const Node *where, Type element,
                                Dimensions shape) {
-    if (generic_is(element)) {
+    bool is_generic = shape.rank == 0;
+    if (generic_is(element) || (is_generic && !program->target->tile_templates)) {
         return refusal(NULL);
     }
     Tile tile = {.element = element, .shape = shape};
     tile_pack(&tile);
-    return object_type(program, program_tile_type(program, where, tile), SPELLED_IN_WARP);
+    Type type = program_tile_type(program, where, tile);
+    type.scalar = is_generic ? GENERIC_ANY : type.scalar;
+    return object_type(program, type, SPELLED_IN_WARP);
 }
 
 const Object *container_tile(Program *program, const Node *where, const Object *element,
                              const Object *shape, size_t argument_count) {
-    Dimensions extents;
-    return argument_count == 2 && is_element(element) && read_shape(shape, &extents)
+    Dimensions extents = {0};
+    return argument_count == 2 && is_element(element) &&
+                   (is_any(shape) || read_shape(shape, &extents))
                ? tile_type(program, where, element->type, extents)
                : refusal(element);
 }
 
+const Object *container_rank(const Object *factory, const Object **index) {
+    bool takes_rank = factory->helper == HELPER_ARRAY ||
+                      (factory->helper == HELPER_OTHER_ARRAY && factory->array.dimensions == 1);
+    const Objects *pair = object_is(*index, OBJECT_SEQUENCE) ? (*index)->items : NULL;
+    if (!takes_rank || !pair || pair->count != 2 ||
+        !object_is_int(pair->items[1], 1, LAYOUT_MAX_RANK)) {
+        return NULL;
+    }
+    *index = pair->items[0];
+    return pair->items[1];
+}
+
 const Object *container_subscripted(Program *program, const Node *where, const Object *factory,
-                                    const Object *index) {
+                                    const Object *index, const Object *rank) {
     if (factory->helper == HELPER_OTHER_ARRAY) {
         // In brackets, `float` is only a name for Warp's type.
         const Object *named =
             is_element(index) ? object_type(program, index->type, SPELLED_IN_WARP) : index;
-        return container_array(program, factory, named, NULL, NULL);
+        return container_array(program, factory, named, rank, NULL);
     }
     if (factory->helper == HELPER_REFERENCE_TYPE) {
         return is_element(index) && !generic_is(index->type)
                    ? object_type(program, type_reference(object_named_type(index)), SPELLED_IN_WARP)
                    : refusal(index);
+    }
+    if (is_element(index)) {
+        return tile_type(program, where, index->type, (Dimensions){0});
     }
     const Object *element = object_is(index, OBJECT_SEQUENCE) && index->items->count > 1
                                 ? index->items->items[0]

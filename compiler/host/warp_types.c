@@ -325,11 +325,13 @@ static const char *first_version_with_subscripts(void) {
     return target_at(index)->version;
 }
 
-// `wp.array[float, Literal[2]]` is not followed.
 const Object *warp_subscript_type(Program *program, const Node *node, const Object *base,
                                   const Object *index) {
     if (base->helper == HELPER_TUPLE_TYPE) {
         return tuple_type(program, node, index);
+    }
+    if (base->helper == HELPER_LITERAL) {
+        return object_is_int(index, 1, INT32_MAX) ? index : object_unknown();
     }
     if (base->helper < HELPER_ARRAY || base->helper > HELPER_TILE_TYPE) {
         return base->helper == HELPER_EMPTY_BASE ? base : object_unknown();
@@ -341,7 +343,11 @@ const Object *warp_subscript_type(Program *program, const Node *node, const Obje
                                         "or write `wp.array(dtype=...)`",
                                         program->target->version, first_version_with_subscripts()));
     }
+    const Object *rank = container_rank(base, &index);
+    if (rank && base->helper == HELPER_ARRAY) {
+        return array_type(program, index, (int)rank->constant.number.magnitude);
+    }
     return base->helper > HELPER_ARRAY_4D
-               ? container_subscripted(program, node, base, index)
+               ? container_subscripted(program, node, base, index, rank)
                : array_type(program, index, (int)(base->helper - HELPER_ARRAY) + 1);
 }

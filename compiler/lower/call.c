@@ -43,7 +43,7 @@ Value *call_row(Lowering *lowering, const Builtin *builtin, const Arguments *arg
         }
     }
     if (match.overload->rule) {
-        return rule_apply(lowering, arguments->where, &match);
+        return rule_apply(lowering, arguments, &match);
     }
     Callee callee = {.name = match.overload->spelling, .flags = match.overload->flags};
     return lowering_call(lowering, callee, match.arguments, match.results, signature->result_count);

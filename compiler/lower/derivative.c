@@ -30,11 +30,12 @@ static void find_users(Lowering *lowering, Overloads *overloads, const Arguments
         overload_reject(lowering, overloads->key, arguments);
     }
     const Signature *signature = &instance->signature;
-    if (instance->is_specialised || instance->function->kind != FUNCTION_PLAIN ||
+    if (instance->function->kind != FUNCTION_PLAIN ||
         signature->parameter_count != arguments->values.count ||
         function_takes_functions(instance)) {
-        UNSUPPORTED(lowering, arguments->where,
-                    "wp.grad of a snippet, or of a function with generic or missing arguments");
+        UNSUPPORTED(
+            lowering, arguments->where,
+            "wp.grad of a snippet, or of a function whose arguments are missing or are functions");
     }
     const Body *body = function_use_adjoint(lowering, arguments->where, instance);
     if (body->results.count != 1 || body->takes_derivative) {
@@ -42,9 +43,14 @@ static void find_users(Lowering *lowering, Overloads *overloads, const Arguments
                     "wp.grad of a function that uses wp.grad, or does not return one value");
     }
     for (size_t i = 0; i < signature->parameter_count; i++) {
-        adjoint->parameters[i] = signature->parameters[i].is_pythons
-                                     ? type_pythons(signature_type(signature, i))
-                                     : signature_type(signature, i);
+        Type type = signature_type(signature, i);
+        // Which name the tuple then has for it depends on where the argument came from.
+        if (instance->is_specialised && signature->parameter_count > 1 &&
+            type_is(type, TYPE_SCALAR) && scalar_size(type.scalar) == sizeof(float)) {
+            UNSUPPORTED(lowering, arguments->where,
+                        "wp.grad of a generic function of a float or int");
+        }
+        adjoint->parameters[i] = signature->parameters[i].is_pythons ? type_pythons(type) : type;
     }
     adjoint->callee.name = lowering_text(lowering, STR("adj_$0"), &instance->function->symbol);
     adjoint->callee.flags |= CALL_NO_NAMESPACE;

@@ -4,6 +4,7 @@
 #include "compiler/lower/statement.h"
 #include "compiler/module/digest.h"
 #include "language/generic.h"
+#include "language/native.h"
 
 static void add_need(Lowering *lowering, Need need) {
     Need *added = *lowering->needs_end = ARENA_NEW(lowering->program->arena, Need);
@@ -256,6 +257,23 @@ static bool takes(Lowering *caller, const Instance *instance, const Arguments *a
     return true;
 }
 
+static bool can_be_generic(const Target *target, const Value *value) {
+    Type type = value->type;
+    if (type.kind == TYPE_NATIVE) {
+        return native_find(target, type)->code || type.rows > 0;
+    }
+    return !value->object && type.kind != TYPE_STRING &&
+           (type.array_kind < ARRAY_FIXED || target->fixed_array_factories);
+}
+
+static bool matches_generic(const Program *program, Type type, Type declared) {
+    if (declared.kind != TYPE_TILE) {
+        return generic_matches(type, declared);
+    }
+    return type.kind == TYPE_TILE && type_fits(layouts_tile(&program->layouts, type)->element,
+                                               layouts_tile(&program->layouts, declared)->element);
+}
+
 // Warp takes the types from the unnamed arguments, and the rest from the defaults.
 static Instance *specialise(Lowering *caller, Function *function, const Arguments *arguments) {
     const Signature *declared = &function->declared.signature;
@@ -268,13 +286,13 @@ static Instance *specialise(Lowering *caller, Function *function, const Argument
         if (!value && !function->defaults[i]) {
             return NULL;
         }
-        if (value && (value->object || value->type.kind == TYPE_STRING)) {
-            UNSUPPORTED(caller, arguments->where,
-                        "a type, function or string as a generic argument");
+        if (value && !can_be_generic(caller->target, value)) {
+            UNSUPPORTED(caller, arguments->where, "%s as a generic argument",
+                        value->object ? "a type or function" : TYPE_NAME(caller, value->type));
         }
         types[i] = value ? type_loaded(value->type) : function->defaults[i]->type;
         if (generic_is(wanted)
-                ? !generic_matches(types[i], wanted)
+                ? !matches_generic(caller->program, types[i], wanted)
                 : !type_fits(types[i], wanted) || types[i].dimensions != wanted.dimensions) {
             return NULL;
         }

@@ -14,7 +14,7 @@ static Value *choice(RuleCall *call) {
     return lowering_call(call->lowering, call->callee, call->given, &type, 1);
 }
 
-Value *rule_apply(Lowering *lowering, const Node *where, const Match *match) {
+Value *rule_apply(Lowering *lowering, const Arguments *arguments, const Match *match) {
     // clang-format off
     static Value *(*const RULES[])(RuleCall *) = {
         [RULE_CHOICE]          = choice,
@@ -59,8 +59,9 @@ Value *rule_apply(Lowering *lowering, const Node *where, const Match *match) {
     };
     // clang-format on
     const BuiltinOverload *row = match->overload;
-    RuleCall call = rule_begin(lowering, where, row->spelling, row->flags);
+    RuleCall call = rule_begin(lowering, arguments->where, row->spelling, row->flags);
     call.signature = &row->signature;
+    call.has_names = arguments_has_names(arguments);
     call.given = match->arguments;
     return RULES[row->rule](&call);
 }

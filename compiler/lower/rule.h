@@ -10,6 +10,7 @@ typedef struct {
     Lowering *lowering;
     const Node *where;
     const Signature *signature;
+    bool has_names;
     Values given; // by parameter; NULL where a default is left to the rule
 
     Callee callee;
@@ -18,7 +19,7 @@ typedef struct {
 } RuleCall;
 
 // The match has its numeric defaults filled in.
-Value *rule_apply(Lowering *lowering, const Node *where, const Match *match);
+Value *rule_apply(Lowering *lowering, const Arguments *arguments, const Match *match);
 
 // A call of a C++ function that no row describes, to be put together in the same way.
 RuleCall rule_begin(Lowering *lowering, const Node *where, Str name, unsigned flags);

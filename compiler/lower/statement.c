@@ -52,6 +52,19 @@ static Values lower_results(Lowering *lowering, const Node *node) {
         is_several ? value->parts : VALUES(expression_require_variable(lowering, node, value)));
 }
 
+// Types that fit may still differ in a tile's layout, or in an array's fixed size.
+static bool is_spelled_alike(Lowering *lowering, Type a, Type b) {
+    if (type_equal(type_loaded(a), type_loaded(b))) {
+        return true;
+    }
+    spelling_append_cpp(lowering_begin_text(lowering), lowering->program,
+                        type_warps(type_loaded(a)));
+    Str first = lowering_end_text(lowering);
+    spelling_append_cpp(lowering_begin_text(lowering), lowering->program,
+                        type_warps(type_loaded(b)));
+    return str_equal(first, lowering_end_text(lowering));
+}
+
 static void check_agreement(Lowering *lowering, const Node *statement, Values earlier,
                             Values results) {
     if (earlier.count > 0 && earlier.count != results.count) {
@@ -63,6 +76,9 @@ static void check_agreement(Lowering *lowering, const Node *statement, Values ea
             REJECT(lowering, statement, "the function returns %s here, but %s before",
                    TYPE_NAME(lowering, results.items[i]->type),
                    TYPE_NAME(lowering, earlier.items[i]->type));
+        }
+        if (!is_spelled_alike(lowering, earlier.items[i]->type, results.items[i]->type)) {
+            UNSUPPORTED(lowering, statement, "returning values whose types differ in C++");
         }
     }
 }

@@ -18,7 +18,7 @@ typedef struct {
 // A stack has one too, whose only extent is its capacity.
 typedef struct {
     Type element;
-    Dimensions shape;
+    Dimensions shape; // of no dimensions if an annotation leaves it open
     int64_t strides[LAYOUT_MAX_RANK];
     bool is_shared;
     bool is_view; // of another tile's memory

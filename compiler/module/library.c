@@ -212,6 +212,7 @@ static const Entry ENUM[] = {
 
 static const Entry TYPING[] = {
     {" Tuple ", HELPER(TUPLE_TYPE, NULL)},
+    {" Literal ", HELPER(LITERAL, NULL)},
     {" Any ", GENERIC(ANY)},
 };
 

@@ -103,6 +103,7 @@ typedef enum {
     HELPER_QUATERNION_TYPE,
     HELPER_TRANSFORM_TYPE,
     HELPER_TUPLE_TYPE,
+    HELPER_LITERAL,
     HELPER_DEFINES, // makes or alters kernels or functions
     HELPER_STATIC,
     HELPER_GRAD,

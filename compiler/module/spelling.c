@@ -244,6 +244,7 @@ void spelling_append_code(Buffer *out, const Program *program, Type type) {
     } else if (type.kind == TYPE_TILE || type.kind == TYPE_STACK) {
         const Tile *tile = layouts_tile(&program->layouts, type);
         buffer_append_cstring(out, tile->is_shared ? "ts" : "tr");
+        buffer_append_cstring(out, tile->shape.rank == 0 ? "?" : "");
         for (size_t i = 0; i < tile->shape.rank; i++) {
             buffer_append_unsigned(out, (uint64_t)tile->shape.sizes[i]);
         }

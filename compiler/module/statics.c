@@ -30,18 +30,25 @@ static bool is_measuring(const Node *node) {
 
 // Warp answers `len(x)` from the type of a local.
 static bool bind_length(Evaluation *evaluation, const Node *node) {
+    enum { MOST_MEASURED = 4096 };
     Program *program = evaluation->program;
     Type type = evaluation->locals(evaluation->context, node->name).type;
     bool is_tuple = type_is(type, TYPE_TUPLE);
     if (type.kind == TYPE_VOID || (type_is(type, TYPE_SCALAR) && generic_is(type))) {
         return false;
     }
-    if ((!is_tuple && !type_is_composite(type)) || type.is_reference) {
+    size_t length = is_tuple ? program_tuple(program, type).count
+                    : type.kind == TYPE_TILE
+                        ? (size_t)layouts_tile(&program->layouts, type)->shape.sizes[0]
+                    : type_is_composite(type) ? type.rows
+                                              : 0;
+    if (length == 0 || length > MOST_MEASURED || type.is_reference) {
         flaw_note(&evaluation->flaw,
                   flaw_unsupported(program, node, "the length of this in wp.static"));
+        length = 0;
     }
     Objects items = {0};
-    while (items.count < (is_tuple ? program_tuple(program, type).count : type.rows)) {
+    while (items.count < length) {
         objects_add(&items, program, object_unknown());
     }
     name_map_enter(&evaluation->measured, program->arena, node->name)->object =

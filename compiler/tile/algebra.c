@@ -100,6 +100,9 @@ static void instantiate_triangle(RuleCall *call) {
 
 // Gives the factors, the pivots, and a status.
 static Value *finish_pivoted(RuleCall *call, const Tile *matrix) {
+    if (scalar_size(matrix->element.scalar) < sizeof(float)) {
+        rule_reject(call, "needs a tile of float32 or float64");
+    }
     Type index = type_scalar(SCALAR_INT32);
     Type results[3];
     results[0] = tile_in_shared_memory(call, matrix->element, matrix->shape);

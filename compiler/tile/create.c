@@ -35,6 +35,10 @@ Value *tile_random(RuleCall *call) {
     rule_pass(call, rule_argument(call, "rng"));
     pass_limit(call, "min");
     pass_limit(call, "max");
+    if (call->passed_count > 1 && !(number_real(call->passed[1]->constant->number) <
+                                    number_real(call->passed[2]->constant->number))) {
+        rule_reject(call, "needs a `max` above its `min`");
+    }
     Scalar scalar = rule_is(call, "tile_randi") ? SCALAR_INT32 : SCALAR_FLOAT32;
     return rule_finish(call, tile_in_storage(call, type_scalar(scalar), shape));
 }

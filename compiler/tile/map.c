@@ -9,7 +9,8 @@ static bool is_tile(const Value *value) {
 // Of a product or quotient: one side is a number, and the other gives the type.
 static Type scaled_element(const RuleCall *call, Type a, Type b) {
     if (!type_is_numeric(a) || !type_is_numeric(b) ||
-        (a.kind != TYPE_SCALAR && b.kind != TYPE_SCALAR) || a.scalar != b.scalar) {
+        (a.kind != TYPE_SCALAR && b.kind != TYPE_SCALAR) || a.scalar != b.scalar ||
+        a.scalar == SCALAR_BOOL) {
         UNSUPPORTED(call->lowering, call->where, "'%.*s' of %s and %s in a tile",
                     STR_ARGS(call->signature->name), TYPE_NAME(call->lowering, a),
                     TYPE_NAME(call->lowering, b));
@@ -31,7 +32,7 @@ Value *tile_operator(RuleCall *call) {
     tile_require_alike(call, left, &right);
     if (str_starts_with(call->signature->name, STR("bit_")) &&
         !(type_is_numeric(element) && scalar_is_integer(element.scalar))) {
-        rule_reject(call, "needs tiles of integers");
+        UNSUPPORTED(call->lowering, call->where, "an operator on the bits of a tile of floats");
     }
     rule_pass_all(call, call->given);
     return rule_finish(call, tile_in_registers(call, element, left->shape));
@@ -43,6 +44,9 @@ Value *tile_scaled(RuleCall *call) {
     const Tile *tile = tile_given(call, position);
     Value *factor = operands[1 - position];
     Type element = scaled_element(call, tile->element, factor->type);
+    if (!call->lowering->target->more_tiles) {
+        tile_require_element(call, tile, factor->type);
+    }
     bool tile_goes_first = call->lowering->target->more_tiles && rule_is(call, "mul");
     rule_pass_all(call, tile_goes_first ? VALUES(operands[position], factor) : call->given);
     return rule_finish(call, tile_in_registers(call, element, tile->shape));

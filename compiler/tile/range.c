@@ -93,6 +93,9 @@ static double count_elements(const RuleCall *call, Progression range, Scalar sca
 }
 
 Value *tile_range(RuleCall *call) {
+    if (rule_argument(call, "dtype") && !call->has_names) {
+        rule_reject(call, "takes its `dtype` only by name");
+    }
     Type element = rule_dtype(call, type_scalar(SCALAR_FLOAT32));
     if (element.kind != TYPE_SCALAR) {
         UNSUPPORTED(call->lowering, call->where, "a range of %s",

@@ -66,6 +66,10 @@ Value *tile_reduce(RuleCall *call) {
 }
 
 Value *tile_extreme(RuleCall *call) {
+    if (tile_given(call, 0)->element.kind != TYPE_SCALAR ||
+        tile_given(call, 0)->element.scalar == SCALAR_BOOL) {
+        UNSUPPORTED(call->lowering, call->where, "the extreme of a tile of anything but numbers");
+    }
     bool is_position = str_starts_with(call->signature->name, STR("tile_arg"));
     tile_refuse_structs(call, tile_given(call, 0)->element);
     Type element = is_position ? type_scalar(SCALAR_INT32) : tile_given(call, 0)->element;

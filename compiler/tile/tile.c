@@ -109,10 +109,17 @@ static void lead_with(RuleCall *call, Str space, Str name) {
     call->callee.leading = texts;
 }
 
+// Warp does not always check, and leaves the error to the C++ compiler.
+static _Noreturn void refuse_op(const RuleCall *call, Str name, const Arguments *arguments) {
+    UNSUPPORTED(call->lowering, call->where, "'%.*s' as an `op`: it does not take %zu of %s",
+                STR_ARGS(name), arguments->values.count,
+                TYPE_NAME(call->lowering, arguments->values.items[0]->type));
+}
+
 static Type pass_builtin(RuleCall *call, const Builtin *builtin, const Arguments *arguments) {
     Match match;
     if (!overload_find_builtin(call->lowering, builtin, arguments, &match)) {
-        overload_reject(call->lowering, builtin->name, arguments);
+        refuse_op(call, builtin->name, arguments);
     }
     const BuiltinOverload *row = match.overload;
     if (row->form != FORM_PLAIN || row->rule || row->signature.result_count != 1 ||
@@ -128,15 +135,21 @@ static Type pass_builtin(RuleCall *call, const Builtin *builtin, const Arguments
 }
 
 static Type pass_users(RuleCall *call, Overloads *overloads, const Arguments *arguments) {
+    // A reduction takes the first overload, whatever its types.
+    bool is_resolved = rule_is(call, "tile_map");
+    if (!is_resolved && (overloads->count > 1 || overloads->functions[0]->is_generic)) {
+        UNSUPPORTED(call->lowering, call->where, "reducing by a generic or overloaded function");
+    }
     Instance *instance = function_select(call->lowering, overloads, arguments);
     if (!instance) {
-        overload_reject(call->lowering, overloads->key, arguments);
+        refuse_op(call, overloads->key, arguments);
     }
     Values results = function_use(call->lowering, call->where, instance)->results;
     const Function *function = instance->function;
-    if (results.count != 1 || function->replay || function->snippets.replay) {
+    if (results.count != 1 || function->replay || function->snippets.replay ||
+        (function->gradient && !call->lowering->target->maps_return_tiles)) {
         UNSUPPORTED(call->lowering, call->where,
-                    "an `op` that gives no value or several, or has a replay");
+                    "an `op` that gives no value or several, or has a replay or a gradient");
     }
     lead_with(call, STR(""), function->symbol);
     return results.items[0]->type;

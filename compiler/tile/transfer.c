@@ -17,7 +17,8 @@ static void pass_indices(RuleCall *call, const Dimensions *shape) {
 }
 
 // Passes the array and the place in it, which the indices of one axis may scatter.
-static void pass_place(RuleCall *call, const Dimensions *shape) {
+static void pass_place(RuleCall *call, const Tile *tile) {
+    const Dimensions *shape = &tile->shape;
     Value *array = rule_argument(call, "a");
     Values offset = rule_ints(call, "offset");
     if (shape->rank != array->type.dimensions || (offset.count && offset.count != shape->rank)) {
@@ -28,14 +29,15 @@ static void pass_place(RuleCall *call, const Dimensions *shape) {
     if (rule_argument(call, "indices")) {
         pass_indices(call, shape);
     } else {
-        if (array->type.is_reference) {
-            UNSUPPORTED(call->lowering, call->where, "a tile of an array that is a field");
+        if (array->type.is_reference && rule_argument(call, "t")) {
+            UNSUPPORTED(call->lowering, call->where,
+                        "storing a tile in a field: name the array first");
         }
         rule_instantiate_type(call, type_element(array->type));
         rule_instantiate_flag(call, rule_flag(call, "bounds_check"));
     }
     if (rule_argument(call, "aligned")) {
-        rule_instantiate_flag(call, rule_flag(call, "aligned"));
+        rule_instantiate_flag(call, rule_flag(call, "aligned") && tile->is_shared);
     }
     rule_pass_all(call, offset);
     rule_pass_zeros(call, shape->rank - offset.count);
@@ -51,10 +53,17 @@ Value *tile_load(RuleCall *call) {
     if (offset && is_lone(offset) != is_lone(rule_argument(call, "shape"))) {
         rule_reject(call, "needs a `shape` and an `offset` that are both ints or both tuples");
     }
-    pass_place(call, &shape);
+    bool is_by_tuple = !is_lone(rule_argument(call, "shape"));
+    if (is_by_tuple ? call->given.items[0]->type.is_reference
+                    : rule_argument(call, "indices") != NULL) {
+        UNSUPPORTED(
+            call->lowering, call->where,
+            "a tuple as the `shape` of a field's tile, or an int as that of an indexed one");
+    }
+    Type type = tile_in_storage(call, type_element(call->given.items[0]->type), shape);
+    pass_place(call, layouts_tile(&call->lowering->program->layouts, type));
     rule_instantiate_sizes(call, shape.sizes, shape.rank);
-    return rule_finish(call,
-                       tile_in_storage(call, type_element(call->given.items[0]->type), shape));
+    return rule_finish(call, type);
 }
 
 static bool can_be_added_atomically(Type element) {
@@ -70,7 +79,7 @@ Value *tile_store(RuleCall *call) {
     if (adds && call->lowering->target->more_tiles && !can_be_added_atomically(tile->element)) {
         rule_reject(call, "cannot add %s atomically", TYPE_NAME(call->lowering, tile->element));
     }
-    pass_place(call, &tile->shape);
+    pass_place(call, tile);
     rule_pass(call, stored);
     return rule_finish(call, adds ? tile_alike(call, tile) : (Type){0});
 }

@@ -137,7 +137,7 @@ Value *tile_broadcast(RuleCall *call) {
     const Tile *tile = tile_given_shared(call, 0);
     Tile view = {.element = tile->element, .shape = rule_shape(call)};
     if (view.shape.rank < tile->shape.rank) {
-        rule_reject(call, "cannot take dimensions away");
+        UNSUPPORTED(call->lowering, call->where, "broadcasting to fewer dimensions");
     }
     size_t added = view.shape.rank - tile->shape.rank;
     for (size_t i = 0; i < tile->shape.rank; i++) {
@@ -155,6 +155,14 @@ Value *tile_broadcast(RuleCall *call) {
 
 Value *tile_assign(RuleCall *call) {
     const Tile *target = tile_given_shared(call, 0);
+    const Tile *source = tile_given(call, 1);
+    bool fits = source->shape.rank == target->shape.rank;
+    for (size_t i = 0; fits && i < source->shape.rank; i++) {
+        fits = source->shape.sizes[i] <= target->shape.sizes[i];
+    }
+    if (!fits) {
+        UNSUPPORTED(call->lowering, call->where, "assigning a tile to one that cannot hold it");
+    }
     Values offset = rule_ints(call, "offset");
     rule_pass_all(call, (Values){call->given.items, 2});
     rule_pass_all(call, offset);

@@ -39,7 +39,7 @@ const Command BUILTINS_COMMAND = {
     .summary = "list the built-in functions that the compiler knows",
     .details =
         "T is one of the scalar types after `for`, and A any type made of one. N, M and K are\n"
-        "lengths, I is any integer and _ anything. A[2] is an array of two dimensions.\n"
+        "lengths, I is any integer, F any float, _ anything. A[2] is an array of two dimensions.\n"
         "`ints` is an int32 or a tuple of them.\n"
         "\n"
         "Examples:\n"

@@ -57,7 +57,9 @@ def annotation(pattern, scalar):
     if "<" in element:
         suffix = {"float16": "h", "float32": "f", "float64": "d"}[scalar]
         return "wp." + element.replace("<T>", suffix)
-    return "wp." + {"T": scalar, "A": scalar, "_": scalar, "I": "int32"}.get(element, element)
+    return "wp." + {"T": scalar, "A": scalar, "_": scalar, "I": "int32", "F": "float32"}.get(
+        element, element
+    )
 
 
 def kernels_of_row(number, row):

@@ -1,3 +1,5 @@
+from typing import Literal
+
 import warp as wp
 
 
@@ -16,6 +18,16 @@ class Selection:
 @wp.func
 def darken(row: wp.tile[wp.vec4, 4]):
     return row * 0.5
+
+
+@wp.func
+def doubled(block: wp.tile[float]) -> wp.tile[float]:
+    return block + block
+
+
+@wp.kernel
+def double(image: wp.array[float, Literal[2]], picked: wp.indexedarray[float, Literal[2]]):
+    wp.tile_store(image, doubled(wp.tile_load(image, (2, 2))) * picked[0, 0])
 
 
 @wp.kernel
