@@ -176,7 +176,18 @@ static void close_region(Activation *frame) {
     frame->region = (Region *)frame->region->parent;
 }
 
+static Variables new_variables(const Activation *frame, Values values) {
+    Variables variables = reserve(frame, values.count);
+    for (; variables.count < values.count; variables.count++) {
+        Variable *variable = ARENA_NEW(frame->program->arena, Variable);
+        *variable = new_variable(frame, values.items[variables.count], variable);
+        variables.items[variables.count] = variable;
+    }
+    return variables;
+}
+
 static void trace_body(Activation *frame) {
+    frame->results = new_variables(frame, frame->body->results);
     size_t count = 0;
     for (const Value *value = frame->body->values; value; value = value->next) {
         count++;
@@ -188,16 +199,6 @@ static void trace_body(Activation *frame) {
     trace_block(frame, &frame->body->code);
 }
 
-static Variables new_variables(const Activation *frame, Values values) {
-    Variables variables = reserve(frame, values.count);
-    for (; variables.count < values.count; variables.count++) {
-        Variable *variable = ARENA_NEW(frame->program->arena, Variable);
-        *variable = new_variable(frame, values.items[variables.count], variable);
-        variables.items[variables.count] = variable;
-    }
-    return variables;
-}
-
 static void trace_function(Activation *caller, const Instance *instance, Variables arguments,
                            Variables outputs) {
     const Body *body = instance->body;
@@ -205,7 +206,6 @@ static void trace_function(Activation *caller, const Instance *instance, Variabl
                         .region = caller->region, .line = caller->line};
     open_region(&frame, REGION_FUNCTION, NULL);
     frame.parameters = new_variables(&frame, body->parameters).items;
-    frame.results = new_variables(&frame, body->results);
     for (size_t i = 0; i < arguments.count; i++) {
         Step *pass = add_step(caller, STEP_COMPUTE, STR("copy"), only(caller, arguments.items[i]),
                               only(caller, frame.parameters[i]));

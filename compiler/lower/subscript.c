@@ -237,12 +237,15 @@ static bool has_slice(const Chain *chain) {
     return has;
 }
 
-static size_t count_in_brackets(const Chain *chain) {
-    size_t count = 1;
-    while (!chain->ends_brackets[chain->taken + count - 1]) {
-        count++;
+// Where a tile is sliced, each pair of brackets but the last makes a view.
+static Value *view_by_brackets(Lowering *lowering, const Node *node, Value *tile, Chain *chain) {
+    for (size_t end = chain->taken + 1; end < chain->count && tile->type.kind == TYPE_TILE; end++) {
+        if (chain->ends_brackets[end - 1]) {
+            tile =
+                tile_read(lowering, node, take_indices(lowering, tile, chain, end - chain->taken));
+        }
     }
-    return count;
+    return tile;
 }
 
 static Subscript lower_chain(Lowering *lowering, const Node *node, bool is_target) {
@@ -259,12 +262,8 @@ static Subscript lower_chain(Lowering *lowering, const Node *node, bool is_targe
         }
         owner = apply(lowering, node, take_indices(lowering, owner, &chain, rank), is_target);
     }
-    // Where a tile is sliced, each pair of brackets makes a view.
-    bool is_sliced = owner->type.kind == TYPE_TILE && has_slice(&chain);
-    while (is_sliced && owner->type.kind == TYPE_TILE &&
-           chain.taken + count_in_brackets(&chain) < chain.count) {
-        owner = apply(lowering, node,
-                      take_indices(lowering, owner, &chain, count_in_brackets(&chain)), is_target);
+    if (owner->type.kind == TYPE_TILE && has_slice(&chain)) {
+        owner = view_by_brackets(lowering, node, owner, &chain);
     }
     return take_indices(lowering, owner, &chain, chain.count - chain.taken);
 }

@@ -60,7 +60,7 @@ static Integer whole(Number number) {
 static double count_integers(Progression range) {
     Integer step = whole(range.step);
     Integer distance = whole(range.stop) - whole(range.start);
-    Integer count = (distance + step + (step > 0 ? -1 : 1)) / step;
+    Integer count = step == 0 ? 0 : (distance + step + (step > 0 ? -1 : 1)) / step;
     return (double)count;
 }
 

@@ -66,15 +66,15 @@ Value *tile_reduce(RuleCall *call) {
 }
 
 Value *tile_extreme(RuleCall *call) {
-    if (tile_given(call, 0)->element.kind != TYPE_SCALAR ||
-        tile_given(call, 0)->element.scalar == SCALAR_BOOL) {
+    Type element = tile_given(call, 0)->element;
+    tile_refuse_structs(call, element);
+    if (element.kind != TYPE_SCALAR || element.scalar == SCALAR_BOOL) {
         UNSUPPORTED(call->lowering, call->where, "the extreme of a tile of anything but numbers");
     }
     bool is_position = str_starts_with(call->signature->name, STR("tile_arg"));
-    tile_refuse_structs(call, tile_given(call, 0)->element);
-    Type element = is_position ? type_scalar(SCALAR_INT32) : tile_given(call, 0)->element;
     rule_pass_all(call, call->given);
-    return rule_finish(call, tile_in_registers(call, element, SINGLE));
+    return rule_finish(
+        call, tile_in_registers(call, is_position ? type_scalar(SCALAR_INT32) : element, SINGLE));
 }
 
 Value *tile_dot(RuleCall *call) {
