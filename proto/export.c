@@ -3,14 +3,13 @@
 #include "common/text.h"
 
 const char *const EXPORT_FORMAT_NAMES[] = {"json", "flat", "jsonl", "chat", NULL};
-const char *const EXPORT_TASK_NAMES[] = {"python-to-cuda",      "python-to-cpu",   "cpu-to-cuda",
-                                         "forward-to-backward", "python-to-plain", NULL};
 
 Devices export_task_devices(ExportTask task, Devices chosen) {
-    if (task == TASK_PYTHON_TO_CPU) {
+    if (task_answer(task) == TASK_TEXT_CPU) {
         return DEVICES_CPU;
     }
-    return task == TASK_PYTHON_TO_CUDA || task == TASK_CPU_TO_CUDA ? DEVICES_CUDA : chosen;
+    bool needs_cuda = task_answer(task) == TASK_TEXT_CUDA || task_prompt(task) == TASK_TEXT_CUDA;
+    return needs_cuda ? DEVICES_CUDA : chosen;
 }
 
 Devices export_answer_devices(const ExportSpec *spec) {

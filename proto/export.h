@@ -3,23 +3,14 @@
 #pragma once
 
 #include "proto/scan.h"
+#include "proto/task.h"
 
 #define EXPORT_JOB "export"
 
 typedef enum { FORMAT_JSON, FORMAT_FLAT, FORMAT_JSONL, FORMAT_CHAT, FORMAT_UNSET } ExportFormat;
 
-typedef enum {
-    TASK_PYTHON_TO_CUDA,
-    TASK_PYTHON_TO_CPU,
-    TASK_CPU_TO_CUDA,
-    TASK_FORWARD_TO_BACKWARD,
-    TASK_PYTHON_TO_PLAIN,
-    TASK_UNSET, // whole records; in a chat, Python to the device's code
-} ExportTask;
-
-// In the order of the enums above, and ended by NULL.
+// In the order of the enum, and ended by NULL.
 extern const char *const EXPORT_FORMAT_NAMES[];
-extern const char *const EXPORT_TASK_NAMES[];
 
 typedef struct {
     ExportFormat format;

@@ -61,7 +61,7 @@ void grade_spec_encode(const GradeSpec *spec, Buffer *message) {
     message_put_bytes(message, spec->warp_headers);
     message_put_bytes(message, spec->scratch);
     message_put_number(message, spec->seconds);
-    message_put_number(message, spec->is_backward);
+    message_put_number(message, spec->task);
     message_put_number(message, spec->unconfined);
     message_put_number(message, spec->gpu);
 }
@@ -71,7 +71,7 @@ GradeSpec grade_spec_decode(MessageReader *reader) {
     spec.warp_headers = message_take_bytes(reader);
     spec.scratch = message_take_bytes(reader);
     spec.seconds = (uint32_t)message_take_at_most(reader, UINT32_MAX);
-    spec.is_backward = message_take_at_most(reader, 1);
+    spec.task = (ExportTask)message_take_at_most(reader, TASK_UNSET - 1);
     spec.unconfined = message_take_at_most(reader, 1);
     spec.gpu = message_take_at_most(reader, 1);
     return spec;

@@ -34,7 +34,7 @@ typedef struct {
     uint64_t key;
     Str source;
     Str launch;
-    Str support, forward, backward;
+    Str support, forward, backward; // plain CUDA is in `forward`
     bool is_cpu;
 } ScoreRecord;
 
@@ -43,7 +43,7 @@ typedef struct {
     Str warp_headers;
     Str scratch;
     uint32_t seconds;
-    bool is_backward;
+    ExportTask task;
     bool unconfined;
     bool gpu;
 } GradeSpec;

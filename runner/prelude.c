@@ -39,15 +39,24 @@ static bool write_empty(const char *folder, const char *const *names, Error *err
     return *names == NULL;
 }
 
-static bool write_stand_ins(const char *folder, Error *error) {
-    for (const char *name = RUNNER_PRELUDES; *name;) {
-        const char *text = name + strlen(name) + 1;
-        if (!write_file(folder, name, text, error)) {
-            return false;
-        }
-        name = text + strlen(text) + 1;
+static const char *after(const char *text) {
+    return text + strlen(text) + 1;
+}
+
+Str prelude_text(const char *name) {
+    const char *next = RUNNER_PRELUDES;
+    while (*next && strcmp(next, name) != 0) {
+        next = after(after(next));
     }
-    return true;
+    return str_from(*next ? after(next) : "");
+}
+
+static bool write_stand_ins(const char *folder, Error *error) {
+    const char *name = RUNNER_PRELUDES;
+    while (*name && write_file(folder, name, after(name), error)) {
+        name = after(after(name));
+    }
+    return *name == '\0';
 }
 
 // A header looks for others beside itself first, so through these links Warp's find our tile.h.

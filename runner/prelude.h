@@ -9,3 +9,6 @@
 // For the GPU there are no stand-ins. Plain CUDA needs no `warp_headers`.
 bool prelude_write(const char *folder, Convention convention, const char *warp_headers,
                    bool for_gpu, Error *error);
+
+// The text of a file of runner/prelude/.
+Str prelude_text(const char *name);

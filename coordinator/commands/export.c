@@ -150,7 +150,7 @@ static bool check_dataset(const Input *input, const ExportSpec *spec, Error *err
         return error_set(error, "%s has no backward kernels; generate with --backward",
                          input->path);
     }
-    if (spec->task == TASK_PYTHON_TO_PLAIN && !settings->plain) {
+    if (task_answer(spec->task) == TASK_TEXT_PLAIN && !settings->plain) {
         return error_set(error, "%s has no plain CUDA; generate with --plain", input->path);
     }
     return check_categories(&settings->categories, spec->categories.data, error);
@@ -215,7 +215,8 @@ const Command EXPORT_COMMAND = {
     .summary = "write records as JSON files, JSON Lines or chats",
     .details =
         "PATH is a dataset, or anything else that validate reads. The tasks are python-to-cuda,\n"
-        "python-to-plain, python-to-cpu, cpu-to-cuda and forward-to-backward. For fine-tuning:\n"
+        "python-to-cpu, cpu-to-cuda, forward-to-backward, python-to-plain, cuda-to-python,\n"
+        "spec-to-python and spec-to-plain. For fine-tuning:\n"
         "\n"
         "  farm export data/production --format chat --clean --split train -o train.jsonl\n",
     .options = OPTIONS,

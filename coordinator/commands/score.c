@@ -90,7 +90,7 @@ static const Option OPTIONS[] = {
      .offset = SETTING(devices),
      .choices = DEVICES_NAMES},
     {.name = "gpu",
-     .help = "run CUDA answers on the GPU instead of the CPU",
+     .help = "also run CUDA answers on the GPU",
      .parse = values_parse_flag,
      .offset = SETTING(gpu)},
     {.name = "no-sandbox",
@@ -136,8 +136,7 @@ static bool parse(int count, char **words, ScoreOptions *options, Error *error) 
     options->path = operands.items[0];
     options->answers = operands.items[1];
     if (options->settings.task == TASK_UNSET) {
-        return error_set(error, "score needs --task python-to-cuda, python-to-cpu, cpu-to-cuda or "
-                                "forward-to-backward");
+        return error_set(error, "score needs --task, with the task that was exported");
     }
     if (is_standard(options->answers) && (is_standard(options->path) || isatty(STDIN_FILENO))) {
         return error_set(error, "standard input is %s; give the path of the answers",
@@ -161,6 +160,9 @@ static bool check_task(const ScoreSettings *settings, const Input *input, Error 
         answer != held->devices) {
         return error_set(error, "%s has no %s code to hold the answers of %s to", input->path,
                          answer == DEVICES_CUDA ? "CUDA" : "CPU", task);
+    }
+    if (input->is_dataset && task_answer(settings->task) == TASK_TEXT_PLAIN && !held->plain) {
+        return error_set(error, "%s has no plain CUDA", input->path);
     }
     return !input->is_dataset || held->backward || settings->task != TASK_FORWARD_TO_BACKWARD ||
            error_set(error, "%s has no backward kernels", input->path);

@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 #include "common/text.h"
+#include "coordinator/score/python_completion.h"
 
 #include <ctype.h>
 
@@ -18,13 +19,12 @@ static const char *const OPENERS[] = {
     "const ",   "constexpr", "unsigned ", "void ",   "float ",     "double ",  "int ",
     "bool ",    "auto ",     NULL};
 
-// How the name of the kernel that a task asks for ends.
+// What the heading of the function that a task asks for has in it.
 static const char *const WANTED_NAMES[] = {
-    [TASK_PYTHON_TO_CUDA] = "cuda_kernel_forward",
-    [TASK_PYTHON_TO_CPU] = "cpu_kernel_forward",
-    [TASK_CPU_TO_CUDA] = "cuda_kernel_forward",
-    [TASK_FORWARD_TO_BACKWARD] = "_kernel_backward",
-    [TASK_PYTHON_TO_PLAIN] = "launch_",
+    [TASK_TEXT_CUDA] = "cuda_kernel_forward",
+    [TASK_TEXT_CPU] = "cpu_kernel_forward",
+    [TASK_TEXT_BACKWARD] = "_kernel_backward",
+    [TASK_TEXT_PLAIN] = "launch_",
 };
 
 // From the least to the most likely to be the answer.
@@ -188,7 +188,7 @@ static bool defines(Str code, const char *word) {
 }
 
 static Holding holding_of(Str code, ExportTask task) {
-    if (defines(code, WANTED_NAMES[task])) {
+    if (defines(code, WANTED_NAMES[task_answer(task)])) {
         return HOLDS_WANTED_KERNEL;
     }
     if (defines(code, "__global__") || defines(code, "launch_bounds_t")) {
@@ -233,10 +233,16 @@ static Block find_answer(Str text, ExportTask task) {
 
 void completion_code(Str completion, ExportTask task, Buffer *code) {
     Str text = without_reasoning(completion);
+    if (task_answer(task) == TASK_TEXT_PYTHON) {
+        python_completion_code(text, code);
+        return;
+    }
     Block answer = find_answer(text, task);
     size_t start = code->length;
     for (Block block = {.rest = text}; block.count + 1 < answer.count && next_block(&block);) {
-        if (holding_of(block.code, task) >= HOLDS_KERNEL) {
+        // The kernels that a launcher starts may stand in blocks before it.
+        Holding rival = task_answer(task) == TASK_TEXT_PLAIN ? HOLDS_WANTED_KERNEL : HOLDS_KERNEL;
+        if (holding_of(block.code, task) >= rival) {
             code->length = start;
         } else if (is_support(&block, answer.code)) {
             buffer_append(code, block.code);

@@ -111,7 +111,7 @@ static bool next_job(void *context, PoolJob *job) {
                                    .warp_headers = str_from(grader->warp.headers.text),
                                    .scratch = str_from(grader->sheet->spool.folder),
                                    .seconds = settings->seconds,
-                                   .is_backward = settings->task == TASK_FORWARD_TO_BACKWARD,
+                                   .task = settings->task,
                                    .unconfined = settings->unconfined,
                                    .gpu = settings->gpu},
                       &job->request);
@@ -179,7 +179,8 @@ static size_t count_attempts(const Sheet *sheet, const Target *target) {
 }
 
 static bool find_warp(Grader *grader, const Target *target) {
-    return count_attempts(grader->sheet, target) == 0 ||
+    return task_answer(grader->settings->task) == TASK_TEXT_PLAIN ||
+           count_attempts(grader->sheet, target) == 0 ||
            installation_find(grader->settings->python, target->version, &grader->warp,
                              grader->error);
 }

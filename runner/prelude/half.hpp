@@ -8,7 +8,7 @@ struct __half {
     uint16_t bits;
 
     __half() = default;
-    template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+    template <class T, class = char[__is_class(T) ? -1 : 1]>
     __half(T value) : bits(wp_float_to_half_bits(static_cast<float>(value))) {
     }
     operator float() const {

@@ -3,7 +3,7 @@
 #include "common/json_text.h"
 #include "common/memory.h"
 #include "common/text.h"
-#include "launch/launcher.h"
+#include "worker/export/task_text.h"
 #include "worker/records/id.h"
 
 enum { INDENT = 2 };
@@ -129,59 +129,6 @@ size_t render_record(const Selection *selection, ExportFormat format, Buffer *ou
 
 // Tasks
 
-static void append_paragraph(Str text, Buffer *out) {
-    buffer_append(out, text);
-    buffer_append(out, text.length > 0 ? STR("\n\n") : STR(""));
-}
-
-static void append_kernel(const Selection *selection, Device device, Buffer *out) {
-    append_paragraph(selection->code[device][CODE_SUPPORT], out);
-    append_paragraph(device == DEVICE_CPU ? selection->cpu_arguments : STR(""), out);
-    buffer_append(out, selection->code[device][CODE_FORWARD]);
-}
-
-static void append_instruction(const Selection *selection, Buffer *out) {
-    if (selection->task == TASK_PYTHON_TO_PLAIN) {
-        buffer_printf(
-            out,
-            "Write this NVIDIA Warp %.*s code in plain CUDA, and define the launcher that is "
-            "declared below. It takes the arguments, each array with the extents that it needs, then "
-            "any sizes of the launch, then a stream.\n\n",
-            STR_ARGS(selection->warp_version));
-        return;
-    }
-    const char *language = selection->device == DEVICE_CUDA ? "CUDA C++" : "CPU C++";
-    const char *wanted = selection->task == TASK_FORWARD_TO_BACKWARD ? "backward kernel" : language;
-    const char *given = selection->task == TASK_FORWARD_TO_BACKWARD ? "this forward kernel"
-                        : selection->task == TASK_CPU_TO_CUDA ? "the same kernel as this CPU C++"
-                                                              : "this Python kernel";
-    buffer_printf(out, "Write the %s that NVIDIA Warp %.*s generates for %s.\n\n", wanted,
-                  STR_ARGS(selection->warp_version), given);
-}
-
-static void append_question(const Selection *selection, Buffer *out) {
-    if (selection->task == TASK_CPU_TO_CUDA) {
-        append_kernel(selection, DEVICE_CPU, out);
-    } else if (selection->task == TASK_FORWARD_TO_BACKWARD) {
-        append_kernel(selection, selection->device, out);
-    } else if (selection->task == TASK_PYTHON_TO_PLAIN) {
-        append_paragraph(text_trim(selection->record->source), out);
-        launcher_append_interface(out, selection->record->plain);
-    } else {
-        buffer_append(out, selection->record->source);
-    }
-}
-
-static void append_answer(const Selection *selection, Buffer *out) {
-    if (selection->task == TASK_FORWARD_TO_BACKWARD) {
-        buffer_append(out, selection->code[selection->device][CODE_BACKWARD]);
-    } else if (selection->task == TASK_PYTHON_TO_PLAIN) {
-        buffer_append(out, selection->record->plain);
-    } else {
-        append_kernel(selection, selection->device, out);
-    }
-}
-
 static size_t put_message(Writer *writer, Str role, Str content) {
     open_object(writer);
     put_text(writer, "role", role);
@@ -193,11 +140,11 @@ static size_t put_message(Writer *writer, Str role, Str content) {
 size_t render_task(const Selection *selection, ExportFormat format, Buffer *spare, Buffer *out) {
     buffer_clear(spare);
     if (format == FORMAT_CHAT) {
-        append_instruction(selection, spare);
+        task_text_append_instruction(selection, spare);
     }
-    append_question(selection, spare);
+    task_text_append_prompt(selection, spare);
     size_t question_bytes = spare->length;
-    append_answer(selection, spare);
+    task_text_append_answer(selection, spare);
     Str both = buffer_text(spare);
     Str question = {both.data, question_bytes};
     Str answer = {both.data + question_bytes, both.length - question_bytes};

@@ -23,6 +23,16 @@ static bool has_plain(Visit *visit) {
     return visit_fail(visit, PROBLEM_FIELD);
 }
 
+static bool has_specification(Visit *visit) {
+    Str specification = record_metadata_text(visit->record, "specification");
+    if (specification.data) {
+        return specification.length > 0;
+    }
+    error_set(&visit->reason, "this export needs metadata.specification, which the record lacks; "
+                              "only generated records have one");
+    return visit_fail(visit, PROBLEM_FIELD);
+}
+
 static bool take_code(Visit *visit, const ExportSpec *spec, Selection *selection) {
     Device device = selection->device;
     if (!require(visit, device, CODE_FORWARD) ||
@@ -107,7 +117,10 @@ bool selection_make(Selector *selector, Visit *visit, const ExportSpec *spec, Co
                              .warp_version = visit_warp_version(visit),
                              .task = spec->task,
                              .device = device};
-    if (spec->task == TASK_PYTHON_TO_PLAIN) {
+    if (task_prompt(spec->task) == TASK_TEXT_SPECIFICATION && !has_specification(visit)) {
+        return false;
+    }
+    if (task_answer(spec->task) == TASK_TEXT_PLAIN) {
         selection->device = DEVICE_CUDA;
         return has_plain(visit);
     }
@@ -125,7 +138,8 @@ bool selection_make(Selector *selector, Visit *visit, const ExportSpec *spec, Co
         return false;
     }
     // What was added to code that is clean already must be so too.
-    if (spec->clean || (is_task && match == MATCH_CLEANED)) {
+    // Warp's comments quote the source, which must not stand in a prompt that asks for it.
+    if (spec->clean || spec->task == TASK_CUDA_TO_PYTHON || (is_task && match == MATCH_CLEANED)) {
         for (Device each = 0; each <= DEVICE_CPU; each++) {
             for (CodePart part = 0; part <= CODE_BACKWARD; part++) {
                 clean(&selection->code[each][part], contexts[each], &selector->cleaned[each][part]);

@@ -6,18 +6,23 @@
 
 static Fit pack(const FindSpec *spec, const Visit *visit, uint64_t key) {
     const Record *record = visit->record;
+    Str launch = record_metadata_text(record, "launch");
+    if (task_answer(spec->task) == TASK_TEXT_PLAIN) {
+        ScoreRecord plain = {key, record->source, launch, .forward = record->plain};
+        score_record_encode(&plain, visit->scratch);
+        return record->plain.length > 0 ? FIT_CUDA : FIT_LACKS_CODE;
+    }
     Device device = visit_device(visit, export_task_devices(spec->task, spec->devices));
-    bool is_backward = spec->task == TASK_FORWARD_TO_BACKWARD;
+    bool is_backward = task_answer(spec->task) == TASK_TEXT_BACKWARD;
     if (!record_has(record, device, CODE_FORWARD) ||
         (is_backward && !record_has(record, device, CODE_BACKWARD))) {
         return FIT_LACKS_CODE;
     }
     const Str *code = record->code[device];
-    score_record_encode(&(ScoreRecord){key, record->source, record_metadata_text(record, "launch"),
-                                       code[CODE_SUPPORT], code[CODE_FORWARD],
-                                       is_backward ? code[CODE_BACKWARD] : STR(""),
-                                       device == DEVICE_CPU},
-                        visit->scratch);
+    score_record_encode(
+        &(ScoreRecord){key, record->source, launch, code[CODE_SUPPORT], code[CODE_FORWARD],
+                       is_backward ? code[CODE_BACKWARD] : STR(""), device == DEVICE_CPU},
+        visit->scratch);
     return device == DEVICE_CPU ? FIT_CPU : FIT_CUDA;
 }
 

@@ -5,6 +5,7 @@
 #include "runner/runner.h"
 #include "worker/jobs/mischief.h"
 #include "worker/score/jobs.h"
+#include "worker/score/python_answer.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,7 @@ typedef struct {
 } Question;
 
 typedef struct {
+    TaskText answers;
     Arena arena;
     Question questions[SCORE_MAX_RECORDS];
     size_t question_count;
@@ -64,8 +66,7 @@ static bool open_tools(State *state, const GradeSpec *spec, Error *error) {
     return state->runner != NULL;
 }
 
-static void read_question(Paper *paper, const State *state, bool is_backward,
-                          MessageReader *request) {
+static void read_question(Paper *paper, const State *state, MessageReader *request) {
     Question *question = &paper->questions[paper->question_count++];
     ScoreRecord record = score_record_decode(request);
     question->answer_count = message_take_number(request);
@@ -79,7 +80,9 @@ static void read_question(Paper *paper, const State *state, bool is_backward,
         paper->references[paper->reference_count] = (Reference){
             .launch = launch,
             .seed = record.key,
-            .purpose = is_backward ? RUNNER_BACKWARD : RUNNER_FORWARD,
+            .purpose = paper->answers == TASK_TEXT_BACKWARD ? RUNNER_BACKWARD
+                       : paper->answers == TASK_TEXT_PLAIN  ? RUNNER_PLAIN
+                                                            : RUNNER_FORWARD,
             .device = record.is_cpu ? DEVICE_CPU : DEVICE_CUDA,
             .support = arena_copy(&paper->arena, record.support),
             .forward = arena_copy(&paper->arena, record.forward),
@@ -89,23 +92,34 @@ static void read_question(Paper *paper, const State *state, bool is_backward,
     }
 }
 
-static bool grade_code(Runner *runner, const Question *question, Str code, Grade *grade,
-                       Error *error) {
+static bool run_code(const State *state, const Paper *paper, const Reference *reference, Str answer,
+                     Grade *grade, Error *error) {
+    Buffer code = {0};
+    bool has_code = true;
+    if (paper->answers == TASK_TEXT_PYTHON) {
+        has_code = python_answer_compile(state->compiler, answer, reference->device, &code, grade);
+    } else {
+        buffer_append(&code, answer);
+    }
+    bool is_graded =
+        !has_code || runner_grade(state->runner, reference, buffer_text(&code), grade, error);
+    buffer_free(&code);
+    return is_graded;
+}
+
+static bool grade_code(const State *state, const Paper *paper, const Question *question, Str code,
+                       Grade *grade, Error *error) {
     Str obstacle = question->reference ? question->reference->ungradable
                                        : str_from(question->obstacle.message);
     if (obstacle.length > 0) {
         grade_set(grade, VERDICT_UNGRADABLE, "%.*s", STR_ARGS(obstacle));
     } else if (code.length == 0) {
-        grade_set(grade, VERDICT_NO_CODE, "the completion holds no C++ kernel");
+        grade_set(grade, VERDICT_NO_CODE, "the completion holds no kernel");
     } else if (code.length > SCORE_MAX_CODE_BYTES) {
         grade_set(grade, VERDICT_DOES_NOT_COMPILE, "the code is longer than %d MiB",
                   SCORE_MAX_CODE_BYTES >> 20);
     } else {
-        Arena padded = {0};
-        bool is_graded =
-            runner_grade(runner, question->reference, arena_copy(&padded, code), grade, error);
-        arena_free(&padded);
-        return is_graded;
+        return run_code(state, paper, question->reference, code, grade, error);
     }
     return true;
 }
@@ -124,7 +138,7 @@ static bool grade_paper(Job *job, Paper *paper, Error *error) {
             job_pulse(job, graded);
             mischief_at_record(graded++);
             Grade grade = {0};
-            if (!grade_code(state->runner, question, message_take_bytes(&question->answers), &grade,
+            if (!grade_code(state, paper, question, message_take_bytes(&question->answers), &grade,
                             error)) {
                 return false;
             }
@@ -141,10 +155,10 @@ static bool run(Job *job, MessageReader *request, Error *error) {
     if (!open_tools(job->state, &spec, error)) {
         return false;
     }
-    Paper paper = {0};
+    Paper paper = {.answers = task_answer(spec.task)};
     while (!request->failed && request->rest.length > 0 &&
            paper.question_count < SCORE_MAX_RECORDS) {
-        read_question(&paper, job->state, spec.is_backward, request);
+        read_question(&paper, job->state, request);
     }
     bool is_graded = message_finished(request)
                          ? grade_paper(job, &paper, error)

@@ -59,6 +59,7 @@ double batch_build_seconds(const Batch *batch, Subjects subjects);
 // The checks, in their order.
 void batch_compare(Batch *batch, Subject *subject, Str json);
 void batch_compile(Batch *batch);
+void batch_compile_plain(Batch *batch);
 
 // Fails only if the machine does.
 bool batch_run(Batch *batch, Runner *runner, Compiler *compiler, Error *error);

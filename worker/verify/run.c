@@ -5,7 +5,14 @@
 
 #include <xxhash.h>
 
-static const char *const CODE_NAMES[] = {[DEVICE_CUDA] = "CUDA", [DEVICE_CPU] = "CPU"};
+// One for each device, and one for plain CUDA.
+enum { MOST_REFERENCES = RECORD_DEVICES + 1 };
+
+static const char *code_name(const Reference *reference) {
+    return reference->purpose == RUNNER_PLAIN ? "plain CUDA"
+           : reference->device == DEVICE_CUDA ? "CUDA"
+                                              : "CPU";
+}
 
 // Nothing says which arguments a harvested kernel wants, so farm's may well be wrong for it.
 static bool is_harvested(const Subject *subject) {
@@ -17,7 +24,7 @@ static void reject(Batch *batch, Subject *subject, Str reason) {
                 is_harvested(subject) ? VERIFY_UNLAUNCHABLE : VERIFY_FAILED, reason);
 }
 
-// Writes a reference for each device, and returns how many.
+// Writes a reference for each kind of code, and returns how many.
 static size_t describe(Batch *batch, Subject *subject, Compiler *compiler, Reference *references) {
     const Record *record = &subject->record;
     Error reason;
@@ -41,6 +48,12 @@ static size_t describe(Batch *batch, Subject *subject, Compiler *compiler, Refer
                             .backward = record->code[device][CODE_BACKWARD]};
         }
     }
+    if (record->plain.length > 0) {
+        references[subject->reference_count++] = (Reference){.launch = subject->launch,
+                                                             .seed = references->seed,
+                                                             .purpose = RUNNER_PLAIN,
+                                                             .forward = record->plain};
+    }
     return subject->reference_count;
 }
 
@@ -59,6 +72,11 @@ static void judge_own_code(Batch *batch, Subject *subject) {
     VerifyState state = VERIFY_UNLAUNCHABLE;
     for (size_t i = 0; i < subject->reference_count; i++) {
         const Reference *reference = &subject->references[i];
+        // Warp's text came first and was sound, so the launch is not to blame.
+        if (reference->purpose == RUNNER_PLAIN && reference->fault.length > 0) {
+            batch_fail(batch, subject, VERIFY_RUN, "plain CUDA: %.*s", STR_ARGS(reference->fault));
+            return;
+        }
         if (reference->fault.length > 0) {
             reject(batch, subject, reference->fault);
             return;
@@ -94,8 +112,8 @@ static void compare_with_warp(Batch *batch, Subject *subject, size_t kernel) {
                 real_launch(batch, subject, kernel, &reference->trials[k].inputs);
             if (arrays && !trial_matches(&reference->trials[k], arrays, &difference)) {
                 batch_fail(batch, subject, VERIFY_RUN,
-                           "Warp disagrees with the record's %s code: %s",
-                           CODE_NAMES[reference->device], buffer_cstring(&difference));
+                           "Warp disagrees with the record's %s code: %s", code_name(reference),
+                           buffer_cstring(&difference));
             }
         }
     }
@@ -104,7 +122,7 @@ static void compare_with_warp(Batch *batch, Subject *subject, size_t kernel) {
 
 bool batch_run(Batch *batch, Runner *runner, Compiler *compiler, Error *error) {
     Subject *end = batch->subjects + batch->count;
-    Reference *references = ARENA_ARRAY(batch->arena, Reference, RECORD_DEVICES * batch->count);
+    Reference *references = ARENA_ARRAY(batch->arena, Reference, MOST_REFERENCES * batch->count);
     size_t count = 0;
     for (Subject *subject = batch->subjects; subject < end; subject++) {
         count += subject->module.data ? describe(batch, subject, compiler, references + count) : 0;

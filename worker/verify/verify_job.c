@@ -76,6 +76,7 @@ static bool check(Verifier *verifier, Batch *batch, Error *error) {
     const VerifyRequest *request = batch->request;
     if (request->compile) {
         batch_compile(batch);
+        batch_compile_plain(batch);
     }
     bool checked =
         python_check(batch->python, error) &&

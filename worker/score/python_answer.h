@@ -1,0 +1,9 @@
+// Turns an answer in Warp's Python into the C++ that the runner grades. It is never imported.
+#pragma once
+
+#include "compiler/compiler.h"
+#include "runner/grade.h"
+
+// False, with the verdict, if farm's compiler refuses it.
+bool python_answer_compile(Compiler *compiler, Str answer, Device device, Buffer *code,
+                           Grade *grade);
