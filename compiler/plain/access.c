@@ -4,6 +4,7 @@
 #include "compiler/plain/literal.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/sign.h"
+#include "compiler/plain/tiling.h"
 #include "compiler/plain/types.h"
 #include "language/launcher.h"
 
@@ -214,6 +215,9 @@ Code access_read(Printer *printer, const Node *node) {
     if (type_is_array(owner)) {
         View view = access_view(printer, node);
         return access_element(printer, &view);
+    }
+    if (owner.kind == TYPE_TILE && printer->routine->block) {
+        return tiling_read(printer, node);
     }
     if (owner.kind == TYPE_SHAPE) {
         return shape_entry(printer, node);

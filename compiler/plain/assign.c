@@ -1,6 +1,7 @@
 #include "compiler/plain/assign.h"
 
 #include "compiler/plain/access.h"
+#include "compiler/plain/apply.h"
 #include "compiler/plain/call.h"
 #include "compiler/plain/expression.h"
 #include "compiler/plain/lines.h"
@@ -250,7 +251,7 @@ void assign_print_update(Printer *printer, const Node *statement) {
         printer_refuse(printer, target, "an atomic update of a matrix's row");
     }
     LINE(printer, "$0;",
-         call_atomic(printer, statement, atomic, access_place(printer, target),
-                     types_of(printer, target), &value, 1)
+         apply_atomic(printer, statement, atomic, access_place(printer, target),
+                      types_of(printer, target), &value, 1)
              .text);
 }

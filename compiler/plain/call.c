@@ -1,6 +1,7 @@
 #include "compiler/plain/call.h"
 
 #include "compiler/plain/access.h"
+#include "compiler/plain/apply.h"
 #include "compiler/plain/construct.h"
 #include "compiler/plain/expression.h"
 #include "compiler/plain/flow.h"
@@ -10,8 +11,6 @@
 #include "compiler/plain/spellings.h"
 #include "compiler/plain/study.h"
 #include "compiler/plain/types.h"
-
-#include <math.h>
 
 // A call's arguments, in the order of the parameters.
 typedef struct {
@@ -70,41 +69,20 @@ static Code print_function_call(Printer *printer, const Node *call, Str places) 
                 code_list(printer, items, count + (places.length > 0)));
 }
 
-static _Noreturn void refuse_builtin(const Printer *printer, const Node *call, Str name) {
-    printer_refuse(printer, call, "wp.%.*s%s", STR_ARGS(name),
-                   spellings_has(printer, name) ? " of these types" : "");
-}
-
 static Bound bind(const Printer *printer, const Node *call, const Builtin *builtin) {
     Bound bound = {.count = node_child_count(call) - 1};
-    const Signature *signature = spellings_effect(printer, call, builtin).signature;
+    const Signature *signature = spellings_signature(call, builtin);
     check_arguments(printer, call);
     for (size_t i = 0; i < bound.count; i++) {
         const Node *node =
             i < signature->parameter_count ? study_argument(call, signature, i) : NULL;
         if (!node) {
-            refuse_builtin(printer, call, builtin->name);
+            apply_refuse(printer, call, builtin->name);
         }
         bound.nodes[i] = node;
         bound.types[i] = types_of(printer, node);
     }
     return bound;
-}
-
-Code call_atomic(Printer *printer, const Node *where, Str name, Code place, Type type,
-                 const Code *values, size_t count) {
-    const Type types[] = {type, type, type};
-    const Spelling *spelling = spellings_find(printer, name, types, count + 1);
-    if (!spelling && str_is(name, "atomic_sub")) {
-        printer->includes |= type.kind == TYPE_SCALAR ? 0 : INCLUDE_MATH;
-        Code negative = code_unary(printer, STR("-"), values[0]);
-        return call_atomic(printer, where, STR("atomic_add"), place, type, &negative, 1);
-    }
-    if (!spelling || (type_is_composite(type) && type.scalar == SCALAR_INT64)) {
-        refuse_builtin(printer, where, name);
-    }
-    Str words[] = {FORMAT(printer, "&$0", place.text), values[0].text, values[count - 1].text};
-    return (Code){code_expand(printer, spelling->template, type.scalar, words), LEVEL_POSTFIX};
 }
 
 static Code print_atomic(Printer *printer, const Node *call, Str name, const Bound *bound) {
@@ -117,71 +95,16 @@ static Code print_atomic(Printer *printer, const Node *call, Str name, const Bou
     for (size_t i = next; i < bound->count; i++) {
         values[i - next] = expression_print(printer, bound->nodes[i]);
     }
-    return call_atomic(printer, call, name, access_element(printer, &view), type_element(view.type),
-                       values, bound->count - next);
+    return apply_atomic(printer, call, name, access_element(printer, &view),
+                        type_element(view.type), values, bound->count - next);
 }
 
-static Str print_spelled_argument(Printer *printer, const Node *node, Type type,
-                                  const char *template, char letter) {
-    if (type_is_array(type)) {
-        View view = access_view(printer, node);
-        Str pointer = access_pointer(printer, &view).text;
-        return letter == 'a'
-                   ? pointer
-                   : FORMAT(printer, "$0, 0, $1", pointer, access_extent(printer, &view, 0).text);
-    }
-    if (type_equal(type, type_scalar(SCALAR_FLOAT16))) {
-        return expression_converted(printer, node, SCALAR_FLOAT32, false).text;
-    }
-    Code code = expression_print(printer, node);
-    bool is_owner = strncmp(template, "$0.", strlen("$0.")) == 0 && type.kind == TYPE_TRANSFORM;
-    return is_owner ? code_operand(printer, code, LEVEL_POSTFIX) : code.text;
-}
-
-// Warp clamps the argument of acos and asin, as many kernels have done already.
-static const char *without_second_clamp(const Printer *printer, const Spelling *spelling,
-                                        const Node *argument) {
-    Number low;
-    Number high;
-    bool is_clamped =
-        strstr(spelling->template, "(@clamp") && calls_builtin(printer, argument, "clamp") &&
-        literal_of_node(node_child(argument, 2), &low) && number_real(low) >= -1 &&
-        literal_of_node(node_child(argument, 3), &high) && fabs(number_real(high)) <= 1;
-    return !is_clamped                           ? spelling->template
-           : strcmp(spelling->name, "asin") == 0 ? "^asin$f($0)"
-                                                 : "^acos$f($0)";
-}
-
-// A float16 is computed as a float, and a short integer as an int.
-static Code print_spelled(Printer *printer, const Node *call, Str name, const Bound *bound) {
-    const Spelling *spelling = spellings_find(printer, name, bound->types, bound->count);
-    Type result = types_of(printer, call);
-    if (!spelling || (type_is_composite(result) && result.scalar == SCALAR_FLOAT16)) {
-        refuse_builtin(printer, call, name);
-    }
-    const char *template = without_second_clamp(printer, spelling, bound->nodes[0]);
-    Str words[BUILTIN_MAX_PARAMETERS];
-    for (size_t i = 0; i < bound->count; i++) {
-        words[i] = print_spelled_argument(printer, bound->nodes[i], bound->types[i], template,
-                                          spelling->arguments[i]);
-    }
-    Scalar own = bound->types[bound->count - 1].scalar;
-    types_spell_scalar(printer, own);
-    Scalar used = own == SCALAR_FLOAT16                ? SCALAR_FLOAT32
-                  : scalar_size(own) < sizeof(int32_t) ? SCALAR_INT32
-                                                       : own;
-    used = type_is_array(bound->types[0]) ? own : used;
-    Code code = {code_expand(printer, template, used, words), LEVEL_POSTFIX};
-    return type_equal(result, type_scalar(own)) ? expression_cast(printer, code, used, own) : code;
-}
-
-static Code print_operator(Printer *printer, const Bound *bound, Str op, Level level) {
-    Code left = expression_print(printer, bound->nodes[0]);
-    printer->includes |= bound->types[0].kind == TYPE_SCALAR && bound->types[1].kind == TYPE_SCALAR
-                             ? 0
-                             : INCLUDE_MATH;
-    Code code = code_binary(printer, left, op, level, expression_print(printer, bound->nodes[1]));
-    return expression_narrowed(printer, code, bound->types[0]);
+static Code print_searched(Printer *printer, const Node *array, bool is_whole) {
+    View view = access_view(printer, array);
+    Code pointer = access_pointer(printer, &view);
+    return is_whole
+               ? CALL(printer, "$0, 0, $1", pointer.text, access_extent(printer, &view, 0).text)
+               : pointer;
 }
 
 static Code print_choice(Printer *printer, const Bound *bound) {
@@ -199,21 +122,18 @@ static Code print_by_name(Printer *printer, const Node *call, const Builtin *bui
     if (str_is(name, "where")) {
         return print_choice(printer, &bound);
     }
-    if (str_is_listed(name, " transform_multiply mul div ")) {
-        return print_operator(printer, &bound, str_is(name, "div") ? STR("/") : STR("*"),
-                              LEVEL_PRODUCT);
+    const Spelling *spelling = spellings_find(printer, name, bound.types, bound.count);
+    Code codes[BUILTIN_MAX_PARAMETERS];
+    if (!spelling && !str_is_listed(name, " add sub mul div mod neg transform_multiply ")) {
+        apply_refuse(printer, call, name);
     }
-    if (str_is_listed(name, " add sub ")) {
-        return print_operator(printer, &bound, str_is(name, "add") ? STR("+") : STR("-"),
-                              LEVEL_SUM);
+    for (size_t i = 0; i < bound.count; i++) {
+        codes[i] = spelling && type_is_array(bound.types[i])
+                       ? print_searched(printer, bound.nodes[i], spelling->arguments[i] == 'A')
+                       : expression_print(printer, bound.nodes[i]);
     }
-    if (str_is(name, "mod") && type_is_integer(bound.types[0])) {
-        return print_operator(printer, &bound, STR("%"), LEVEL_PRODUCT);
-    }
-    if (bound.count == 0) {
-        refuse_builtin(printer, call, name);
-    }
-    return print_spelled(printer, call, name, &bound);
+    return apply_builtin(printer, call, name, &(Operands){codes, bound.types, bound.count},
+                         types_of(printer, call));
 }
 
 static Code print_printf(Printer *printer, const Node *call) {
@@ -302,7 +222,7 @@ Code call_print_into(Printer *printer, const Node *call, Str places) {
     }
     if (!calls_builtin(printer, call, "quat_to_axis_angle")) {
         if (fact->builtin) {
-            refuse_builtin(printer, call, fact->builtin->name);
+            apply_refuse(printer, call, fact->builtin->name);
         }
         printer_refuse(printer, call, "a tuple as a value");
     }

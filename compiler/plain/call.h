@@ -8,9 +8,5 @@ Code call_print(Printer *printer, const Node *call);
 // A call with several results, which go to these places.
 Code call_print_into(Printer *printer, const Node *call, Str places);
 
-// Warp's atomic of this name, on a place in an array. `values` are of the place's type.
-Code call_atomic(Printer *printer, const Node *where, Str name, Code place, Type type,
-                 const Code *values, size_t count);
-
 // The arguments for an array: its pointer, and those extents that the parameter needs.
 Str call_array_arguments(Printer *printer, const View *view, const Variable *parameter);

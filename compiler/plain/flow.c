@@ -51,7 +51,8 @@ static uint32_t mention_names(Printer *printer, const Node *node) {
     uint32_t last = node->kind == NODE_ABSENT ? 0 : node->line;
     if (node->kind == NODE_NAME) {
         Local *local = note_of(printer, node)->local = names_mention(printer, node->name);
-        if (node->is_target && fact_of(printer, node)->is_reached) {
+        if (node->is_target &&
+            (!printer->routine->instance->body || fact_of(printer, node)->is_reached)) {
             make_local(printer, node, local);
         }
     }
@@ -179,12 +180,17 @@ static void pass_block(const Walk *walk, const Node *block, LocalSet *live) {
     }
 }
 
-void flow_find(Printer *printer) {
+void flow_name_locals(Printer *printer) {
     const Node *definition = printer->routine->instance->function->node;
     FOR_EACH_CHILD(parameter, definition->child) {
         make_local(printer, parameter, names_mention(printer, parameter->name));
     }
     mention_names(printer, definition->child->next);
     names_spell_locals(printer);
+}
+
+void flow_find(Printer *printer) {
+    const Node *definition = printer->routine->instance->function->node;
+    flow_name_locals(printer);
     pass_block(&(Walk){printer, NULL, true}, definition->child->next, &(LocalSet){0});
 }

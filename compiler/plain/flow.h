@@ -4,7 +4,10 @@
 
 #include "compiler/plain/printer.h"
 
-// Gives every name its Local, every statement its last line, and every compound one its Flow.
+// Gives every name its Local, and every statement its last line.
+void flow_name_locals(Printer *printer);
+
+// The same, and gives every branch and loop its Flow.
 void flow_find(Printer *printer);
 
 static inline bool flow_has(const LocalSet *set, const Local *local) {

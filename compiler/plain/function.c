@@ -1,5 +1,6 @@
 #include "compiler/plain/function.h"
 
+#include "compiler/plain/block.h"
 #include "compiler/plain/launch.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
@@ -140,7 +141,11 @@ void function_print(Printer *printer, Routine *routine) {
         return;
     }
     launch_print_indices(printer);
+    size_t start = printer->body->length;
     statement_print_body(printer);
+    if (routine->block) {
+        block_finish(printer, start);
+    }
     Str parameters =
         launch_add_sizes(printer, function_parameters(printer, PARAMETERS_KERNEL), STR("int "));
     function_end(printer, FORMAT(printer, "__global__ void $0($1)", routine->name, parameters));

@@ -38,6 +38,62 @@
         "    const float radius = cbrtf(@rand_uniform(state));\n" \
         "    return make_float3(radius * direction.x, radius * direction.y, radius * direction.z);\n")
 
+#define EACH_OF_BLOCK(index, first, end) "for (int " index " = " first "threadIdx.x; " index " < " end "; " index " += blockDim.x)"
+#define SUM(a, b) a " + " b
+#define LEAST(a, b) "^$Fmin$f(" a ", " b ")"
+#define GREATEST(a, b) "^$Fmax$f(" a ", " b ")"
+
+#define BLOCK_REDUCTION(name, COMBINE) \
+    EXPLAINED("Shuffles within each warp, then combines the warps. Every thread gets the result.", \
+        "$T", name, "$T value", \
+        "    __shared__ $T of_warps[32];\n" \
+        "    for (int offset = 16; offset > 0; offset /= 2) {\n" \
+        "        value = " COMBINE("value", "__shfl_down_sync(0xffffffffu, value, offset)") ";\n" \
+        "    }\n" \
+        "    if (threadIdx.x % 32 == 0) of_warps[threadIdx.x / 32] = value;\n" \
+        "    __syncthreads();\n" \
+        "    $T result = of_warps[0];\n" \
+        "    for (unsigned warp = 1; warp < blockDim.x / 32; ++warp) {\n" \
+        "        result = " COMBINE("result", "of_warps[warp]") ";\n" \
+        "    }\n" \
+        "    __syncthreads();  // before the next call overwrites of_warps\n" \
+        "    return result;\n")
+
+#define BLOCK_SCAN(name, COMBINE) \
+    EXPLAINED("An inclusive scan in place, blockDim.x items at a time.", \
+        "void", name, "$T* items, int count, $T identity", \
+        "    __shared__ $T of_warps[32];\n" \
+        "    const int lane = threadIdx.x % 32, own_warp = threadIdx.x / 32, warps = blockDim.x / 32;\n" \
+        "    $T carry = identity;\n" \
+        "    for (int base = 0; base < count; base += blockDim.x) {\n" \
+        "        const int i = base + threadIdx.x;\n" \
+        "        $T value = i < count ? items[i] : identity;\n" \
+        "        for (int offset = 1; offset < 32; offset *= 2) {\n" \
+        "            const $T earlier = __shfl_up_sync(0xffffffffu, value, offset);\n" \
+        "            if (lane >= offset) value = " COMBINE("earlier", "value") ";\n" \
+        "        }\n" \
+        "        if (lane == 31) of_warps[own_warp] = value;\n" \
+        "        __syncthreads();\n" \
+        "        for (int warp = 0; warp < warps; ++warp) {\n" \
+        "            if (warp == own_warp && i < count) items[i] = " COMBINE("carry", "value") ";\n" \
+        "            carry = " COMBINE("carry", "of_warps[warp]") ";\n" \
+        "        }\n" \
+        "        __syncthreads();\n" \
+        "    }\n")
+
+#define BLOCK_SOLVE(comment, name, rows, first, end, entry) \
+    EXPLAINED(comment, "void", name, "const $T* lower, $T* x, int n, int columns", \
+        "    for (" rows ") {\n" \
+        "        " EACH_OF_BLOCK("c", "", "columns") " {\n" \
+        "            x[k * columns + c] /= lower[k * n + k];\n" \
+        "        }\n" \
+        "        __syncthreads();\n" \
+        "        " EACH_OF_BLOCK("e", first, end) " {\n" \
+        "            x[e] -= lower[" entry "] * x[k * columns + e % columns];\n" \
+        "        }\n" \
+        "        __syncthreads();\n" \
+        "    }\n")
+
 // In these templates `$0` is the type's zero, `$1` and `$2` are the integers of a float's size,
 // and `$3` and `$4` turn it into its bits and back.
 static const struct {
@@ -111,6 +167,57 @@ static const struct {
     ON_SPHERE("rand_on_hemisphere", "1.0f - @rand_uniform(state)"),
     IN_SPHERE("rand_in_sphere", "rand_on_sphere"),
     IN_SPHERE("rand_in_hemisphere", "rand_on_hemisphere"),
+
+    BLOCK_REDUCTION("block_sum", SUM),
+    BLOCK_REDUCTION("block_min", LEAST),
+    BLOCK_REDUCTION("block_max", GREATEST),
+    {"block_sum_each",
+        "template <class V> __device__ V block_sum_each(V value)\n{\n"
+        "    for (int i = 0; i < int(sizeof(V) / sizeof(float)); ++i) {\n"
+        "        ~component(value, i) = @block_sum(component(value, i));\n"
+        "    }\n"
+        "    return value;\n}\n"},
+    BLOCK_SCAN("block_scan_sum", SUM),
+    BLOCK_SCAN("block_scan_min", LEAST),
+    BLOCK_SCAN("block_scan_max", GREATEST),
+    {"block_sort",
+        "// A bitonic sort whose comparisons all point the same way, so that any count will do.\n"
+        "template <class K, class V> __device__ void block_sort(K* keys, V* values, int count)\n{\n"
+        "    for (int size = 2; size / 2 < count; size *= 2) {\n"
+        "        for (int stride = size / 2; stride > 0; stride /= 2) {\n"
+        "            " EACH_OF_BLOCK("i", "", "count") " {\n"
+        "                const int j = i ^ (stride == size / 2 ? size - 1 : stride);\n"
+        "                if (j > i && j < count && keys[j] < keys[i]) {\n"
+        "                    const K key = keys[i];\n"
+        "                    keys[i] = keys[j];\n"
+        "                    keys[j] = key;\n"
+        "                    const V value = values[i];\n"
+        "                    values[i] = values[j];\n"
+        "                    values[j] = value;\n"
+        "                }\n"
+        "            }\n"
+        "            __syncthreads();\n"
+        "        }\n"
+        "    }\n}\n"},
+    EXPLAINED("Replaces a positive definite matrix by its lower Cholesky factor.",
+        "void", "block_cholesky", "$T* a, int n",
+        "    for (int k = 0; k < n; ++k) {\n"
+        "        const $T pivot = sqrt$f(a[k * n + k]);\n"
+        "        __syncthreads();\n"
+        "        " EACH_OF_BLOCK("r", "", "n") " {\n"
+        "            a[r * n + k] = r < k ? $0 : a[r * n + k] / pivot;\n"
+        "        }\n"
+        "        __syncthreads();\n"
+        "        " EACH_OF_BLOCK("e", "", "n * n") " {\n"
+        "            const int r = e / n, c = e % n;\n"
+        "            if (k < c && c <= r) a[e] -= a[r * n + k] * a[c * n + k];\n"
+        "        }\n"
+        "        __syncthreads();\n"
+        "    }\n"),
+    BLOCK_SOLVE("Forward substitution, in place.", "block_solve_lower",
+        "int k = 0; k < n; ++k", "(k + 1) * columns + ", "n * columns", "e / columns * n + k"),
+    BLOCK_SOLVE("Back substitution with the transpose of `lower`, in place.", "block_solve_transposed",
+        "int k = n - 1; k >= 0; --k", "", "k * columns", "k * n + e / columns"),
 };
 
 // clang-format on

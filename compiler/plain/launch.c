@@ -5,17 +5,6 @@
 #include "compiler/plain/names.h"
 #include "compiler/plain/sign.h"
 
-// The last axis is the one along which elements lie side by side, so it goes to x. Of four axes,
-// the first two share z.
-static const struct {
-    const char *block;
-    const char *grid;
-} SHAPES[] = {
-    [2] = {"32, 8", "($1 + $4.x - 1) / $4.x, ($0 + $4.y - 1) / $4.y"},
-    [3] = {"32, 8", "($2 + $4.x - 1) / $4.x, ($1 + $4.y - 1) / $4.y, $0"},
-    [4] = {"32, 8", "($3 + $4.x - 1) / $4.x, ($2 + $4.y - 1) / $4.y, $0 * $1"},
-};
-
 static Str first_free(Printer *printer, Str wanted, Str otherwise) {
     return names_fresh(printer, names_is_free(printer, wanted) ? wanted : otherwise);
 }
@@ -30,8 +19,17 @@ static void name_sizes(Printer *printer, unsigned rank) {
     }
 }
 
+// The last axis is the one along which elements lie side by side, so it goes to x. Of four axes,
+// the first two share z. With tiles, each point of the launch is a whole block.
 static Str index_of(Printer *printer, unsigned rank, unsigned axis) {
     unsigned from_last = rank - 1 - axis;
+    if (printer->routine->block && rank == PLAIN_MAX_RANK) {
+        printer_refuse(printer, printer->routine->instance->function->node,
+                       "tiles in a launch of four axes");
+    }
+    if (printer->routine->block) {
+        return FORMAT(printer, "blockIdx.$0", (Str){&"xyz"[from_last], 1});
+    }
     if (from_last < 2) {
         return FORMAT(printer, "blockIdx.$0 * blockDim.$0 + threadIdx.$0",
                       (Str){&"xy"[from_last], 1});
@@ -65,11 +63,12 @@ void launch_print_indices(Printer *printer) {
     Str outside = STR("");
     for (unsigned axis = 0; axis < rank; axis++) {
         Variable *variable = variables[axis];
-        bool is_guarded = axis + 2 >= rank;
+        bool is_guarded = axis + 2 >= rank && !routine->block;
         if (variable) {
             sign_declare(printer, variable);
         }
-        if (is_guarded || !variable || variable->is_read || variable->writes > 1) {
+        if (is_guarded ||
+            (variable ? variable->is_read || variable->writes > 1 : routine->thread_calls > 0)) {
             LINE(printer,
                  !variable || variable_is_constant(variable) ? "const int $0 = $1;"
                                                              : "int $0 = $1;",
@@ -80,40 +79,67 @@ void launch_print_indices(Printer *printer) {
                              routine->thread_indices[axis], routine->sizes[axis]);
         }
     }
-    LINE(printer, "if ($0) return;", outside);
+    if (outside.length > 0) {
+        LINE(printer, "if ($0) return;", outside);
+    }
     lines_blank(printer);
 }
 
-// A kernel of three or four axes has exactly as many blocks as it needs along the first.
+// The axes before this one have exactly as many blocks as they need, and so no guard.
+static unsigned first_size_needed(const Routine *kernel) {
+    unsigned rank = kernel->instance->launch_rank;
+    return kernel->block ? rank : rank > 2;
+}
+
 Str launch_add_sizes(Printer *printer, Str list, Str prefix) {
     const Routine *routine = printer->routine;
-    for (unsigned axis = routine->instance->launch_rank > 2; axis < routine->instance->launch_rank;
+    for (unsigned axis = first_size_needed(routine); axis < routine->instance->launch_rank;
          axis++) {
         list = code_list_add(printer, list, FORMAT(printer, "$0$1", prefix, routine->sizes[axis]));
     }
     return list;
 }
 
-void launch_print_call(Printer *printer, const Routine *kernel, const Code *sizes, Str arguments,
-                       const LaunchNames *names) {
+void launch_declare_block(Printer *printer, Str name, bool is_flat) {
+    LINE(printer, is_flat ? "const int $0 = 256;" : "const dim3 $0(32, 8);", name);
+}
+
+Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str block) {
+    static const char *const OF_THREADS[] = {
+        [1] = "($0 + $4 - 1) / $4",
+        [2] = "($1 + $4.x - 1) / $4.x, ($0 + $4.y - 1) / $4.y",
+        [3] = "($2 + $4.x - 1) / $4.x, ($1 + $4.y - 1) / $4.y, $0",
+        [4] = "($3 + $4.x - 1) / $4.x, ($2 + $4.y - 1) / $4.y, $0 * $1",
+    };
+    static const char *const OF_BLOCKS[] = {[1] = "$0", [2] = "$1, $0", [3] = "$2, $1, $0"};
     unsigned rank = kernel->instance->launch_rank;
-    Str words[PLAIN_MAX_RANK + 1] = {[PLAIN_MAX_RANK] = names->block};
+    Str words[PLAIN_MAX_RANK + 1] = {[PLAIN_MAX_RANK] = block};
     for (unsigned axis = 0; axis < rank; axis++) {
         words[axis] =
             code_operand(printer, sizes[axis], rank == 4 && axis < 2 ? LEVEL_UNARY : LEVEL_SUM);
-        arguments =
-            rank > 2 && axis == 0 ? arguments : code_list_add(printer, arguments, sizes[axis].text);
     }
-    if (rank == 1) {
-        LINE(printer, "const int $0 = 256;", names->block);
-        LINE(printer, "const int $0 = ($1 + $2 - 1) / $2;", names->grid, words[0], names->block);
-    } else {
-        LINE(printer, "const dim3 $0($1);", names->block, str_from(SHAPES[rank].block));
-        LINE(printer, "const dim3 $0($1);", names->grid,
-             code_expand(printer, SHAPES[rank].grid, SCALAR_INT32, words));
+    return code_expand(printer, (kernel->block ? OF_BLOCKS : OF_THREADS)[rank], SCALAR_INT32,
+                       words);
+}
+
+void launch_print_call(Printer *printer, const Routine *kernel, const Code *sizes, Str arguments,
+                       const LaunchNames *names) {
+    for (unsigned axis = first_size_needed(kernel); axis < kernel->instance->launch_rank; axis++) {
+        arguments = code_list_add(printer, arguments, sizes[axis].text);
     }
-    LINE(printer, "$0<<<$1," GLUE "$2," GLUE "0," GLUE "$3>>>($4);",
-         names_reach(printer, kernel->name), names->grid, names->block, names->stream, arguments);
+    Str configuration = FORMAT(printer, "$0, $1, 0, $2", names->grid, names->block, names->stream);
+    LINE(printer, "$0<<<$1>>>($2);", names_reach(printer, kernel->name),
+         lines_glued(printer, configuration), arguments);
+}
+
+void launch_end_launcher(Printer *printer, Str parameters, Str stream) {
+    const Node *definition = printer->routine->instance->function->node;
+    Str name = names_claim(printer, definition,
+                           FORMAT(printer, "launch_$0", definition->definition->name->text),
+                           STR(""), printer->routine);
+    function_end(printer, FORMAT(printer, "extern \"C\" void $0($1)", name,
+                                 code_list_add(printer, parameters,
+                                               FORMAT(printer, "cudaStream_t $0", stream))));
 }
 
 // Only its parameters are in the way of the launcher's own names.
@@ -127,7 +153,6 @@ static Str host_name(Printer *printer, Str wanted) {
 }
 
 void launch_print_launcher(Printer *printer, Routine *kernel) {
-    const Node *definition = kernel->instance->function->node;
     function_begin(printer, kernel);
     LaunchNames names = {host_name(printer, STR("stream")), host_name(printer, STR("block")),
                          host_name(printer, STR("grid"))};
@@ -142,11 +167,14 @@ void launch_print_launcher(Printer *printer, Routine *kernel) {
             FORMAT(printer, axis > 0 ? "$0 || $1 <= 0" : "$1 <= 0", is_empty, sizes[axis].text);
     }
     LINE(printer, "if ($0) return;", is_empty);
+    launch_declare_block(printer, names.block, launch_has_flat_block(kernel));
+    Str grid = launch_grid(printer, kernel, sizes, names.block);
+    if (kernel->instance->launch_rank > 1) {
+        LINE(printer, "const dim3 $0($1);", names.grid, grid);
+    } else {
+        names.grid = grid;
+    }
     launch_print_call(printer, kernel, sizes, function_parameters(printer, PARAMETERS_PASSED),
                       &names);
-    Str name = names_claim(printer, definition,
-                           FORMAT(printer, "launch_$0", definition->definition->name->text),
-                           STR(""), kernel);
-    function_end(printer, FORMAT(printer, "extern \"C\" void $0($1, cudaStream_t $2)", name,
-                                 parameters, names.stream));
+    launch_end_launcher(printer, parameters, names.stream);
 }

@@ -16,7 +16,19 @@ typedef struct {
     Str grid;
 } LaunchNames;
 
-// The statements that launch a kernel over these sizes.
+static inline bool launch_has_flat_block(const Routine *kernel) {
+    return kernel->block || kernel->instance->launch_rank == 1;
+}
+
+void launch_declare_block(Printer *printer, Str name, bool is_flat);
+
+// The count of blocks along each axis, from x on.
+Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str block);
+
+// Adds the current routine's body to the file, as that of its launcher.
+void launch_end_launcher(Printer *printer, Str parameters, Str stream);
+
+// The statement that launches a kernel over these sizes.
 void launch_print_call(Printer *printer, const Routine *kernel, const Code *sizes, Str arguments,
                        const LaunchNames *names);
 

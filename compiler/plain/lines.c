@@ -41,6 +41,14 @@ static const char *find_break(Str text, size_t room, int *depth) {
     return best;
 }
 
+Str lines_glued(Printer *printer, Str text) {
+    size_t start = code_begin(printer);
+    for (size_t i = 0; i < text.length; i++) {
+        buffer_append_char(printer->stack, (char)(text.data[i] == ' ' ? GLUE[0] : text.data[i]));
+    }
+    return code_end(printer, start);
+}
+
 void lines_write(Buffer *out, unsigned indentation, Str text) {
     size_t margin = (size_t)indentation * INDENT;
     size_t hanging = margin + (indentation > 0 ? 2 * INDENT : INDENT);
@@ -82,8 +90,12 @@ void lines_close(Printer *printer) {
     lines_add(printer, STR("}"));
 }
 
-void lines_reopen(Printer *printer, Str head) {
+void lines_take_back(Printer *printer) {
     printer->body->length -= (size_t)printer->indentation * INDENT + strlen("}\n");
+}
+
+void lines_reopen(Printer *printer, Str head) {
+    lines_take_back(printer);
     lines_open(printer, FORMAT(printer, "} $0", head));
 }
 
@@ -137,6 +149,12 @@ static void write_comment(Buffer *out, size_t margin, Str comment) {
     buffer_append_char(out, '\n');
 }
 
+void lines_comment(Printer *printer, Str comment) {
+    if (comment.length > 0) {
+        write_comment(printer->body, (size_t)printer->indentation * INDENT, comment);
+    }
+}
+
 Str lines_reach(Printer *printer, const Node *statement) {
     const Source *source = source_of(printer);
     uint32_t last = note_of(printer, statement)->last_line;
@@ -146,9 +164,8 @@ Str lines_reach(Printer *printer, const Node *statement) {
         if (printer->line == statement->line && last == statement->line) {
             return comment;
         }
-        if (comment.length > 0) {
-            write_comment(printer->body, (size_t)printer->indentation * INDENT, comment);
-        } else if (printer->line < statement->line && trimmed(line).length == 0) {
+        lines_comment(printer, comment);
+        if (printer->line < statement->line && trimmed(line).length == 0) {
             lines_blank(printer);
         }
     }

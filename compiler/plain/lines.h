@@ -6,6 +6,9 @@
 // A space at which no line is broken.
 #define GLUE "\x1f"
 
+// The text with GLUE for each of its spaces.
+Str lines_glued(Printer *printer, Str text);
+
 // A long line is broken where it binds most loosely.
 void lines_write(Buffer *out, unsigned indentation, Str text);
 
@@ -21,7 +24,10 @@ bool lines_fits(const Printer *printer, size_t length);
 void lines_open(Printer *printer, Str head);
 void lines_close(Printer *printer);
 
-// Takes back the line that closed a block, and goes on from its bracket, as `} else {` does.
+// Takes back the line that closed a block.
+void lines_take_back(Printer *printer);
+
+// Goes on from the bracket that closed a block, as `} else {` does.
 void lines_reopen(Printer *printer, Str head);
 
 // Nothing at the start of a block, or after another.
@@ -33,6 +39,9 @@ Str lines_reach(Printer *printer, const Node *statement);
 
 // Puts a comment, which may be empty, at the end of the last line.
 void lines_remark(Printer *printer, Str comment);
+
+// The same on a line of its own.
+void lines_comment(Printer *printer, Str comment);
 
 // Whether lines_reach would find any comment.
 bool lines_has_comments(const Printer *printer, const Node *statement);

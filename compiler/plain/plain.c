@@ -2,6 +2,7 @@
 
 #include "compiler/plain/function.h"
 #include "compiler/plain/header.h"
+#include "compiler/plain/host.h"
 #include "compiler/plain/launch.h"
 #include "compiler/plain/study.h"
 #include "compiler/plain/types.h"
@@ -87,7 +88,7 @@ static int compare_places(const void *first, const void *second) {
                               : (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-static void print_file(Printer *printer) {
+static void print_file(Printer *printer, const Node *host) {
     const Instances *kernels = &printer->program->kernels;
     size_t size = kernels->count * sizeof(Instance *);
     if (kernels->count == 0) {
@@ -100,17 +101,20 @@ static void print_file(Printer *printer) {
     }
     for (Routine *routine = printer->routines; routine; routine = routine->next) {
         function_print(printer, routine);
-        if (routine->instance->function->kind == FUNCTION_KERNEL) {
+        if (routine->instance->function->kind == FUNCTION_KERNEL && !host) {
             launch_print_launcher(printer, routine);
         }
+    }
+    if (host) {
+        host_print(printer, host);
     }
     printer->routine->names = (NameMap){0}; // no local hides anything at the top of the file
     types_print_structs(printer);
     print_includes(printer);
 }
 
-bool plain_print(Plain *plain, Program *program, PlainIndices indices, Str *code,
-                 Diagnostic *diagnostic) {
+static bool try_printing(Plain *plain, Program *program, PlainIndices indices, const Node *host,
+                         Str *code, Diagnostic *diagnostic) {
     jmp_buf refused;
     for (size_t i = 0; i < SECTION_COUNT; i++) {
         buffer_clear(&plain->sections[i]);
@@ -129,7 +133,16 @@ bool plain_print(Plain *plain, Program *program, PlainIndices indices, Str *code
     if (setjmp(refused)) {
         return false;
     }
-    print_file(&printer);
+    print_file(&printer, host);
     *code = join_sections(&printer);
     return true;
+}
+
+// If a user's function cannot be followed, each kernel still gets its own launcher.
+bool plain_print(Plain *plain, Program *program, PlainIndices indices, Str *code,
+                 Diagnostic *diagnostic) {
+    const Node *host = host_find(program);
+    return try_printing(plain, program, indices, host, code, diagnostic) ||
+           (host && indices == PLAIN_INDICES_ANY &&
+            try_printing(plain, program, indices, NULL, code, diagnostic));
 }

@@ -6,6 +6,7 @@
 
 #include "common/memory.h"
 #include "common/table.h"
+#include "common/text.h"
 #include "compiler/ir.h"
 
 #include <sys/param.h>
@@ -71,6 +72,9 @@ struct Variable {
     Variable *origin;   // whose arrays it shares
     const Node *source; // the array of which it is a view
     View view;
+    const struct TileValue *tile;
+    unsigned tile_indentation;   // at which that was made
+    uint32_t last_change;        // where in the source it is last changed in place
     Str extents[PLAIN_MAX_RANK]; // of a parameter: the names of those that are needed
     Variable *shadowed;
     Variable *next_in_block;
@@ -118,6 +122,8 @@ typedef struct Routine {
     const Node *thread_statement; // takes the thread's indices, and may move to the top
     const Node *moved_statement;  // the same, if it has
     unsigned thread_calls;
+    unsigned thread_effects;  // counts the stores and the like that each thread makes alone
+    struct BlockState *block; // NULL without tiles
     bool has_effect;
     bool hides_words; // a local has the name of one of CUDA's or our functions
     Str name;

@@ -17,6 +17,20 @@ static bool constant_value(const Printer *printer, const Node *node, Integer *va
     return number.kind == NUMBER_INT && *value == number_integer(number);
 }
 
+// The same for a sum or difference of constants, such as `WIDTH - 1`.
+static bool folded_value(const Printer *printer, const Node *node, Integer *value) {
+    Integer right;
+    if (node->kind != NODE_BINARY || (node->op != TOKEN_PLUS && node->op != TOKEN_MINUS)) {
+        return constant_value(printer, node, value);
+    }
+    if (!folded_value(printer, node->child, value) ||
+        !constant_value(printer, node->child->next, &right)) {
+        return false;
+    }
+    *value += node->op == TOKEN_PLUS ? right : -right;
+    return true;
+}
+
 static bool all_from(const Printer *printer, const Node *node) {
     while (node && sign_is_nonnegative(printer, node)) {
         node = node->next;
@@ -72,7 +86,7 @@ bool sign_is_nonnegative(const Printer *printer, const Node *node) {
     if (!types_is_signed(type.scalar)) {
         return true;
     }
-    if (constant_value(printer, node, &value)) {
+    if (folded_value(printer, node, &value)) {
         return value >= 0;
     }
     switch (node->kind) {

@@ -1,5 +1,6 @@
 #include "compiler/plain/spellings.h"
 
+#include "compiler/plain/study.h"
 #include "compiler/plain/types.h"
 #include "compiler/plain/words.h"
 
@@ -168,17 +169,39 @@ const Spelling *spellings_find(const Printer *printer, Str name, const Type *typ
     return NULL;
 }
 
+static bool takes(const Signature *signature, const Node *call) {
+    size_t given = 0;
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        bool is_given = study_argument(call, signature, i) != NULL;
+        if (!is_given && i < signature->required_count) {
+            return false;
+        }
+        given += is_given;
+    }
+    return given == node_child_count(call) - 1;
+}
+
+const Signature *spellings_signature(const Node *call, const Builtin *builtin) {
+    size_t i = 0;
+    while (i + 1 < builtin->overload_count && !takes(&builtin->overloads[i].signature, call)) {
+        i++;
+    }
+    return &builtin->overloads[i].signature;
+}
+
 Effect spellings_effect(const Printer *printer, const Node *call, const Builtin *builtin) {
     size_t count = node_child_count(call) - 1;
-    Effect effect = {&builtin->overloads->signature, 0, builtin->overloads->form == FORM_PRINTF};
-    for (size_t i = builtin->overload_count; i-- > 0;) {
-        const Signature *signature = &builtin->overloads[i].signature;
-        effect.signature = signature->parameter_count == count ? signature : effect.signature;
-    }
-    if (str_starts_with(builtin->name, STR("atomic_"))) {
-        effect.changed = 1;
+    Effect effect = {0, builtin->overloads->form == FORM_PRINTF};
+    if (str_starts_with(builtin->name, STR("tile_"))) {
+        bool has_out = str_is(builtin->name, "tile_matmul") &&
+                       spellings_signature(call, builtin)->result_count == 0;
+        effect.changed = has_out ? 1 << 2
+                         : str_is(builtin->name, "tile_sort")
+                             ? 1 | 2
+                             : str_is_listed(builtin->name, " tile_store tile_atomic_add ");
         return effect;
     }
+    effect.changed = str_starts_with(builtin->name, STR("atomic_"));
     const Spelling *row = first_row(printer, builtin->name);
     for (size_t i = 0; row && i < count && row->arguments[i]; i++) {
         effect.changed |= (unsigned)(row->arguments[i] == 'r' || row->arguments[i] == 'o') << i;

@@ -22,9 +22,11 @@ bool spellings_has(const Printer *printer, Str name);
 // NULL if there is none. For an atomic, the arguments are the address and the values.
 const Spelling *spellings_find(const Printer *printer, Str name, const Type *types, size_t count);
 
+// The overload that has the names of the call's arguments.
+const Signature *spellings_signature(const Node *call, const Builtin *builtin);
+
 typedef struct {
-    const Signature *signature; // which has the names of the call's arguments
-    unsigned changed;           // a bit for each argument
+    unsigned changed; // a bit for each argument
     bool prints;
 } Effect;
 

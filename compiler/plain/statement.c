@@ -2,6 +2,7 @@
 
 #include "compiler/plain/access.h"
 #include "compiler/plain/assign.h"
+#include "compiler/plain/block.h"
 #include "compiler/plain/call.h"
 #include "compiler/plain/expression.h"
 #include "compiler/plain/flow.h"
@@ -45,12 +46,15 @@ static bool always_jumps(const Printer *printer, const Node *block) {
 }
 
 // The block is entered if `test`, which may be NULL, is `holds`.
-static void print_block(Printer *printer, const Node *block, const Node *test, bool holds) {
+static void print_block(Printer *printer, const Node *block, const Node *test, bool holds,
+                        bool repeats) {
     Proof *proofs = NULL;
     if (test) {
         sign_assume(printer, test, holds, &proofs);
     }
+    const Memory *before = block_enter(printer);
     print_statements(printer, block, &proofs);
+    block_leave(printer, before, repeats);
     sign_forget(proofs);
     lines_close(printer);
 }
@@ -106,7 +110,8 @@ static Code print_test(Printer *printer, const Node *statement) {
 static Str lone_jump(const Printer *printer, const Node *branch) {
     const Node *only = node_child(branch, 1)->child;
     if (only->next || node_child(branch, 2)->child || !flow_is_kept(printer, only) ||
-        lines_has_comments(printer, only)) {
+        lines_has_comments(printer, only) ||
+        (printer->routine->block && only->kind != NODE_RETURN)) {
         return STR("");
     }
     bool is_bare = only->kind == NODE_RETURN && only->child->kind == NODE_ABSENT &&
@@ -123,7 +128,7 @@ static const Node *chained_branch(const Printer *printer, const Node *block) {
     bool is_chained = only && !only->next && only->kind == NODE_IF && flow_is_kept(printer, only) &&
                       !flow_settled_part(printer, only) &&
                       !note_of(printer, only->child)->has_effect &&
-                      !note_of(printer, only)->flow->ahead;
+                      !note_of(printer, only)->flow->ahead && !printer->routine->block;
     return is_chained ? only : NULL;
 }
 
@@ -133,11 +138,11 @@ static void print_alternatives(Printer *printer, const Node *branch) {
         sign_assume(printer, branch->child, false, &proofs);
         lines_reopen(printer, FORMAT(printer, "else if ($0)", print_test(printer, next).text));
         lines_remark(printer, lines_reach(printer, next));
-        print_block(printer, node_child(next, 1), next->child, true);
+        print_block(printer, node_child(next, 1), next->child, true, false);
     }
     if (last_kept(printer, node_child(branch, 2))) {
         lines_reopen(printer, STR("else"));
-        print_block(printer, node_child(branch, 2), branch->child, false);
+        print_block(printer, node_child(branch, 2), branch->child, false, false);
     }
     sign_forget(proofs);
 }
@@ -152,7 +157,7 @@ static void print_branch(Printer *printer, const Node *branch, Str remark, Proof
     } else {
         lines_open(printer, head);
         lines_remark(printer, remark);
-        print_block(printer, node_child(branch, 1), branch->child, true);
+        print_block(printer, node_child(branch, 1), branch->child, true, false);
         print_alternatives(printer, branch);
     }
     if (always_jumps(printer, node_child(branch, 1))) {
@@ -174,7 +179,7 @@ static void print_loop(Printer *printer, const Node *loop, Str remark) {
         lines_remark(printer, remark);
     }
     printer->loop_depth++;
-    print_block(printer, node_child(loop, is_for ? 2 : 1), is_for ? NULL : loop->child, true);
+    print_block(printer, node_child(loop, is_for ? 2 : 1), is_for ? NULL : loop->child, true, true);
     printer->loop_depth--;
 }
 
@@ -213,8 +218,21 @@ static void print_simple(Printer *printer, const Node *statement) {
     // clang-format on
 }
 
+// Such a statement may become many lines, so its comment goes before them.
+static bool print_with_tiles(Printer *printer, const Node *statement, Str *remark) {
+    if (statement->kind == NODE_BREAK || statement->kind == NODE_CONTINUE) {
+        printer_refuse(printer, statement, "a jump in a kernel with tiles");
+    }
+    lines_comment(printer, *remark);
+    *remark = STR("");
+    return tiling_print_statement(printer, statement);
+}
+
 static void print_statement(Printer *printer, const Node *statement, Proof **proofs) {
     Str remark = lines_reach(printer, statement);
+    if (printer->routine->block && print_with_tiles(printer, statement, &remark)) {
+        return;
+    }
     if (statement->kind != NODE_IF && statement->kind != NODE_FOR &&
         statement->kind != NODE_WHILE) {
         print_simple(printer, statement);
@@ -222,7 +240,7 @@ static void print_statement(Printer *printer, const Node *statement, Proof **pro
         return;
     }
     for (Variable *each = note_of(printer, statement)->flow->ahead; each; each = each->next_ahead) {
-        assign_declare(printer, statement, each);
+        (each->type.kind == TYPE_TILE ? tiling_declare : assign_declare)(printer, statement, each);
     }
     if (statement->kind == NODE_IF) {
         print_branch(printer, statement, remark, proofs);

@@ -1,5 +1,6 @@
 #include "compiler/plain/study.h"
 
+#include "compiler/plain/block.h"
 #include "compiler/plain/flow.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/spellings.h"
@@ -120,6 +121,7 @@ static void note_store(Printer *printer, const Node *holder, bool is_scattered) 
     variable->is_stored = true;
     variable->is_scattered |= is_scattered;
     printer->routine->has_effect = true;
+    printer->routine->thread_effects++;
     if (variable->source) {
         note_store(printer, variable->source, true);
     }
@@ -138,6 +140,7 @@ static void note_change(Printer *printer, const Node *target) {
         printer_refuse(printer, target, "a change to a constant or a temporary");
     }
     variable_of(printer, root)->is_changed = true;
+    variable_of(printer, root)->last_change = root->offset;
     note_of(printer, root)->is_written = true;
 }
 
@@ -177,23 +180,43 @@ static bool study_function_call(Printer *printer, const Node *call, const Instan
         }
     }
     printer->routine->has_effect |= callee->has_effect;
+    printer->routine->thread_effects += callee->has_effect;
     return callee->has_effect;
+}
+
+static void study_tile_call(Printer *printer, const Node *call) {
+    Routine *routine = printer->routine;
+    const Instance *applied = fact_of(printer, call->child)->callee;
+    if (routine->instance->function->kind != FUNCTION_KERNEL ||
+        (applied && study_routine(printer, applied)->has_effect)) {
+        printer_refuse(printer, call,
+                       "tiles in a function, or a mapped function with a side effect");
+    }
+    routine->block = routine->block ? routine->block : ARENA_NEW(printer->arena, BlockState);
 }
 
 static bool study_builtin_call(Printer *printer, const Node *call, const Builtin *builtin) {
     Effect effect = spellings_effect(printer, call, builtin);
     printer->routine->thread_calls += builtin->overloads->form == FORM_THREAD_INDEX;
     printer->routine->has_effect |= effect.prints;
+    unsigned stores = printer->routine->thread_effects += effect.prints;
     for (size_t i = 0; effect.changed >> i; i++) {
-        const Node *argument =
-            effect.changed >> i & 1 ? study_argument(call, effect.signature, i) : NULL;
+        const Node *argument = effect.changed >> i & 1
+                                   ? study_argument(call, spellings_signature(call, builtin), i)
+                                   : NULL;
         if (argument && type_is_array(types_of(printer, argument))) {
             note_store(printer, argument, true);
+        } else if (argument && calls_builtin(printer, argument, "tile_map")) {
+            continue;
         } else if (argument && !variable_of(printer, argument)) {
             printer_refuse(printer, argument, "a built-in that changes a copy of this, not this");
         } else if (argument) {
             note_change(printer, argument);
         }
+    }
+    if (str_starts_with(builtin->name, STR("tile_"))) {
+        printer->routine->thread_effects = stores;
+        study_tile_call(printer, call);
     }
     return effect.prints || effect.changed;
 }
@@ -295,6 +318,9 @@ static void study_update(Printer *printer, const Open *block, const Node *statem
     Variable *variable = variable_of(printer, target);
     if (variable) {
         note_write(printer, variable, target, (Assignment){statement, target->next, NULL});
+        if (variable->type.kind == TYPE_TILE) {
+            note_change(printer, target);
+        }
         check_carried(printer, block, target, variable);
     } else {
         note_change(printer, target);
@@ -399,6 +425,10 @@ static void study_body(Printer *printer) {
         routine->parameters[count++] = parameter;
     }
     study_statements(printer, &block, definition->child->next);
+    if (routine->block && routine->thread_effects > 0) {
+        printer_refuse(printer, definition,
+                       "a kernel with tiles whose threads also store by themselves");
+    }
 }
 
 Routine *study_routine(Printer *printer, const Instance *instance) {

@@ -134,6 +134,11 @@ static Type pass_builtin(RuleCall *call, const Builtin *builtin, const Arguments
     return match.results[0];
 }
 
+// The function that an operation applies is noted on the name of that operation.
+static Fact *fact_of_callee(const RuleCall *call) {
+    return instance_fact(call->lowering->instance, call->where->child);
+}
+
 static Type pass_users(RuleCall *call, Overloads *overloads, const Arguments *arguments) {
     // A reduction takes the first overload, whatever its types.
     bool is_resolved = rule_is(call, "tile_map");
@@ -151,6 +156,7 @@ static Type pass_users(RuleCall *call, Overloads *overloads, const Arguments *ar
         UNSUPPORTED(call->lowering, call->where,
                     "an `op` that gives no value or several, or has a replay or a gradient");
     }
+    fact_of_callee(call)->callee = instance;
     lead_with(call, STR(""), function->symbol);
     return results.items[0]->type;
 }
@@ -167,6 +173,7 @@ Type tile_pass_function(RuleCall *call, Values operands) {
     }
     const Object *op = rule_argument(call, "op")->object;
     if (object_is(op, OBJECT_BUILTIN)) {
+        fact_of_callee(call)->builtin = op->builtin;
         return pass_builtin(call, op->builtin, &arguments);
     }
     if (!object_is(op, OBJECT_FUNCTION)) {

@@ -1,0 +1,275 @@
+#include "compiler/plain/element.h"
+
+#include "compiler/plain/access.h"
+#include "compiler/plain/apply.h"
+#include "compiler/plain/expression.h"
+#include "compiler/plain/lines.h"
+#include "compiler/plain/literal.h"
+#include "compiler/plain/names.h"
+#include "compiler/plain/study.h"
+#include "compiler/plain/types.h"
+
+#include <math.h>
+
+static Coordinate *coordinate_of(Printer *printer, Code code) {
+    Coordinate *coordinate = ARENA_NEW(printer->arena, Coordinate);
+    coordinate->code = code;
+    return coordinate;
+}
+
+Position element_at(Printer *printer, const Code *indices, size_t rank) {
+    Position position = {0};
+    for (size_t i = 0; i < rank; i++) {
+        position.axes[i] = coordinate_of(printer, indices ? indices[i] : code_atom(STR("0")));
+    }
+    return position;
+}
+
+static Code plus(Printer *printer, Code a, Code b) {
+    if (a.text.length == 0 || str_is(a.text, "0") || str_is(b.text, "0")) {
+        return a.text.length == 0 || str_is(a.text, "0") ? b : a;
+    }
+    b.level = b.level == LEVEL_SUM ? LEVEL_PRODUCT : b.level; // whole numbers
+    return code_binary(printer, a, STR("+"), LEVEL_SUM, b);
+}
+
+static Code flat_index(Printer *printer, const TileShape *shape, const Position *position) {
+    Code flat = position->flat;
+    for (size_t i = 0; position->flat.text.length == 0 && i < shape->rank; i++) {
+        if (flat.text.length > 0 && !str_is(flat.text, "0") && shape->axes[i].size > 1) {
+            flat = code_binary(printer, flat, STR("*"), LEVEL_PRODUCT, shape->axes[i].code);
+        }
+        flat = plus(printer, flat,
+                    shape->axes[i].size > 1 ? block_coordinate(printer, position->axes[i])
+                                            : code_atom(STR("0")));
+    }
+    return flat;
+}
+
+static Code zero_of(Printer *printer, const Node *where, Type type) {
+    return type.kind == TYPE_SCALAR ? literal_scalar(printer, number_int(0), type.scalar, NULL)
+                                    : CALL(printer, "$0{}", types_spell(printer, where, type));
+}
+
+Code element_of_array(Printer *printer, const TileValue *access, const Position *position,
+                      Code *is_inside) {
+    View view = access->view;
+    *is_inside = (Code){0};
+    for (size_t axis = 0; axis < access->shape.rank; axis++) {
+        Code index = access->count > 0 && axis == access->axis
+                         ? element_print(printer, access->operands[0],
+                                         &(Position){.axes = {position->axes[axis]}})
+                         : plus(printer, access->offsets[axis],
+                                block_coordinate(printer, position->axes[axis]));
+        if (access->is_checked) {
+            Code test = code_binary(printer, index, STR("<"), LEVEL_COMPARISON,
+                                    access_extent(printer, &view, 0));
+            *is_inside =
+                axis == 0 ? test : code_binary(printer, *is_inside, STR("&&"), LEVEL_AND, test);
+        }
+        view = access_offset(printer, view, index);
+    }
+    return access_element(printer, &view);
+}
+
+static Code print_loaded(Printer *printer, const TileValue *value, const Position *position) {
+    Code is_inside;
+    Code element = element_of_array(printer, value, position, &is_inside);
+    return value->is_checked ? code_conditional(printer, is_inside, element,
+                                                zero_of(printer, value->node, value->element))
+                             : element;
+}
+
+static Code print_mapped(Printer *printer, const TileValue *value, const Position *position) {
+    Code codes[TILE_MAX_OPERANDS];
+    Str texts[TILE_MAX_OPERANDS];
+    Type types[TILE_MAX_OPERANDS];
+    for (size_t i = 0; i < value->count; i++) {
+        codes[i] = element_print(printer, value->operands[i], position);
+        texts[i] = codes[i].text;
+        types[i] = value->operands[i]->element;
+    }
+    if (!value->function) {
+        return apply_builtin(printer, value->node, value->name,
+                             &(Operands){codes, types, value->count}, value->element);
+    }
+    if (value->count != value->function->signature.parameter_count) {
+        printer_refuse(printer, value->node, "a mapped function that relies on its defaults");
+    }
+    return CALL(printer, "$0($1)",
+                names_reach(printer, study_routine(printer, value->function)->name),
+                code_list(printer, texts, value->count));
+}
+
+// Where an element of a view lies in its operand.
+static Position moved(Printer *printer, const TileValue *value, const Position *position) {
+    const TileShape *inner = &value->operands[0]->shape;
+    Position moved = {0};
+    if (value->kind == TILE_RESHAPED) {
+        return (Position){.flat = flat_index(printer, &value->shape, position),
+                          .is_own = position->is_own};
+    }
+    for (size_t axis = 0; axis < inner->rank; axis++) {
+        size_t outer = axis + value->shape.rank - inner->rank; // wraps round if it has none
+        if (value->kind == TILE_TRANSPOSED) {
+            moved.axes[axis] = position->axes[inner->rank - 1 - axis];
+        } else if (value->kind == TILE_BROADCAST) {
+            moved.axes[axis] = inner->axes[axis].size > 1
+                                   ? position->axes[outer]
+                                   : coordinate_of(printer, code_atom(STR("0")));
+        } else {
+            Code index = outer < value->shape.rank
+                             ? block_coordinate(printer, position->axes[outer])
+                             : code_atom(STR("0"));
+            moved.axes[axis] = coordinate_of(printer, plus(printer, value->offsets[axis], index));
+        }
+    }
+    return moved;
+}
+
+Code element_identity(Printer *printer, const Node *where, Str name, Type type) {
+    if (str_is(name, "add")) {
+        return zero_of(printer, where, type);
+    }
+    if (type.kind != TYPE_SCALAR || !str_is_listed(name, " min max ")) {
+        printer_refuse(printer, where, "a reduction other than a sum, or the extreme of numbers");
+    }
+    bool is_lowest = str_is(name, "max");
+    bool is_signed = types_is_signed(type.scalar);
+    Integer end = (Integer)1 << (8 * scalar_size(type.scalar) - is_signed);
+    Number number = scalar_is_float(type.scalar) ? number_float(is_lowest ? -INFINITY : INFINITY)
+                                                 : number_int(!is_lowest  ? end - 1
+                                                              : is_signed ? -end
+                                                                          : 0);
+    return literal_scalar(printer, number, type.scalar, NULL);
+}
+
+void element_accumulate(Printer *printer, const Node *where, Str name, Type type, Str total,
+                        Code item) {
+    if (str_is(name, "add")) {
+        printer->includes |= type.kind == TYPE_SCALAR ? 0 : INCLUDE_MATH;
+        LINE(printer, "$0 += $1;", total, item.text);
+    } else {
+        Operands operands = {(Code[]){code_atom(total), item}, (Type[]){type, type}, 2};
+        LINE(printer, "$0 = $1;", total, apply_builtin(printer, where, name, &operands, type).text);
+    }
+}
+
+static Str short_name(Printer *printer, Str wanted) {
+    return names_is_free(printer, wanted) ? names_fresh(printer, wanted)
+                                          : names_numbered(printer, wanted);
+}
+
+// A sum along an axis, or an element of a matrix product: one thread loops over the terms.
+static Code print_folded(Printer *printer, const TileValue *value, const Position *position) {
+    const TileValue *first = value->operands[0];
+    bool is_product = value->kind == TILE_PRODUCT;
+    BlockState *state = printer->routine->block;
+    state->term =
+        state->term.length > 0
+            ? state->term
+            : short_name(printer, names_is_free(printer, STR("k")) ? STR("k") : STR("kk"));
+    Coordinate *term = coordinate_of(printer, code_atom(state->term));
+    Position inner = {0};
+    for (size_t axis = 0; axis < value->shape.rank; axis++) {
+        block_coordinate(printer, position->axes[axis]);
+    }
+    for (size_t axis = 0; axis < first->shape.rank; axis++) {
+        inner.axes[axis] = axis == value->axis ? term : position->axes[axis - (axis > value->axis)];
+    }
+    Str total = short_name(printer, is_product ? STR("inner") : STR("folded"));
+    LINE(printer, "$0 $1 = $2;", types_spell(printer, value->node, value->element), total,
+         element_identity(printer, value->node, value->name, value->element).text);
+    lines_open(printer,
+               FORMAT(printer, "for (int $0 = 0; $0 < $1; ++$0)", state->term,
+                      code_operand(printer, first->shape.axes[value->axis].code, LEVEL_SHIFT)));
+    Code item = element_print(printer, first, &inner);
+    if (is_product) {
+        item = code_binary(printer, item, STR("*"), LEVEL_PRODUCT,
+                           element_print(printer, value->operands[1],
+                                         &(Position){.axes = {term, position->axes[1]}}));
+    }
+    element_accumulate(printer, value->node, value->name, value->element, total, item);
+    lines_close(printer);
+    return code_atom(total);
+}
+
+static Code print_shifted(Printer *printer, const TileValue *value, const Position *position) {
+    Code flat = flat_index(printer, &value->shape, position);
+    Position earlier = {.flat =
+                            code_binary(printer, flat, STR("-"), LEVEL_SUM, code_atom(STR("1")))};
+    return code_conditional(
+        printer, code_binary(printer, flat, STR(">"), LEVEL_COMPARISON, code_atom(STR("0"))),
+        element_print(printer, value->operands[0], &earlier), value->code);
+}
+
+static Code print_diagonal_sum(Printer *printer, const TileValue *value, const Position *position) {
+    Code row = block_coordinate(printer, position->axes[0]);
+    Code is_diagonal = code_binary(printer, row, STR("=="), LEVEL_COMPARISON,
+                                   block_coordinate(printer, position->axes[1]));
+    Code added =
+        element_print(printer, value->operands[1], &(Position){.axes = {position->axes[0]}});
+    return code_binary(printer, element_print(printer, value->operands[0], position), STR("+"),
+                       LEVEL_SUM,
+                       code_conditional(printer, is_diagonal, added,
+                                        zero_of(printer, value->node, value->element)));
+}
+
+static Code print_counting(Printer *printer, const TileValue *value, const Position *position) {
+    Code count = expression_cast(printer, block_coordinate(printer, position->axes[0]),
+                                 SCALAR_INT32, value->element.scalar);
+    if (value->offsets[1].text.length > 0) {
+        count = code_binary(printer, count, STR("*"), LEVEL_PRODUCT, value->offsets[1]);
+    }
+    return plus(printer, value->offsets[0], count);
+}
+
+Code element_print(Printer *printer, const TileValue *value, const Position *position) {
+    switch (value->kind) {
+    case TILE_UNIFORM:
+        return value->code;
+    case TILE_STORED:
+        return position->is_own ? block_own(printer, value->memory, false)
+                                : CALL(printer, "$0[$1]", value->memory->name,
+                                       flat_index(printer, &value->shape, position).text);
+    case TILE_LOADED:
+        return print_loaded(printer, value, position);
+    case TILE_COUNTING:
+        return print_counting(printer, value, position);
+    case TILE_MAPPED:
+        return print_mapped(printer, value, position);
+    case TILE_CONVERTED:
+        return expression_cast(printer, element_print(printer, value->operands[0], position),
+                               value->operands[0]->element.scalar, value->element.scalar);
+    case TILE_SHIFTED:
+        return print_shifted(printer, value, position);
+    case TILE_DIAGONAL_SUM:
+        return print_diagonal_sum(printer, value, position);
+    case TILE_FOLDED:
+    case TILE_PRODUCT:
+        return print_folded(printer, value, position);
+    default: {
+        Position inner = moved(printer, value, position);
+        return element_print(printer, value->operands[0], &inner);
+    }
+    }
+}
+
+bool element_fill(Printer *printer, Memory *memory, const TileValue *value, Str op) {
+    if (!block_prepare(printer, value, TOUCH_OWN, memory)) {
+        return false;
+    }
+    Position position = block_open(printer, &value->shape, STR(""));
+    Code element = element_print(printer, value, &position);
+    memory->is_shared |= op.length > 0 && memory->sweep == 0;
+    printer->includes |= op.length == 0 || value->element.kind == TYPE_SCALAR ? 0 : INCLUDE_MATH;
+    LINE(printer, "$0 $1= $2;", block_own(printer, memory, true).text, op, element.text);
+    block_close(printer);
+    return true;
+}
+
+Code element_only(Printer *printer, const TileValue *value) {
+    Position position = element_at(printer, NULL, value->shape.rank);
+    block_prepare(printer, value, TOUCH_OTHERS, NULL);
+    return element_print(printer, value, &position);
+}
