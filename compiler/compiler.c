@@ -155,6 +155,16 @@ size_t compiler_kernel_count(const Compiler *compiler) {
     return compiler->program.kernels.count;
 }
 
+bool compiler_is_program(const Compiler *compiler) {
+    enum { DECORATORS = 2 };
+    const Node *last = NULL;
+    FOR_EACH_CHILD(statement, compiler->tree) {
+        last = statement;
+    }
+    return compiler_kernel_count(compiler) > 1 && last && last->kind == NODE_FUNCTION &&
+           !node_child(last, DECORATORS)->child;
+}
+
 const Program *compiler_program(const Compiler *compiler) {
     return &compiler->program;
 }
@@ -181,8 +191,10 @@ void compiler_emit_part(Compiler *compiler, Device device, CodePart part, Buffer
 }
 
 void compiler_emit_cpu_arguments(Compiler *compiler, Buffer *out) {
-    emit_entry_arguments(&(Emitter){&compiler->program, compiler->target, DEVICE_CPU, out, false},
-                         compiler->program.kernels.items[0]);
+    Emitter emitter = {&compiler->program, compiler->target, DEVICE_CPU, out, false};
+    for (size_t i = 0; i < compiler->program.kernels.count; i++) {
+        emit_entry_arguments(&emitter, compiler->program.kernels.items[i]);
+    }
 }
 
 void compiler_emit_part_as_json(Compiler *compiler, Device device, CodePart part, Buffer *out) {

@@ -68,6 +68,9 @@ size_t compiler_kernel_count(const Compiler *compiler);
 // How many more the file defines, in other modules than the one that was built.
 size_t compiler_kernels_left_out(const Compiler *compiler);
 
+// Whether the module has several kernels, and ends with a plain function, which launches them.
+bool compiler_is_program(const Compiler *compiler);
+
 // Whether the first kernel has a backward kernel.
 bool compiler_has_adjoint(const Compiler *compiler);
 
@@ -83,10 +86,10 @@ size_t compiler_check_gradients(const Compiler *compiler,
 // Appends the whole module, as `farm compile` prints it.
 void compiler_emit_module(Compiler *compiler, Device device, Buffer *out);
 
-// Appends one code field of a record. The module must have exactly one kernel.
+// Appends one code field of a record. A blank line stands between two kernels.
 void compiler_emit_part(Compiler *compiler, Device device, CodePart part, Buffer *out);
 
-// Appends the struct through which the CPU's kernel gets its arguments, which no field holds.
+// Appends the structs through which the CPU's kernels get their arguments, which no field holds.
 void compiler_emit_cpu_arguments(Compiler *compiler, Buffer *out);
 
 // A code field as a JSON string, which is faster than escaping it afterwards.

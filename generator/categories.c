@@ -25,6 +25,7 @@ static const SynthCategory CATEGORIES[] = {
     {"random", "Sampling, noise and Monte Carlo estimates", 0},
     {"physics", "Integrators, springs and contacts", 0},
     {"ml", "Activations, normalisation, losses and optimiser steps", 0},
+    {"tile", "Block-wide reductions, scans, sorts and products in tiles", CATEGORY_RECIPES},
 };
 
 // From library.S: each file's name and text, both ending in a NUL, and then an empty name.
@@ -33,6 +34,11 @@ extern const char SYNTH_LIBRARY[];
 void categories_list(SynthCatalog *catalog) {
     *catalog = (SynthCatalog){.count = COUNT_OF(CATEGORIES)};
     memcpy(catalog->items, CATEGORIES, sizeof CATEGORIES);
+}
+
+void categories_list_one(const char *kind, SynthCatalog *catalog) {
+    *catalog = (SynthCatalog){.items[0].flags = CATEGORY_RECIPES, .count = 1};
+    memcpy(catalog->items[0].name, kind, strnlen(kind, SYNTH_NAME_BYTES - 1));
 }
 
 bool categories_read_library(Grammar *grammar, Error *error) {
@@ -83,6 +89,10 @@ static bool check_algorithm(const SynthCatalog *catalog, const Part *algorithm, 
     for (size_t g = 0; g < algorithm->categories.count; g++) {
         const NameGroup *names = &algorithm->categories.groups[g];
         for (size_t i = 0; i < names->count; i++) {
+            if (str_is(names->words[i], "tile")) {
+                return error_set(error, "%s:%d: a grammar has no tiles, so it cannot add to tile",
+                                 algorithm->file, algorithm->line);
+            }
             if (!is_known(catalog, names->words[i])) {
                 return error_set(
                     error,

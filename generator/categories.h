@@ -9,10 +9,14 @@ typedef enum {
     CATEGORY_STRUCTS = 2,                                   // every kernel takes a struct
     CATEGORY_WIDE = 4,                                      // a few kernels compute in float64
     CATEGORY_BORROWS = CATEGORY_HELPERS | CATEGORY_STRUCTS, // any algorithm may serve
+    CATEGORY_RECIPES = 8, // its kernels are written from recipes, not from the grammar
 } CategoryFlag;
 
 // The catalog of the built-in categories.
 void categories_list(SynthCatalog *catalog);
+
+// The catalog of a run of programs or of variants.
+void categories_list_one(const char *kind, SynthCatalog *catalog);
 
 // Reads every text of generator/library/, which are built into the program.
 bool categories_read_library(Grammar *grammar, Error *error);

@@ -5,6 +5,7 @@
 #include "generator/categories.h"
 #include "generator/compose.h"
 #include "generator/print/print.h"
+#include "generator/recipe/book.h"
 #include "generator/specify/specify.h"
 
 #include <stdlib.h>
@@ -14,6 +15,7 @@ enum { TRIAL_ATTEMPTS = 200 };
 struct Synth {
     SynthSettings settings;
     Composer composer;
+    RecipeBook *book;
     uint8_t *schedule; // of categories, for one round
     uint32_t round_length;
     Buffer source;
@@ -77,12 +79,42 @@ static void plan_round(Synth *synth) {
     }
 }
 
+static bool is_of_recipes(const Synth *synth, size_t category) {
+    return synth_catalog(synth)->items[category].flags & CATEGORY_RECIPES;
+}
+
+static size_t algorithm_count(const Synth *synth, size_t category) {
+    return is_of_recipes(synth, category) ? recipe_book_count(synth->book)
+                                          : synth->composer.menus[category].count;
+}
+
+// Where only recipes are wanted, the grammar stays unread and every menu empty.
+static bool open_library(Synth *synth, Error *error) {
+    SynthSettings *settings = &synth->settings;
+    SynthCatalog *catalog = &synth->composer.catalog;
+    synth->book = recipe_book_open(settings, settings->kind ? settings->kind : "tile", error);
+    if (!synth->book) {
+        return false;
+    }
+    bool is_known = recipe_book_knows_algorithm(synth->book);
+    if (settings->kind) {
+        categories_list_one(settings->kind, catalog);
+        settings->weights[0] = 1;
+        return is_known || error_set(error, "there is no algorithm '%s' among the %s",
+                                     settings->algorithm, settings->kind);
+    }
+    if (settings->algorithm && is_known) {
+        return synth_read_catalog(settings->grammar ? settings->grammar : "", catalog, error);
+    }
+    return composer_open(&synth->composer, settings, error);
+}
+
 // One algorithm is drawn in those of the chosen categories that it names, if there are any.
 static void narrow_to_algorithm(Synth *synth) {
     uint16_t *weights = synth->settings.weights;
     bool has_own = false;
     for (size_t i = 0; i < synth_catalog(synth)->count; i++) {
-        weights[i] = synth->composer.menus[i].count > 0 ? weights[i] : 0;
+        weights[i] = algorithm_count(synth, i) > 0 ? weights[i] : 0;
         has_own |= weights[i] > 0 && synth->composer.menus[i].has_own;
     }
     for (size_t i = 0; has_own && i < synth_catalog(synth)->count; i++) {
@@ -94,7 +126,7 @@ static bool check_categories(const Synth *synth, Error *error) {
     const char *when = synth->settings.backward ? " with --backward" : "";
     bool has_any = false;
     for (size_t i = 0; i < synth_catalog(synth)->count; i++) {
-        if (synth->settings.weights[i] > 0 && synth->composer.menus[i].count == 0) {
+        if (synth->settings.weights[i] > 0 && algorithm_count(synth, i) == 0) {
             return error_set(error, "the category %s has no algorithm%s",
                              synth_catalog(synth)->items[i].name, when);
         }
@@ -106,7 +138,7 @@ static bool check_categories(const Synth *synth, Error *error) {
 Synth *synth_create(const SynthSettings *settings, Error *error) {
     Synth *synth = memory_allocate(1, sizeof *synth);
     synth->settings = *settings;
-    bool is_open = composer_open(&synth->composer, settings, error);
+    bool is_open = open_library(synth, error);
     if (is_open && settings->algorithm) {
         narrow_to_algorithm(synth);
     }
@@ -123,6 +155,7 @@ void synth_destroy(Synth *synth) {
         return;
     }
     composer_close(&synth->composer);
+    recipe_book_close(synth->book);
     buffer_free(&synth->source);
     buffer_free(&synth->name);
     buffer_free(&synth->description);
@@ -161,11 +194,32 @@ static Str specify(Synth *synth, const SynthKernel *kernel) {
     return buffer_text(out);
 }
 
+// Runs of one category each are unrelated too.
+static Random random_for(const Synth *synth, size_t category, uint64_t index) {
+    return random_seeded(synth->settings.seed + ((uint64_t)category << 32), index);
+}
+
+// Of every five variants, two make a group and three make the next.
+static SynthKernel write_from_recipe(Synth *synth, size_t category, uint64_t index) {
+    static const unsigned MEMBERS[] = {0, 1, 0, 1, 2};
+    const char *kind = synth->settings.kind;
+    unsigned member =
+        kind && strcmp(kind, "variants") == 0 ? MEMBERS[index % COUNT_OF(MEMBERS)] : 0;
+    SynthKernel kernel =
+        recipe_book_write(synth->book, random_for(synth, category, index - member), member);
+    kernel.category = category;
+    kernel.group_start = index - member;
+    return kernel;
+}
+
 bool synth_generate(Synth *synth, uint64_t index, uint32_t attempt, SynthKernel *kernel,
                     Error *error) {
     size_t category = synth_category_of(synth, index);
-    // Runs of one category each are unrelated too.
-    Random random = random_seeded(synth->settings.seed + ((uint64_t)category << 32), index);
+    if (is_of_recipes(synth, category)) {
+        *kernel = write_from_recipe(synth, category, index);
+        return attempt == 0 || recipe_refuse_retry(kernel, error);
+    }
+    Random random = random_for(synth, category, index);
     Commission commission = {category, synth->settings.size, .attempt = attempt};
     commission.seed = random_next(&random);
     commission.style_seed = random_next(&random);

@@ -39,6 +39,7 @@ typedef struct {
     SynthSize size;
     bool backward;         // prefers forms whose adjoint is right
     const char *algorithm; // NULL for all
+    const char *kind;      // "programs" or "variants", which is then the one category; or NULL
     const char *grammar;   // a folder of further grammar files; NULL or empty for none
     uint16_t weights[SYNTH_MAX_CATEGORIES]; // by category number; 0 leaves one out; not all 0
 } SynthSettings;
@@ -53,6 +54,8 @@ typedef struct {
     Str launch;        // JSON: see docs/launch-contract.md
     bool needs_launch; // the signature alone is not enough to launch it
     size_t category;
+    Str technique;        // of a variant, and otherwise empty; it lasts like `algorithm`
+    uint64_t group_start; // the index of the first variant of its group
     uint32_t attempt;
 } SynthKernel;
 

@@ -56,6 +56,18 @@ static uint8_t *draw_values(Draw *draw, const Input *input, size_t count) {
     return bytes;
 }
 
+static LaunchArray plan_array(const Draw *draw, const Input *input, Str name) {
+    LaunchArray array = {.name = name,
+                         .rank = input->type.dimensions,
+                         .element = layout_of(draw->arena, input),
+                         .length = 1};
+    for (int axis = 0; axis < array.rank; axis++) {
+        array.shape[axis] = (int)amount_value(&input->shape[axis], &draw->extents);
+        array.length *= (size_t)array.shape[axis];
+    }
+    return array;
+}
+
 static void draw_arrays(Draw *draw, const Input *input, Str name, size_t offset) {
     if (!type_is_array(input->type)) {
         for (size_t i = 0; i < input->field_count; i++) {
@@ -65,16 +77,9 @@ static void draw_arrays(Draw *draw, const Input *input, Str name, size_t offset)
         }
         return;
     }
-    LaunchArray array = {.name = name,
-                         .argument = draw->inputs.argument_count,
-                         .handle_offset = offset,
-                         .rank = input->type.dimensions,
-                         .element = layout_of(draw->arena, input),
-                         .length = 1};
-    for (int axis = 0; axis < array.rank; axis++) {
-        array.shape[axis] = (int)amount_value(&input->shape[axis], &draw->extents);
-        array.length *= (size_t)array.shape[axis];
-    }
+    LaunchArray array = plan_array(draw, input, name);
+    array.argument = draw->inputs.argument_count;
+    array.handle_offset = offset;
     array.bytes = draw_values(draw, input, array.length);
     draw->inputs.arrays[draw->inputs.array_count++] = array;
 }
@@ -92,6 +97,43 @@ static void draw_argument(Draw *draw, const Input *input) {
     draw->inputs.arguments[draw->inputs.argument_count++] = argument;
 }
 
+static LaunchStep size_step(const PlannedStep *planned, const Extents *extents) {
+    LaunchStep step = {.kernel = planned->kernel,
+                       .kernel_number = planned->kernel_number,
+                       .axes = planned->axes,
+                       .is_tiled = planned->is_tiled,
+                       .arguments = planned->arguments,
+                       .argument_count = planned->argument_count};
+    for (int axis = 0; axis < step.axes; axis++) {
+        step.size[axis] = (int)amount_value(&planned->size[axis], extents);
+    }
+    return step;
+}
+
+static void set_size(LaunchInputs *inputs, LaunchStep step) {
+    inputs->axes = step.axes;
+    inputs->is_tiled = step.is_tiled;
+    memcpy(inputs->size, step.size, sizeof step.size);
+}
+
+static void draw_program(Draw *draw, const Launch *launch) {
+    LaunchStep *steps = ARENA_ARRAY(draw->arena, LaunchStep, launch->step_count);
+    for (size_t i = 0; i < launch->step_count; i++) {
+        steps[i] = size_step(&launch->steps[i], &draw->extents);
+        draw->inputs.is_tiled |= steps[i].is_tiled;
+    }
+    LaunchArray *temporaries = ARENA_ARRAY(draw->arena, LaunchArray, launch->temporary_count);
+    for (size_t i = 0; i < launch->temporary_count; i++) {
+        const Input *input = &launch->temporaries[i];
+        temporaries[i] = plan_array(draw, input, input->name);
+        temporaries[i].bytes = arena_zeroed(draw->arena, input->size * temporaries[i].length);
+    }
+    draw->inputs.steps = steps;
+    draw->inputs.step_count = launch->step_count;
+    draw->inputs.temporaries = temporaries;
+    draw->inputs.temporary_count = launch->temporary_count;
+}
+
 LaunchInputs launch_draw(Arena *arena, const Launch *launch, LaunchStyle style, uint64_t seed) {
     return launch_redraw(arena, launch, style, seed, 0);
 }
@@ -103,19 +145,50 @@ LaunchInputs launch_redraw(Arena *arena, const Launch *launch, LaunchStyle style
     draw.extents = extents_choose(launch, style, &draw.random);
     draw.random.state += random_mix(variant);
     draw.inputs = (LaunchInputs){
-        .axes = launch->axes,
         .block = launch->block,
+        .extents = memcpy(ARENA_NEW(arena, Extents), &draw.extents, sizeof draw.extents),
         .arguments = ARENA_ARRAY(arena, LaunchArgument, launch->argument_count),
         .arrays = ARENA_ARRAY(arena, LaunchArray, plan_cost(launch, &draw.extents).arrays),
     };
     for (size_t i = 0; i < launch->extent_count; i++) {
         draw.inputs.is_stretched |= draw.extents.of[i] > launch->extents[i].most;
     }
-    for (int axis = 0; axis < launch->axes; axis++) {
-        draw.inputs.size[axis] = (int)amount_value(&launch->size[axis], &draw.extents);
+    if (launch->is_program) {
+        draw_program(&draw, launch);
+    } else {
+        set_size(&draw.inputs, size_step(launch->steps, &draw.extents));
     }
     for (size_t i = 0; i < launch->argument_count; i++) {
         draw_argument(&draw, &launch->arguments[i]);
     }
     return draw.inputs;
+}
+
+static bool has_same_shape(const Input *input, const Input *other, const Extents *extents) {
+    bool is_same = str_equal(input->name, other->name) && input->size == other->size &&
+                   input->type.dimensions == other->type.dimensions;
+    for (int axis = 0; is_same && axis < input->type.dimensions; axis++) {
+        is_same = amount_value(&input->shape[axis], extents) ==
+                  amount_value(&other->shape[axis], extents);
+    }
+    return is_same;
+}
+
+bool launch_resize(const Launch *launch, const Launch *other, LaunchInputs *inputs) {
+    Extents extents;
+    memcpy(&extents, inputs->extents, sizeof extents);
+    bool is_same = !launch->is_program && !other->is_program &&
+                   launch->extent_count == other->extent_count &&
+                   launch->argument_count == other->argument_count;
+    for (size_t i = 0; is_same && i < launch->extent_count; i++) {
+        is_same = str_equal(launch->extents[i].name, other->extents[i].name);
+    }
+    for (size_t i = 0; is_same && i < launch->argument_count; i++) {
+        is_same = has_same_shape(&launch->arguments[i], &other->arguments[i], &extents);
+    }
+    if (!is_same || !cost_is_allowed(plan_cost(launch, &extents))) {
+        return false;
+    }
+    set_size(inputs, size_step(launch->steps, &extents));
+    return true;
 }

@@ -1,6 +1,8 @@
 // Chooses the extents of one launch: all different, so that code which confuses two goes wrong.
 #include "launch/plan.h"
 
+#include <math.h>
+
 enum {
     WIDEST_SPREAD = 48,
     SMALL_COUNT = 1024, // of threads, and of the elements of an array
@@ -51,9 +53,10 @@ static Extents choose_small(const Launch *launch, Random *random) {
 static bool grow(const Launch *launch, Extents *extents) {
     bool has_grown[LAUNCH_MAX_EXTENTS] = {0};
     bool any = false;
-    for (int axis = 0; axis < launch->axes; axis++) {
-        for (size_t i = 0; i < launch->size[axis].factor_count; i++) {
-            size_t own = launch->size[axis].factors[i];
+    for (size_t place = 0; place < launch->step_count * LAUNCH_MAX_AXES; place++) {
+        const Amount *size = &launch->steps[place / LAUNCH_MAX_AXES].size[place % LAUNCH_MAX_AXES];
+        for (size_t i = 0; i < size->factor_count; i++) {
+            size_t own = size->factors[i];
             if (has_grown[own] || launch->extents[own].least == launch->extents[own].most) {
                 continue;
             }
@@ -66,14 +69,32 @@ static bool grow(const Launch *launch, Extents *extents) {
     return any;
 }
 
+// Whether some step has whole warps, whatever the extents are.
+static bool is_always_whole(const Launch *launch) {
+    for (const PlannedStep *step = launch->steps; step < launch->steps + launch->step_count;
+         step++) {
+        double fixed = step->is_tiled ? WARP_SIZE : 1;
+        for (const Amount *size = step->size; size < step->size + step->axes; size++) {
+            fixed *= size->factor_count == 0 ? size->number
+                     : size->number == 0     ? fmax(size->multiple, 1)
+                                             : 1;
+        }
+        if (fmod(fixed, WARP_SIZE) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Where the arrays would grow too large first, the launch has as many threads as they allow.
 static Extents choose_large(const Launch *launch, Random *random) {
     Extents extents = choose_small(launch, random);
     double wanted = LARGEST_BLOCK + random_between(random, 1, LARGE_SPREAD);
     for (int step = 0; step < LARGEST_BLOCK; step++) {
-        double threads = plan_cost(launch, &extents).threads;
+        Cost present = plan_cost(launch, &extents);
         Extents grown = extents;
-        if ((threads >= wanted && (int)threads % WARP_SIZE != 0) || !grow(launch, &grown)) {
+        bool is_ragged = (int)present.threads % WARP_SIZE != 0 || is_always_whole(launch);
+        if ((present.threads >= wanted && is_ragged) || !grow(launch, &grown)) {
             break;
         }
         Cost cost = plan_cost(launch, &grown);

@@ -56,8 +56,19 @@ typedef struct {
     uint8_t *bytes; // contiguous rows
 } LaunchArray;
 
+// One statement of a program: a launch or, without a kernel, the zeroing of one array.
 typedef struct {
+    Str kernel;
+    size_t kernel_number; // the first step that launches the same kernel
     int axes;
+    int size[LAUNCH_MAX_AXES];
+    bool is_tiled;
+    const size_t *arguments; // the program's own, and past their count its temporaries
+    size_t argument_count;
+} LaunchStep;
+
+typedef struct {
+    int axes; // 0 for a program
     int size[LAUNCH_MAX_AXES];
     int block; // threads in a CUDA block
     // As by `wp.launch_tiled`: each point of `size` is a block, which on the CPU has one thread.
@@ -70,4 +81,11 @@ typedef struct {
     size_t argument_count;
     LaunchArray *arrays;
     size_t array_count;
+    const int *extents; // the value of each that the launch states
+
+    // Of a program alone, which is tiled if any of its steps is.
+    const LaunchStep *steps;
+    size_t step_count;
+    const LaunchArray *temporaries; // all zero; they are no part of the results
+    size_t temporary_count;
 } LaunchInputs;

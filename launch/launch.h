@@ -12,7 +12,7 @@ typedef struct Launch Launch;
 typedef enum {
     LAUNCH_SMALL,   // uniform values; few threads
     LAUNCH_CORNERS, // half of the values are zero or an end of their range
-    LAUNCH_LARGE,   // uniform values; more than 1,024 threads, and no multiple of 32
+    LAUNCH_LARGE,   // uniform values; more than 1,024 threads, if possible no multiple of 32
 } LaunchStyle;
 
 // `stated` is the record's `metadata.launch`. Only if that is empty is `source` compiled, with a
@@ -26,6 +26,10 @@ LaunchInputs launch_draw(Arena *arena, const Launch *launch, LaunchStyle style, 
 // The same sizes as launch_draw gives, with other values for each `variant` but 0.
 LaunchInputs launch_redraw(Arena *arena, const Launch *launch, LaunchStyle style, uint64_t seed,
                            uint64_t variant);
+
+// Gives inputs that were drawn for `other` the size of `launch`. False unless both state the same
+// extents and arguments, as the variants of a group do.
+bool launch_resize(const Launch *launch, const Launch *other, LaunchInputs *inputs);
 
 // Whether the results may rightly differ with the order of the threads.
 bool launch_depends_on_order(const Launch *launch);

@@ -108,7 +108,16 @@ static void add_arrays(const Input *input, const Extents *extents, Cost *cost) {
 }
 
 Cost plan_cost(const Launch *launch, const Extents *extents) {
-    Cost cost = {.threads = product_of(launch->size, launch->axes, extents)};
+    Cost cost = {0};
+    for (const PlannedStep *step = launch->steps; step < launch->steps + launch->step_count;
+         step++) {
+        double threads =
+            product_of(step->size, step->axes, extents) * (step->is_tiled ? launch->block : 1);
+        cost.threads = fmax(cost.threads, threads);
+    }
+    for (size_t i = 0; i < launch->temporary_count; i++) {
+        add_arrays(&launch->temporaries[i], extents, &cost);
+    }
     for (size_t i = 0; i < launch->argument_count; i++) {
         cost.bytes += (double)launch->arguments[i].size;
         add_arrays(&launch->arguments[i], extents, &cost);
@@ -130,14 +139,18 @@ Extents plan_least_extents(const Launch *launch) {
 
 bool plan_finish(Launch *launch, Error *error) {
     Extents least = plan_least_extents(launch);
-    for (int axis = 0; axis < launch->axes; axis++) {
-        if (!is_count(&launch->size[axis], &least)) {
-            return error_set(error, "its size must be whole numbers from 1");
+    for (const PlannedStep *step = launch->steps; step < launch->steps + launch->step_count;
+         step++) {
+        for (int axis = 0; axis < step->axes; axis++) {
+            if (!is_count(&step->size[axis], &least)) {
+                return error_set(error, "its size must be whole numbers from 1");
+            }
         }
     }
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        lay_out(&launch->arguments[i]);
-        if (!check_input(&launch->arguments[i], &least, false, error)) {
+    for (size_t i = 0; i < launch->argument_count + launch->temporary_count; i++) {
+        Input *input = plan_input(launch, i);
+        lay_out(input);
+        if (!check_input(input, &least, false, error)) {
             return false;
         }
     }

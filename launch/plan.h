@@ -11,6 +11,7 @@ enum {
     LAUNCH_MAX_FACTORS = 4,   // of one amount
     LAUNCH_MAX_VALUES = 1024, // arguments and fields together
     LAUNCH_MAX_DEPTH = 16,    // of structs in structs
+    LAUNCH_MAX_STEPS = 256,
     LAUNCH_MAX_BLOCK = 1024,
     LAUNCH_MAX_THREADS = 1 << 20,
     LAUNCH_MAX_BYTES = 64 << 20, // of all arguments and arrays
@@ -51,15 +52,29 @@ struct Input {
     size_t alignment;
 };
 
+// As LaunchStep. A lone kernel has one, with nothing but its size.
+typedef struct {
+    Str kernel;
+    size_t kernel_number;
+    int axes;
+    Amount size[LAUNCH_MAX_AXES];
+    bool is_tiled;
+    size_t *arguments;
+    size_t argument_count;
+} PlannedStep;
+
 struct Launch {
     Extent extents[LAUNCH_MAX_EXTENTS];
     size_t extent_count;
-    int axes;
-    Amount size[LAUNCH_MAX_AXES];
+    PlannedStep *steps;
+    size_t step_count;
+    bool is_program;
     int block;
     bool depends_on_order;
     Input *arguments;
     size_t argument_count;
+    Input *temporaries;
+    size_t temporary_count;
     size_t input_count; // with the fields
 };
 
@@ -70,7 +85,7 @@ typedef struct {
 
 // What a launch takes. The counts are doubles, which no product of extents overflows.
 typedef struct {
-    double threads;
+    double threads; // of the largest step
     double longest_array;
     double bytes;
     size_t arrays;
@@ -86,6 +101,12 @@ Extents plan_least_extents(const Launch *launch);
 Cost plan_cost(const Launch *launch, const Extents *extents);
 bool cost_is_allowed(Cost cost);
 double amount_value(const Amount *amount, const Extents *extents);
+
+// The arguments, and then the temporaries.
+static inline Input *plan_input(const Launch *launch, size_t number) {
+    return number < launch->argument_count ? &launch->arguments[number]
+                                           : &launch->temporaries[number - launch->argument_count];
+}
 
 static inline size_t input_scalar_count(const Input *input) {
     return input->type.kind == TYPE_SCALAR ? 1 : type_component_count(input->type);

@@ -114,9 +114,11 @@ static bool read_kernel(const Reader *reader, const Instance *kernel) {
     launch->extents[0] = (Extent){STR("n"), CONTRACT_LEAST_EXTENT, CONTRACT_MOST_EXTENT};
     launch->extent_count = 1;
     launch->block = CONTRACT_BLOCK;
-    launch->axes = (int)kernel->launch_rank;
-    for (int axis = 0; axis < launch->axes; axis++) {
-        launch->size[axis] = N;
+    launch->steps = ARENA_NEW(reader->arena, PlannedStep);
+    launch->step_count = 1;
+    launch->steps->axes = (int)kernel->launch_rank;
+    for (int axis = 0; axis < launch->steps->axes; axis++) {
+        launch->steps->size[axis] = N;
     }
     launch->argument_count = kernel->signature.parameter_count;
     launch->arguments = read_inputs(reader, &kernel->signature, 0);

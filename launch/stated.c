@@ -9,14 +9,20 @@
 
 enum { MAX_NAME_BYTES = 255, MAX_EXTENT = 1 << 24 };
 
-static const char *const LAUNCH_KEYS[] = {"extents",       "size",      "block",
+static const char *const LAUNCH_KEYS[] = {"extents",       "size",      "tiled", "block",
                                           "order_matters", "arguments", NULL};
+static const char *const PROGRAM_KEYS[] = {"extents",       "steps",     "temporaries", "block",
+                                           "order_matters", "arguments", NULL};
+static const char *const STEP_KEYS[] = {"kernel", "size", "tiled", "arguments", NULL};
+static const char *const ZEROING_KEYS[] = {"zero", NULL};
+static const char *const TEMPORARY_KEYS[] = {"name", "type", "shape", NULL};
 static const char *const INPUT_KEYS[] = {"name", "type", "shape", "range", "form", "fields", NULL};
 
 typedef struct {
     Launch *launch;
     Arena *arena;
     Error *error;
+    bool is_in_temporaries;
 } Reader;
 
 static const cJSON *member(const cJSON *object, const char *key) {
@@ -178,6 +184,10 @@ static bool read_input(const Reader *reader, const cJSON *json, int depth, Input
         return fail_at(reader, input, "needs a `shape` of 1 to 4 amounts, such as [\"n+1\", 3]");
     }
     input->type.dimensions = (uint8_t)cJSON_GetArraySize(shape);
+    if (reader->is_in_temporaries) {
+        return has_known_keys(reader, json, TEMPORARY_KEYS) &&
+               (shape || fail_at(reader, input, "needs a `shape`"));
+    }
     if (fields) {
         input->fields = read_inputs(reader, fields, depth + 1, &input->field_count);
     }
@@ -202,10 +212,87 @@ static Input *read_inputs(const Reader *reader, const cJSON *list, int depth, si
     return inputs;
 }
 
+static bool read_size(const Reader *reader, const cJSON *json, PlannedStep *step) {
+    if (!read_amounts(reader->launch, member(json, "size"), 1, LAUNCH_MAX_AXES, step->size)) {
+        return error_set(reader->error, "`size` must be 1 to 4 amounts, such as [\"n\", 3]");
+    }
+    const cJSON *tiled = member(json, "tiled");
+    step->axes = cJSON_GetArraySize(member(json, "size"));
+    step->is_tiled = cJSON_IsTrue(tiled);
+    return !tiled || cJSON_IsFalse(tiled) || (step->is_tiled && step->axes < LAUNCH_MAX_AXES) ||
+           error_set(reader->error, "`tiled` must be false, or true for at most 3 axes");
+}
+
+static bool find_input(const Reader *reader, const cJSON *name, size_t *number) {
+    const Launch *launch = reader->launch;
+    for (*number = 0; *number < launch->argument_count + launch->temporary_count; ++*number) {
+        if (cJSON_IsString(name) && str_is(plan_input(launch, *number)->name, name->valuestring)) {
+            return true;
+        }
+    }
+    return error_set(reader->error, "a step names `%s`, which is no argument or temporary",
+                     quotable(cJSON_GetStringValue(name)));
+}
+
+static bool read_zeroing(const Reader *reader, const cJSON *json, PlannedStep *step) {
+    step->arguments = ARENA_NEW(reader->arena, size_t);
+    step->argument_count = 1;
+    if (!has_known_keys(reader, json, ZEROING_KEYS) ||
+        !find_input(reader, member(json, "zero"), step->arguments)) {
+        return false;
+    }
+    const Input *array = plan_input(reader->launch, *step->arguments);
+    return type_is_array(array->type) || fail_at(reader, array, "is zeroed, but is no array");
+}
+
+static bool read_step(const Reader *reader, const cJSON *json, PlannedStep *step) {
+    if (cJSON_IsObject(json) && member(json, "zero")) {
+        return read_zeroing(reader, json, step);
+    }
+    const char *kernel = cJSON_IsObject(json) ? cJSON_GetStringValue(member(json, "kernel")) : NULL;
+    if (!is_name(kernel) || !is_list(member(json, "arguments"), 0, LAUNCH_MAX_VALUES)) {
+        return error_set(reader->error, "a step needs `zero`, or a `kernel` and its `arguments`");
+    }
+    step->kernel = arena_copy(reader->arena, str_from(kernel));
+    while (!str_equal(reader->launch->steps[step->kernel_number].kernel, step->kernel)) {
+        step->kernel_number++;
+    }
+    const cJSON *names = member(json, "arguments");
+    step->arguments = ARENA_ARRAY(reader->arena, size_t, (size_t)cJSON_GetArraySize(names));
+    for (const cJSON *name = names->child; name; name = name->next) {
+        if (!find_input(reader, name, &step->arguments[step->argument_count++])) {
+            return false;
+        }
+    }
+    return has_known_keys(reader, json, STEP_KEYS) && read_size(reader, json, step);
+}
+
+static bool read_program(const Reader *reader, const cJSON *json) {
+    Launch *launch = reader->launch;
+    const cJSON *steps = member(json, "steps");
+    if (!is_list(steps, 1, LAUNCH_MAX_STEPS) || !cJSON_IsArray(member(json, "temporaries"))) {
+        return error_set(reader->error,
+                         "a program needs lists of `temporaries`, and of 1 to %d `steps`",
+                         LAUNCH_MAX_STEPS);
+    }
+    launch->temporaries = read_inputs(&(Reader){launch, reader->arena, reader->error, true},
+                                      member(json, "temporaries"), 0, &launch->temporary_count);
+    launch->steps = ARENA_ARRAY(reader->arena, PlannedStep, (size_t)cJSON_GetArraySize(steps));
+    bool is_read = launch->temporaries != NULL;
+    for (const cJSON *step = steps->child; is_read && step; step = step->next) {
+        is_read = read_step(reader, step, &launch->steps[launch->step_count++]);
+    }
+    return is_read;
+}
+
 static bool read_threads(const Reader *reader, const cJSON *json) {
     Launch *launch = reader->launch;
-    if (!read_amounts(launch, member(json, "size"), 1, LAUNCH_MAX_AXES, launch->size)) {
-        return error_set(reader->error, "`size` must be 1 to 4 amounts, such as [\"n\", 3]");
+    if (!launch->is_program) {
+        launch->steps = ARENA_NEW(reader->arena, PlannedStep);
+        launch->step_count = 1;
+        if (!read_size(reader, json, launch->steps)) {
+            return false;
+        }
     }
     if (!is_whole(member(json, "block"), 1, LAUNCH_MAX_BLOCK)) {
         return error_set(reader->error, "`block` must be from 1 to %d", LAUNCH_MAX_BLOCK);
@@ -213,7 +300,6 @@ static bool read_threads(const Reader *reader, const cJSON *json) {
     if (!cJSON_IsBool(member(json, "order_matters"))) {
         return error_set(reader->error, "`order_matters` must be true or false");
     }
-    launch->axes = cJSON_GetArraySize(member(json, "size"));
     launch->block = member(json, "block")->valueint;
     launch->depends_on_order = cJSON_IsTrue(member(json, "order_matters"));
     return true;
@@ -223,13 +309,14 @@ static bool read_launch(const Reader *reader, const cJSON *json) {
     if (!cJSON_IsObject(json)) {
         return error_set(reader->error, "it is not a JSON object");
     }
-    if (!has_known_keys(reader, json, LAUNCH_KEYS) ||
+    Launch *launch = reader->launch;
+    launch->is_program = member(json, "steps") != NULL;
+    if (!has_known_keys(reader, json, launch->is_program ? PROGRAM_KEYS : LAUNCH_KEYS) ||
         !read_extents(reader, member(json, "extents")) || !read_threads(reader, json)) {
         return false;
     }
-    Launch *launch = reader->launch;
     launch->arguments = read_inputs(reader, member(json, "arguments"), 0, &launch->argument_count);
-    return launch->arguments != NULL;
+    return launch->arguments && (!launch->is_program || read_program(reader, json));
 }
 
 bool stated_read(Launch *launch, Arena *arena, Str json, Error *error) {
@@ -237,7 +324,7 @@ bool stated_read(Launch *launch, Arena *arena, Str json, Error *error) {
         return error_set(error, "it is longer than %d KiB", LAUNCH_MAX_STATED_BYTES >> 10);
     }
     cJSON *tree = cJSON_ParseWithOpts(arena_copy(arena, json).data, NULL, true);
-    bool is_read = read_launch(&(Reader){launch, arena, error}, tree);
+    bool is_read = read_launch(&(Reader){launch, arena, error, false}, tree);
     cJSON_Delete(tree);
     return is_read;
 }

@@ -5,6 +5,7 @@
 
 const char *const DEVICES_NAMES[] = {"cuda", "cpu", "both", NULL};
 const char *const KERNEL_SIZE_NAMES[] = {"small", "medium", "large", "huge", "mixed", NULL};
+const char *const RECORD_KIND_NAMES[] = {"kernels", "programs", "variants", NULL};
 const char *const SPLIT_NAMES[] = {"train", "validation", "test", NULL};
 const char *const SPLIT_BY_NAMES[] = {"shape", "algorithm", NULL};
 
@@ -15,6 +16,13 @@ int category_mix_find(const CategoryMix *mix, Str name) {
         }
     }
     return -1;
+}
+
+RecordKind settings_kind(const Settings *settings) {
+    const char *name = settings->categories.items[0].name;
+    return strcmp(name, RECORD_KIND_NAMES[KIND_PROGRAMS]) == 0   ? KIND_PROGRAMS
+           : strcmp(name, RECORD_KIND_NAMES[KIND_VARIANTS]) == 0 ? KIND_VARIANTS
+                                                                 : KIND_KERNELS;
 }
 
 uint64_t settings_split_key(const Settings *settings, uint64_t shape, Str algorithm) {

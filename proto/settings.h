@@ -19,12 +19,14 @@ enum { SETTINGS_LICENSE_BYTES = 101 };
 
 typedef enum { DEVICES_CUDA, DEVICES_CPU, DEVICES_BOTH } Devices;
 typedef enum { KERNEL_SMALL, KERNEL_MEDIUM, KERNEL_LARGE, KERNEL_HUGE, KERNEL_MIXED } KernelSize;
+typedef enum { KIND_KERNELS, KIND_PROGRAMS, KIND_VARIANTS } RecordKind;
 typedef enum { SPLIT_TRAIN, SPLIT_VALIDATION, SPLIT_TEST, SPLIT_COUNT } Split;
 typedef enum { SPLIT_BY_SHAPE, SPLIT_BY_ALGORITHM } SplitBy;
 
 // In the order of the enums above, and ended by NULL.
 extern const char *const DEVICES_NAMES[];
 extern const char *const KERNEL_SIZE_NAMES[];
+extern const char *const RECORD_KIND_NAMES[];
 extern const char *const SPLIT_NAMES[];
 extern const char *const SPLIT_BY_NAMES[];
 
@@ -59,7 +61,7 @@ typedef struct {
 // The position of a category in the mix, or -1.
 int category_mix_find(const CategoryMix *mix, Str name);
 
-// What decides the split of a record.
+// What decides the split of a record. For a variant, `shape` is that of the first of its group.
 uint64_t settings_split_key(const Settings *settings, uint64_t shape, Str algorithm);
 
 // The seed plays no part, so datasets with equal shares can be pooled without leaks.
@@ -67,6 +69,13 @@ Split settings_split_of(const Settings *settings, uint64_t key);
 
 static inline bool settings_are_of_harvest(const Settings *settings) {
     return strcmp(settings->categories.items[0].name, SETTINGS_HARVESTED) == 0;
+}
+
+// A run of programs or of variants has one category, which bears that name.
+RecordKind settings_kind(const Settings *settings);
+
+static inline bool settings_are_of_variants(const Settings *settings) {
+    return settings_kind(settings) == KIND_VARIANTS;
 }
 
 // Fails unless the text could be an SPDX expression, and so is safe in a card and in single quotes.

@@ -18,6 +18,7 @@ typedef enum {
     VERIFY_COMPILE,
     VERIFY_RUN,
     VERIFY_GRADIENTS,
+    VERIFY_GROUP, // of each variant but the first of its group
     VERIFY_CHECK_COUNT,
 } VerifyCheck;
 

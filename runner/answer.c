@@ -7,7 +7,7 @@
 // Names
 
 // Warp's hashes have eight digits. A model may miscount.
-static Str without_hash(Str name) {
+Str answer_without_hash(Str name) {
     enum { FEWEST_DIGITS = 6 };
     size_t start = name.length;
     while (start > 0 && isxdigit((unsigned char)name.data[start - 1])) {
@@ -26,18 +26,24 @@ static bool defines(const CppItem *items, Str name) {
 }
 
 static bool means(Str name, Str own) {
-    Str arguments = STR("wp_args_");
-    return str_equal(without_hash(name), without_hash(own)) || str_equal(name, without_hash(own)) ||
-           (str_starts_with(name, arguments) && str_starts_with(own, arguments));
+    return str_equal(answer_without_hash(name), answer_without_hash(own)) ||
+           str_equal(name, answer_without_hash(own));
 }
 
+// A struct of arguments under any other name is taken for the first.
 static Str spelling_in(const CppItem *support, Str name) {
+    Str arguments = STR("wp_args_");
+    Str fallback = {0};
     for (const CppItem *item = support; item; item = item->next) {
         if (item->name.length > 0 && means(name, item->name) && !defines(support, name)) {
             return item->name;
         }
+        if (!fallback.data && str_starts_with(name, arguments) &&
+            str_starts_with(item->name, arguments) && !defines(support, name)) {
+            fallback = item->name;
+        }
     }
-    return name;
+    return fallback.data ? fallback : name;
 }
 
 static bool is_member_access(Str token) {

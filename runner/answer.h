@@ -11,3 +11,5 @@
 // What the answer uses of `support` and does not define goes before its first use. Host code is
 // left out, unless the answer is plain CUDA.
 void answer_append_whole(Arena *arena, Buffer *out, Str answer, Str support, bool is_plain);
+
+Str answer_without_hash(Str name);

@@ -79,6 +79,11 @@ void array_append_shape(Buffer *out, const int *shape, int rank) {
     }
 }
 
+void inputs_append_launch(Buffer *out, const LaunchInputs *inputs) {
+    buffer_append(out, inputs->step_count > 0 ? STR("a run of the program") : STR("a launch of "));
+    array_append_shape(out, inputs->size, inputs->axes);
+}
+
 size_t array_cell_count(const LaunchArray *array) {
     size_t count = 0;
     for (size_t i = 0; i < array->element.column_count; i++) {

@@ -50,6 +50,9 @@ void array_append_element(Buffer *out, const LaunchArray *array, int64_t element
 // As in "17 x 23".
 void array_append_shape(Buffer *out, const int *shape, int rank);
 
+// As in "a launch of 16 x 21".
+void inputs_append_launch(Buffer *out, const LaunchInputs *inputs);
+
 static inline size_t array_bytes(const LaunchArray *array) {
     return array->length * array->element.size;
 }

@@ -2,6 +2,8 @@
 
 #include "common/text.h"
 #include "launch/launcher.h"
+#include "runner/answer.h"
+#include "runner/steps.h"
 
 #include <stdio.h>
 
@@ -9,6 +11,13 @@ EntryName entry_name(size_t number, bool backward) {
     EntryName name;
     snprintf(name.text, sizeof(name.text), "farm_%s_%zu", backward ? "backward" : "forward",
              number);
+    return name;
+}
+
+EntryName entry_name_of_step(size_t number, bool backward, const LaunchStep *step) {
+    EntryName name = entry_name(number, backward);
+    size_t length = strlen(name.text);
+    snprintf(name.text + length, sizeof(name.text) - length, "_%zu", step->kernel_number);
     return name;
 }
 
@@ -66,13 +75,13 @@ static void append_cpu_kernel(Buffer *out, const CppItem *kernel, int axes) {
     append_kernel(out, kernel, is_template ? "<false>" : "");
 }
 
-void entry_append(Arena *arena, Buffer *out, size_t number, const CppItem *kernel,
-                  Convention convention, const LaunchInputs *inputs) {
+static void append_entry(Arena *arena, Buffer *out, EntryName name, const CppItem *kernel,
+                         Convention convention, const LaunchInputs *inputs) {
     Parameters parameters = parameters_lay_out(arena, convention, inputs);
     buffer_printf(out,
                   "\n#line 1 \"" ENTRY_FILE "\"\n"
                   "extern \"C\" void %s(char *farm_parameters, size_t farm_task) { ",
-                  entry_name(number, convention.backward).text);
+                  name.text);
     if (convention.device == DEVICE_CUDA) {
         BUFFER_LITERAL(out, "farm::call_cuda");
         append_slots(out, parameters.bounds, parameters.arguments, inputs->argument_count);
@@ -85,6 +94,48 @@ void entry_append(Arena *arena, Buffer *out, size_t number, const CppItem *kerne
         append_cpu_kernel(out, kernel, inputs->axes + inputs->is_tiled);
         BUFFER_LITERAL(out, ", farm_parameters, farm_task); }\n");
     }
+}
+
+void entry_append(Arena *arena, Buffer *out, size_t number, const CppItem *kernel,
+                  Convention convention, const LaunchInputs *inputs) {
+    append_entry(arena, out, entry_name(number, convention.backward), kernel, convention, inputs);
+}
+
+static bool has_python_name(Str name, Str wanted) {
+    static const char *const ENDINGS[] = {"_forward", "_backward", "_kernel", "_cuda", "_cpu"};
+    for (size_t i = 0; i < sizeof(ENDINGS) / sizeof(ENDINGS[0]) && !str_equal(name, wanted); i++) {
+        name.length -= text_ends_with(name, str_from(ENDINGS[i])) ? strlen(ENDINGS[i]) : 0;
+    }
+    return str_equal(name, wanted) || str_equal(answer_without_hash(name), wanted);
+}
+
+// A kernel may be called `layer_forward` in Python, so only a name that says more has a direction.
+static const CppItem *find_named_kernel(const CppItem *items, Convention convention, Str name) {
+    for (const CppItem *item = items; item; item = item->next) {
+        bool is_bare = is_kernel(item, convention.device) && str_equal(item->name, name);
+        if (is_bare || (fitness(item, convention) > 0 && has_python_name(item->name, name))) {
+            return item;
+        }
+    }
+    return NULL;
+}
+
+Str entry_append_program(Arena *arena, Buffer *out, size_t number, const CppItem *items,
+                         Convention convention, const LaunchInputs *inputs) {
+    for (size_t i = 0; i < inputs->step_count; i++) {
+        const LaunchStep *step = &inputs->steps[i];
+        if (step->kernel.length == 0 || step->kernel_number != i) {
+            continue;
+        }
+        const CppItem *kernel = find_named_kernel(items, convention, step->kernel);
+        if (!kernel) {
+            return step->kernel;
+        }
+        StepView view = steps_view(arena, inputs, convention.backward, step, convention.backward);
+        append_entry(arena, out, entry_name_of_step(number, convention.backward, step), kernel,
+                     convention, &view.inputs);
+    }
+    return (Str){0};
 }
 
 // The launch's bounds start with its size.

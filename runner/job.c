@@ -1,8 +1,8 @@
 #include "runner/job.h"
 
 #include "common/file.h"
-#include "runner/adjoint.h"
 #include "runner/cell.h"
+#include "runner/job_bytes.h"
 #include "runner/mishap.h"
 #include "runner/toolchain.h"
 
@@ -15,69 +15,6 @@
 enum { MOST_READABLE = 128 };
 static const size_t HOST_MEMORY_BYTES = (size_t)4 << 30;
 
-// The job's bytes
-
-static void append_part(Buffer *out, const void *part, size_t size) {
-    buffer_append(out, (Str){part, size});
-    buffer_append_repeated(out, '\0', host_aligned(size) - size);
-}
-
-static size_t list_pointers(const Job *job, const LaunchInputs *inputs,
-                            const Parameters *parameters, HostPointer *pointers) {
-    size_t count = 0;
-    for (size_t i = 0; i < inputs->array_count; i++) {
-        const LaunchArray *array = &inputs->arrays[i];
-        pointers[count++] = (HostPointer){parameters_data_offset(parameters, array), i};
-        const LaunchArray *gradient =
-            job->convention.backward ? adjoint_gradient_of(inputs, array) : NULL;
-        if (gradient) {
-            pointers[count++] = (HostPointer){parameters_gradient_offset(parameters, array),
-                                              (size_t)(gradient - inputs->arrays)};
-        }
-    }
-    return count;
-}
-
-static HostRun describe_run(const Job *job, const Run *run) {
-    size_t threads = parameters_thread_count(run->inputs, job->convention.device);
-    size_t block = (size_t)run->inputs->block;
-    HostRun header;
-    memset(&header, 0, sizeof(header));
-    snprintf(header.entry, sizeof(header.entry), "%s", job->entry);
-    header.tasks = job->convention.device == DEVICE_CPU ? threads : UINT64_MAX;
-    header.blocks = (uint32_t)((threads + block - 1) / block + run->last_to_first);
-    header.block_size = (uint32_t)block;
-    header.step_limit = job->step_limit;
-    header.array_count = run->inputs->array_count;
-    header.is_launcher = job->convention.is_plain;
-    header.last_to_first = run->last_to_first;
-    header.forbids_lost_updates = !job->allows_lost_updates && !run->ignores_races;
-    // Where a kernel reads `a.shape`, Warp 1.10.1 zeroes the shape of `adj_a`, and then indexes it.
-    header.checks_each_axis = !job->convention.backward;
-    return header;
-}
-
-static void append_run(Arena *arena, Buffer *out, const Job *job, const Run *run) {
-    const LaunchInputs *inputs = run->inputs;
-    Parameters parameters = parameters_lay_out(arena, job->convention, inputs);
-    uint8_t *block = arena_take(arena, parameters.size);
-    parameters_fill(&parameters, job->convention, inputs, block);
-    HostPointer *pointers = ARENA_ARRAY(arena, HostPointer, 2 * inputs->array_count);
-
-    HostRun header = describe_run(job, run);
-    header.pointer_count = list_pointers(job, inputs, &parameters, pointers);
-    header.parameter_bytes = parameters.size;
-    append_part(out, &header, sizeof(header));
-    append_part(out, pointers, header.pointer_count * sizeof(HostPointer));
-    for (size_t i = 0; i < inputs->array_count; i++) {
-        append_part(out, &(uint64_t){array_bytes(&inputs->arrays[i])}, sizeof(uint64_t));
-    }
-    append_part(out, block, parameters.size);
-    for (size_t i = 0; i < inputs->array_count; i++) {
-        append_part(out, inputs->arrays[i].bytes, array_bytes(&inputs->arrays[i]));
-    }
-}
-
 static bool write_job(const Runner *runner, Arena *arena, const Job *job, int file) {
     HostJob header;
     memset(&header, 0, sizeof(header));
@@ -87,18 +24,16 @@ static bool write_job(const Runner *runner, Arena *arena, const Job *job, int fi
     header.run_count = job->run_count;
     header.on_gpu = job->on_gpu;
     Buffer bytes = {0};
-    append_part(&bytes, &header, sizeof(header));
-    append_part(&bytes, loading_seal->data, header.loading_seal_bytes);
-    append_part(&bytes, runner->running_seal.data, header.running_seal_bytes);
+    job_append_part(&bytes, &header, sizeof(header));
+    job_append_part(&bytes, loading_seal->data, header.loading_seal_bytes);
+    job_append_part(&bytes, runner->running_seal.data, header.running_seal_bytes);
     for (size_t i = 0; i < job->run_count; i++) {
-        append_run(arena, &bytes, job, &job->runs[i]);
+        job_append_run(arena, &bytes, job, &job->runs[i]);
     }
     bool written = file_write_all(file, buffer_text(&bytes));
     buffer_free(&bytes);
     return written;
 }
-
-// The host
 
 // The driver may lie in a folder of LD_LIBRARY_PATH, where nothing else becomes readable.
 static void list_driver(Arena *arena, const char **files, size_t room) {

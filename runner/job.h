@@ -12,7 +12,8 @@ typedef struct {
 } Run;
 
 typedef struct {
-    const char *entry;
+    const char *entry; // of a lone kernel, or a launcher
+    size_t number;     // in its unit, which names the entries of a program's kernels
     Convention convention;
     bool on_gpu;
     bool allows_lost_updates;

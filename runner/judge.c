@@ -9,6 +9,7 @@
 #include "runner/entry.h"
 #include "runner/features.h"
 #include "runner/host/protocol.h"
+#include "runner/member.h"
 #include "runner/spaces.h"
 #include "runner/subject.h"
 #include "runner/toolchain.h"
@@ -24,6 +25,7 @@ typedef struct {
     bool on_gpu;
     Str code;
     Str kernel_name;
+    Str missing_kernel; // of a program
     Buffer text;
     Grade *grade;
 } Judge;
@@ -37,6 +39,10 @@ static void append_demand(Buffer *out, const Judge *judge) {
         for (Str token = {0}; !str_is(token, "(") && cpp_next_token(&rest, &token);) {
             buffer_printf(out, " %.*s", STR_ARGS(str_is(token, "(") ? STR("(...)") : token));
         }
+        return;
+    }
+    if (judge->reference->trials->inputs.step_count > 0) {
+        BUFFER_LITERAL(out, "each kernel must take what Warp's kernel of that name takes");
         return;
     }
     buffer_append_cstring(out, judge->convention.device == DEVICE_CPU
@@ -67,6 +73,19 @@ static bool write_plain_unit(Judge *judge) {
                                  judge->convention, &reference->trials->inputs, &unused);
 }
 
+// Backward kernels need the temporaries that the record's own forward kernels leave.
+static bool append_program(Judge *judge, const CppItem *items) {
+    Arena *arena = &judge->arena;
+    judge->missing_kernel = entry_append_program(arena, &judge->text, 0, items, judge->convention,
+                                                 &judge->reference->trials->inputs);
+    if (judge->convention.backward) {
+        Reference forward = *judge->reference;
+        forward.purpose = RUNNER_FORWARD;
+        buffer_append(&judge->text, member_make((Subject){judge->runner, arena, &forward, 0}).text);
+    }
+    return !judge->missing_kernel.data;
+}
+
 static bool write_warp_unit(Judge *judge) {
     Arena *arena = &judge->arena;
     answer_append_whole(arena, &judge->text, judge->code, subject_support(arena, judge->reference),
@@ -74,6 +93,9 @@ static bool write_warp_unit(Judge *judge) {
     Str whole = for_compiler(judge, buffer_text(&judge->text));
     buffer_clear(&judge->text);
     buffer_append(&judge->text, whole);
+    if (judge->reference->trials->inputs.step_count > 0) {
+        return append_program(judge, cpp_items(arena, whole));
+    }
     const CppItem *kernel = entry_find_kernel(cpp_items(arena, whole), judge->convention);
     if (kernel && !judge->on_gpu) {
         entry_append(arena, &judge->text, 0, kernel, judge->convention,
@@ -101,7 +123,11 @@ static bool build(Judge *judge, Error *error) {
     if (judge->grade->verdict != VERDICT_CORRECT) {
         return true;
     }
-    if (!has_kernel) {
+    if (judge->missing_kernel.data) {
+        grade_set(judge->grade, VERDICT_DOES_NOT_COMPILE, "it defines no %s kernel %.*s",
+                  judge->convention.backward ? "backward" : "forward",
+                  STR_ARGS(judge->missing_kernel));
+    } else if (!has_kernel) {
         grade_set(judge->grade, VERDICT_DOES_NOT_COMPILE, "it defines no %s kernel: %s",
                   judge->convention.backward ? "backward" : "forward",
                   judge->convention.device == DEVICE_CUDA
@@ -139,8 +165,8 @@ static void compare(Judge *judge, const Job *job) {
         buffer_clear(reason);
         if (job->grade.verdict == VERDICT_CORRECT &&
             !trial_matches(trial, job->runs[i].results, reason)) {
-            BUFFER_LITERAL(reason, ", in a launch of ");
-            array_append_shape(reason, trial->inputs.size, trial->inputs.axes);
+            BUFFER_LITERAL(reason, ", in ");
+            inputs_append_launch(reason, &trial->inputs);
             grade_set(judge->grade, VERDICT_WRONG, "%s%s", buffer_cstring(reason),
                       job->runs[i].last_to_first
                           ? " whose threads run last to first, with a block to spare"
@@ -198,11 +224,13 @@ static void note_unsupported(const Judge *judge) {
 }
 
 // The host sees stray reads and races that a GPU lets pass, so what it finds stands. Warp works out
-// the shared memory of a tile kernel as it compiles one, and the text does not say how much.
+// the shared memory of a tile kernel as it compiles one, and the text does not say how much. The
+// GPU is given one kernel of Warp's at a time.
 static bool needs_gpu(const Judge *judge) {
+    const LaunchInputs *inputs = &judge->reference->trials->inputs;
     Verdict verdict = judge->grade->verdict;
     return judge->runner->settings.gpu && judge->convention.device == DEVICE_CUDA &&
-           (judge->convention.is_plain || !judge->reference->trials->inputs.is_tiled) &&
+           (judge->convention.is_plain || (!inputs->is_tiled && inputs->step_count == 0)) &&
            (verdict == VERDICT_CORRECT || verdict == VERDICT_DOES_NOT_COMPILE ||
             verdict == VERDICT_UNSUPPORTED);
 }

@@ -17,15 +17,21 @@ static bool append_kernel(Buffer *out, const Subject *subject, const LaunchInput
     const Reference *reference = subject->reference;
     Convention convention = subject_convention(subject->runner, reference, backward);
     Str text = backward ? reference->backward : reference->forward;
-    const CppItem *kernel = entry_find_kernel(cpp_items(subject->arena, text), convention);
+    const CppItem *items = cpp_items(subject->arena, text);
+    const CppItem *kernel = entry_find_kernel(items, convention);
     if (!kernel) {
         return error_set(fault, "its code defines no kernel");
     }
     buffer_printf(out, "\n#line 1 \"%s_%s\"\n%.*s", field_prefix(reference),
                   backward ? "backward" : "forward", STR_ARGS(text));
     LaunchInputs arguments = backward ? adjoint_inputs(subject->arena, inputs) : *inputs;
-    entry_append(subject->arena, out, subject->number, kernel, convention, &arguments);
-    return true;
+    if (inputs->step_count == 0) {
+        entry_append(subject->arena, out, subject->number, kernel, convention, &arguments);
+        return true;
+    }
+    Str missing =
+        entry_append_program(subject->arena, out, subject->number, items, convention, &arguments);
+    return !missing.data || error_set(fault, "its code defines no kernel %.*s", STR_ARGS(missing));
 }
 
 // A macro would reach the records after it, and a verdict would depend on its neighbours.
@@ -50,7 +56,7 @@ static bool append_warp_text(Buffer *out, Member *member, const LaunchInputs *in
     buffer_printf(out, "namespace record_%zu {\n#line 1 \"%s_support\"\n%.*s", subject->number,
                   field_prefix(reference), STR_ARGS(subject_support(subject->arena, reference)));
     bool whole =
-        (reference->purpose == RUNNER_BACKWARD ||
+        ((reference->purpose == RUNNER_BACKWARD && inputs->step_count == 0) ||
          append_kernel(out, subject, inputs, false, fault)) &&
         (reference->purpose == RUNNER_FORWARD || append_kernel(out, subject, inputs, true, fault));
     BUFFER_LITERAL(out, "}\n");

@@ -16,6 +16,7 @@ Convention subject_convention(const Runner *runner, const Reference *reference, 
 bool subject_run(const Subject *subject, bool backward, Job *job, Error *error) {
     EntryName entry = entry_name(subject->number, backward);
     job->entry = entry.text;
+    job->number = subject->number;
     job->convention = subject_convention(subject->runner, subject->reference, backward);
     bool ran = job_run(subject->runner, subject->arena, job, error);
     job->entry = NULL;
@@ -59,10 +60,14 @@ static void append_argument_struct(Buffer *out, Str name, Str kernel) {
 Str subject_support(Arena *arena, const Reference *reference) {
     Buffer text = {0};
     buffer_append(&text, reference->support);
-    Str name = reference->device == DEVICE_CPU ? find_argument_struct(reference->forward) : STR("");
-    if (name.length > 0 && !str_contains(reference->support, name) &&
-        !str_contains(reference->forward, STR("struct wp_args_"))) {
-        append_argument_struct(&text, name, reference->forward);
+    bool lacks_structs = reference->device == DEVICE_CPU &&
+                         !str_contains(reference->forward, STR("struct wp_args_"));
+    for (const CppItem *kernel = lacks_structs ? cpp_items(arena, reference->forward) : NULL;
+         kernel; kernel = kernel->next) {
+        Str name = find_argument_struct(kernel->text);
+        if (name.length > 0 && !str_contains(reference->support, name)) {
+            append_argument_struct(&text, name, kernel->text);
+        }
     }
     Str support = arena_copy(arena, buffer_text(&text));
     buffer_free(&text);

@@ -126,8 +126,8 @@ static bool try_draw(Survey *survey, LaunchStyle style, uint64_t seed, Trial *tr
     buffer_clear(&survey->remark);
     *outcome = judge_failure(survey, &job);
     *outcome = *outcome == DRAW_STABLE ? judge_results(survey, runs, trial) : *outcome;
-    BUFFER_LITERAL(&survey->remark, " (in a launch of ");
-    array_append_shape(&survey->remark, inputs.size, inputs.axes);
+    BUFFER_LITERAL(&survey->remark, " (in ");
+    inputs_append_launch(&survey->remark, &inputs);
     buffer_printf(&survey->remark, ", %s inputs)",
                   style == LAUNCH_CORNERS ? "with zeros and range ends among the" : "with uniform");
     return true;

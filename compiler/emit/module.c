@@ -142,6 +142,11 @@ void emit_part(const Emitter *emitter, CodePart part) {
         emit_trimmed_support(emitter);
         return;
     }
-    emit_kernel(emitter, emitter->program->kernels.items[0],
-                part == CODE_FORWARD ? DIRECTION_FORWARD : DIRECTION_BACKWARD);
+    for (size_t i = 0; i < emitter->program->kernels.count; i++) {
+        if (i > 0) {
+            EMIT(emitter, "\n\n");
+        }
+        emit_kernel(emitter, emitter->program->kernels.items[i],
+                    part == CODE_FORWARD ? DIRECTION_FORWARD : DIRECTION_BACKWARD);
+    }
 }

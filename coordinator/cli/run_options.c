@@ -42,6 +42,12 @@ static const Option CONFIG_KEYS[] = {
      .help = "the dataset's directory (default data/production)",
      .parse = values_parse_path,
      .offset = offsetof(RunOptions, output)},
+    {.name = "kind",
+     .value = "KIND",
+     .help = "of records: kernels (default), programs or variants",
+     .parse = values_parse_choice,
+     .offset = offsetof(RunOptions, kind),
+     .choices = RECORD_KIND_NAMES},
     {.name = "categories",
      .letter = 'c',
      .value = "NAME...",
@@ -131,11 +137,30 @@ static bool parse_with(const SynthCatalog *catalog, const Option *table, int cou
     return true;
 }
 
+static bool apply_kind(RunOptions *run, Error *error) {
+    if (run->kind == KIND_KERNELS) {
+        return true;
+    }
+    Settings *settings = &run->plan.settings;
+    const char *name = RECORD_KIND_NAMES[run->kind];
+    bool has_all = settings->categories.count == run->catalog.count;
+    for (size_t i = 0; i < settings->categories.count; i++) {
+        has_all &= settings->categories.items[i].weight == 1;
+    }
+    if (!has_all || settings->grammar_digest) {
+        return error_set(error, "--kind %s takes no %s, which is for single kernels", name,
+                         has_all ? "--grammar" : "--categories");
+    }
+    settings->categories = (CategoryMix){.items[0].weight = 1, .count = 1};
+    memcpy(settings->categories.items[0].name, name, strlen(name));
+    return true;
+}
+
 // The first reading only finds the grammar, whose categories the second may choose.
 bool run_options_parse(const Option *table, int count, char **words, void *values, RunOptions *run,
                        Error *error) {
     SynthCatalog catalog = {0};
     return parse_with(&catalog, table, count, words, values, run, error) &&
            synth_read_catalog(run->plan.settings.grammar.text, &catalog, error) &&
-           parse_with(&catalog, table, count, words, values, run, error);
+           parse_with(&catalog, table, count, words, values, run, error) && apply_kind(run, error);
 }

@@ -9,6 +9,7 @@
 
 typedef struct {
     Plan plan; // one of `count` and `target_bytes` is 0
+    RecordKind kind;
     Path output;
     Part part;
     PoolOptions pool;

@@ -46,6 +46,8 @@ static const MetadataField METADATA_FIELDS[] = {
     {"specification", "string", settings_state_launch},
     {"contract", "string", settings_state_launch},
     {"launch", "string", settings_state_launch},
+    {"group", "string", settings_are_of_variants},
+    {"technique", "string", settings_are_of_variants},
     {"source", "string", settings_are_of_harvest},
     {"license", "string", settings_are_of_harvest},
 };

@@ -96,10 +96,22 @@ static void spell_license(const Plan *plan, Buffer *out) {
     buffer_printf(out, "%s%s%s", quote, plan->settings.license, quote);
 }
 
-enum { OF_GENERATE = 1, OF_HARVEST = 2, OF_BOTH = OF_GENERATE | OF_HARVEST };
+static void spell_kind(const Plan *plan, Buffer *out) {
+    buffer_append_cstring(out, RECORD_KIND_NAMES[settings_kind(&plan->settings)]);
+}
+
+enum {
+    OF_KERNELS = 1,
+    OF_OTHER_KINDS = 2,
+    OF_HARVEST = 4,
+    OF_GENERATE = OF_KERNELS | OF_OTHER_KINDS,
+    OF_BOTH = OF_GENERATE | OF_HARVEST
+};
 
 static unsigned command_of(const Plan *plan) {
-    return settings_are_of_harvest(&plan->settings) ? OF_HARVEST : OF_GENERATE;
+    return settings_are_of_harvest(&plan->settings)         ? OF_HARVEST
+           : settings_kind(&plan->settings) == KIND_KERNELS ? OF_KERNELS
+                                                            : OF_OTHER_KINDS;
 }
 
 // The options with a value that tell one dataset from another.
@@ -108,13 +120,10 @@ static const struct {
     void (*spell)(const Plan *plan, Buffer *out);
     unsigned commands;
 } OPTIONS[] = {
-    {"--seed", spell_seed, OF_GENERATE},
-    {"--device", spell_device, OF_BOTH},
-    {"--size", spell_size, OF_GENERATE},
-    {"--warp", spell_warp, OF_BOTH},
-    {"--split", spell_split, OF_BOTH},
-    {"--batch-size", spell_batch_size, OF_GENERATE},
-    {"--categories", spell_categories, OF_GENERATE},
+    {"--seed", spell_seed, OF_GENERATE},      {"--device", spell_device, OF_BOTH},
+    {"--size", spell_size, OF_GENERATE},      {"--warp", spell_warp, OF_BOTH},
+    {"--split", spell_split, OF_BOTH},        {"--batch-size", spell_batch_size, OF_GENERATE},
+    {"--kind", spell_kind, OF_OTHER_KINDS},   {"--categories", spell_categories, OF_KERNELS},
     {"--license", spell_license, OF_HARVEST},
 };
 
@@ -126,7 +135,9 @@ static void list_option_differences(const Plan *found, const Plan *wanted, Buffe
         buffer_clear(&wants);
         OPTIONS[i].spell(found, &has);
         OPTIONS[i].spell(wanted, &wants);
-        if (!str_equal(buffer_text(&has), buffer_text(&wants))) {
+        bool follows_kind =
+            OPTIONS[i].commands == OF_KERNELS && command_of(found) != command_of(wanted);
+        if (!follows_kind && !str_equal(buffer_text(&has), buffer_text(&wants))) {
             buffer_printf(out, "; %s %s, not %s", OPTIONS[i].name, buffer_cstring(&has),
                           buffer_cstring(&wants));
         }
@@ -140,7 +151,7 @@ bool plan_matches(const Plan *found, const Plan *wanted, Error *error) {
     static const char *const PLAIN[] = {"--no-plain", "--plain"};
     const Settings *has = &found->settings;
     const Settings *wants = &wanted->settings;
-    if (command_of(found) != command_of(wanted)) {
+    if (settings_are_of_harvest(has) != settings_are_of_harvest(wants)) {
         return error_set(error, settings_are_of_harvest(has) ? "harvested, not generated"
                                                              : "generated, not harvested");
     }

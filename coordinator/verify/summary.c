@@ -101,6 +101,9 @@ bool summary_report(Summary *summary, Buffer *out) {
     if (begin_line(summary, VERIFY_GRADIENTS, out)) {
         BUFFER_LITERAL(out, "have gradients that agree with finite differences\n");
     }
+    if (begin_line(summary, VERIFY_GROUP, out)) {
+        BUFFER_LITERAL(out, "later variants give the arrays of the first of their group\n");
+    }
     if (summary->request->compile && !has_compiled) {
         BUFFER_LITERAL(out, "nothing was compiled: no usable record holds CUDA code\n");
         return false;

@@ -46,6 +46,7 @@ VERIFY_SCRIPTS := $(sort $(wildcard verifier/*.py verifier/*/*.py))
 LIBRARY_EMBEDDER := generator/library.S
 PLAIN_EMBEDDER := compiler/plain/header.S
 GRAMMARS := $(sort $(wildcard generator/library/*/*.grammar))
+RECIPES := $(sort $(wildcard generator/library/*/*.recipe))
 # $(call objects,VARIANT,SOURCES)
 objects = $(patsubst %,$(OUT_$1)/objects/%.o,$(basename $2))
 # $(call unit_tests,VARIANT)
@@ -72,10 +73,11 @@ $(call objects,$1,$(EMBEDDER)): $(EMBEDDER) $(VERIFY_SCRIPTS) $(OUT_$1)/flags
 	@mkdir -p $$(@D)
 	$(Q)$(CC) -DVERIFY_SCRIPT_PATHS='$(VERIFY_SCRIPTS:verifier/%="%")' -c -o $$@ $$<
 
-$(call objects,$1,$(LIBRARY_EMBEDDER)): $(LIBRARY_EMBEDDER) $(GRAMMARS) $(OUT_$1)/flags
+$(call objects,$1,$(LIBRARY_EMBEDDER)): $(LIBRARY_EMBEDDER) $(GRAMMARS) $(RECIPES) $(OUT_$1)/flags
 	$$(call say,EMBED,$$(<D)/library$(if $(filter release,$1),, [$1]))
 	@mkdir -p $$(@D)
-	$(Q)$(CC) -DSYNTH_LIBRARY_PATHS='$(GRAMMARS:generator/library/%="%")' -c -o $$@ $$<
+	$(Q)$(CC) -DSYNTH_LIBRARY_PATHS='$(GRAMMARS:generator/library/%="%")' \
+		-DSYNTH_RECIPE_PATHS='$(RECIPES:generator/library/%="%")' -c -o $$@ $$<
 
 $(OUT_$1)/kernel-host: $(HOST_SOURCES) $(wildcard runner/host/*.h) common/half.h $(OUT_$1)/flags
 	$$(call say,LINK,$$@)

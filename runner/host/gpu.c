@@ -111,8 +111,8 @@ static void check_margin(const Gpu *gpu, Address address, size_t array, int64_t 
 
 static void launch(const Gpu *gpu, const Run *run) {
     enum { END, BUFFER_POINTER, BUFFER_SIZE };
-    const HostRun *header = run->header;
-    size_t size = header->parameter_bytes;
+    const HostLaunch *header = run->launches;
+    size_t size = run->header->parameter_bytes;
     uintptr_t extra[] = {BUFFER_POINTER, (uintptr_t)run->parameters, BUFFER_SIZE, (uintptr_t)&size,
                          END};
     void *function = NULL;

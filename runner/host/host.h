@@ -17,6 +17,7 @@ typedef struct {
 // One run of the job, taken apart.
 typedef struct {
     const HostRun *header;
+    const HostLaunch *launches;
     const HostPointer *pointers;
     char *parameters;
     Span *arrays; // the inputs, and afterwards the results
@@ -48,6 +49,7 @@ typedef struct {
 // Copies the arrays to places far apart, and points the parameters at them.
 void memory_place(const Run *run, Variables variables);
 void memory_collect(const Run *run);
+void memory_zero(size_t array);
 void memory_start_block(void);
 void memory_set_dynamic_shared(size_t size);
 

@@ -32,6 +32,7 @@ static char *map_job(void) {
 static Run take_run(char **rest) {
     Run run = {.header = take(rest, sizeof(HostRun))};
     size_t count = run.header->array_count;
+    run.launches = take(rest, run.header->launch_count * sizeof(HostLaunch));
     run.pointers = take(rest, run.header->pointer_count * sizeof(HostPointer));
     const uint64_t *sizes = take(rest, count * sizeof(uint64_t));
     run.parameters = take(rest, run.header->parameter_bytes);
@@ -103,14 +104,19 @@ static void *load(const char *path) {
     return library;
 }
 
-static void launch_kernel(const Run *run, Entry *entry) {
-    const HostRun *header = run->header;
-    threads_launch(&(Grid){.blocks = {header->blocks, 1, 1},
-                           .threads = {header->block_size, 1, 1},
-                           .tasks = header->tasks,
-                           .last_to_first = header->last_to_first,
-                           .entry = entry,
-                           .parameters = run->parameters});
+static void make_launch(const Run *run, const HostLaunch *launch, void *library) {
+    if (!launch->entry[0]) {
+        memory_zero(launch->zeroed_array);
+    } else if (run->header->is_launcher) {
+        runtime_run(run, find_entry(library, launch->entry));
+    } else {
+        threads_launch(&(Grid){.blocks = {launch->blocks, 1, 1},
+                               .threads = {launch->block_size, 1, 1},
+                               .tasks = launch->tasks,
+                               .last_to_first = run->header->last_to_first,
+                               .entry = find_entry(library, launch->entry),
+                               .parameters = run->parameters + launch->parameter_offset});
+    }
 }
 
 static void run_on_cpu(const char *path, const HostJob *job, char *rest) {
@@ -124,10 +130,11 @@ static void run_on_cpu(const char *path, const HostJob *job, char *rest) {
     seal(running_seal, job->running_seal_bytes);
     for (uint64_t i = 0; i < job->run_count; i++) {
         Run run = take_run(&rest);
-        Entry *entry = find_entry(library, run.header->entry);
         hooks_start(run.header);
         memory_place(&run, variables);
-        (run.header->is_launcher ? runtime_run : launch_kernel)(&run, entry);
+        for (uint64_t k = 0; k < run.header->launch_count; k++) {
+            make_launch(&run, &run.launches[k], library);
+        }
         report_check_assertions();
         memory_collect(&run);
         report_results(&run);
@@ -146,7 +153,7 @@ static void run_on_gpu(const char *path, const HostJob *job, char *rest) {
         } else if (i == 0) {
             gpu_load(gpu, path);
         }
-        gpu_run(gpu, &run, library ? find_entry(library, run.header->entry) : NULL);
+        gpu_run(gpu, &run, library ? find_entry(library, run.launches->entry) : NULL);
         report_results(&run);
     }
 }

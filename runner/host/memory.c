@@ -169,6 +169,11 @@ void memory_collect(const Run *run) {
     munmap(self.region.bytes, self.region.size);
 }
 
+void memory_zero(size_t array) {
+    races_forget(&self.arrays[array]);
+    memset(self.arrays[array].span.bytes, 0, self.arrays[array].span.size);
+}
+
 // For a launcher
 
 void memory_open(bool is_open) {

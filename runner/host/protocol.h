@@ -24,15 +24,24 @@ typedef struct {
     bool on_gpu;
 } HostJob;
 
-// A run is this, its HostPointers, the size of each array, the parameters, and then each array.
+// One launch of a run or, without an entry, the zeroing of one array.
 typedef struct {
     char entry[HOST_NAME_BYTES];
     uint64_t tasks; // on the CPU, threads from this one on are not started
     uint32_t blocks;
     uint32_t block_size;
+    uint64_t parameter_offset;
+    uint64_t zeroed_array;
+} HostLaunch;
+
+// A run is this, its HostLaunches, its HostPointers, the size of each array, the parameters, and
+// then each array. Only a program of Warp's kernels has more than one launch.
+typedef struct {
+    uint64_t launch_count;
     uint64_t step_limit; // of accesses to arrays and shared memory; 0: none
     uint64_t pointer_count;
     uint64_t array_count;
+    uint64_t result_count; // the other arrays are temporaries
     uint64_t parameter_bytes;
     bool is_launcher; // the entry is host code, which chooses its own grids
     bool last_to_first;

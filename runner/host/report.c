@@ -25,7 +25,7 @@ void report_shared_bytes(size_t size) {
 }
 
 void report_results(const Run *run) {
-    for (size_t i = 0; i < run->header->array_count; i++) {
+    for (size_t i = 0; i < run->header->result_count; i++) {
         Span array = run->arrays[i];
         if (!write_at(array.bytes, array.size, sizeof(HostReport) + self.result_bytes)) {
             report_end(HOST_CRASHED, "its results cannot be written");

@@ -14,7 +14,8 @@ def test_categories(farm):
     rows = dict(line.split(maxsplit=1) for line in farm("categories").stdout.splitlines())
     assert rows == json.loads(farm("categories", "--json").stdout)
     names = """arithmetic vector matrix control_flow math atomic nested multi_cond combined
-        scalar_param expression_tree function struct integer stencil transform random physics ml"""
+        scalar_param expression_tree function struct integer stencil transform random physics ml
+        tile"""
     assert list(rows) == names.split()
 
 

@@ -7,7 +7,8 @@ from collections import Counter
 import pytest
 
 from support.program import ROOT
-from support.records import read_lines, read_records
+from support.pairs import read_lines
+from support.records import read_records
 from synth.write_examples import page
 
 
@@ -33,7 +34,7 @@ def test_every_beginning_of_a_run_is_balanced(generate):
     counts = Counter()
     for category in categories_of(generate("-n", 200)):
         counts[category] += 1
-        assert max(counts.values()) - (min(counts.values()) if len(counts) == 19 else 0) <= 1
+        assert max(counts.values()) - (min(counts.values()) if len(counts) == 20 else 0) <= 1
 
 
 def test_weights_set_the_shares(generate):

@@ -30,6 +30,7 @@ PATTERNS = {
     "stencil": r"\w+, \w+ = wp\.tid\(\)",
     "transform": r"wp\.(quat|transform|spatial)",
     "random": r"wp\.rand_init",
+    "tile": r"wp\.tile_",
 }
 CPP_KEYWORDS = """
     alignas alignof asm auto bitand bitor bool case catch char compl concept const constexpr

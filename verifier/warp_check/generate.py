@@ -1,5 +1,6 @@
 """The code fields that Warp generates for a record's module."""
 
+import ast
 import re
 import tempfile
 from collections.abc import Iterator
@@ -24,7 +25,7 @@ def saved(module: bytes) -> Iterator[Path]:
 
 
 def code_fields(module: bytes, device: bytes, backward: bytes) -> list[str]:
-    """The kernel's name, the header, the support, and the forward and backward kernels.
+    """The kernel's or program's name, the header, the support, and the forward and backward kernels.
 
     Each device needs a fresh import: once a kernel has been built, its locals hide Warp's names,
     which can change its hash.
@@ -39,21 +40,30 @@ def code_fields(module: bytes, device: bytes, backward: bytes) -> list[str]:
             said = str(error.args[0] if isinstance(error, KeyError) and error.args else error)
             cause = f"{type(error).__name__}: {said}".replace(str(path), path.name)
             raise Fault(f"Warp rejects the source: {cause}") from None
-    if len(names) != 1:
+    name = names[0] if len(names) == 1 else program_name(module) if names else None
+    if name is None:
         raise Fault(f"the source holds {len(names)} kernels instead of one")
-    return [names[0], *_cut(text, device.decode(), bool(backward))]
+    return [name, *_cut(text, device.decode(), bool(backward))]
+
+
+def program_name(module: bytes) -> str | None:
+    """That of the plain function at the module's end, which launches its several kernels."""
+    last = ast.parse(module).body[-1]
+    return last.name if isinstance(last, ast.FunctionDef) and not last.decorator_list else None
 
 
 def _cut(text: str, device: str, backward: bool) -> list[str]:
-    forward = _function_span(text, device, "forward")
-    start = text.rindex(ARGUMENTS_STRUCT, 0, forward.start) if device == "cpu" else forward.start
+    forward = _function_spans(text, device, "forward")
+    first = forward[0].start
+    start = text.rindex(ARGUMENTS_STRUCT, 0, first) if device == "cpu" else first
     header_end = text.index("\n", text.rindex("\n#define ", 0, start) + 1)
-    adjoint = text[_function_span(text, device, "backward")] if backward else ""
-    return [text[:header_end], text[header_end:start].strip(), text[forward], adjoint]
+    adjoint = _function_spans(text, device, "backward") if backward else []
+    kernels = ["\n\n".join(text[span] for span in spans) for spans in (forward, adjoint)]
+    return [text[:header_end], text[header_end:start].strip(), *kernels]
 
 
-def _function_span(text: str, device: str, direction: str) -> slice:
-    head = re.search(KERNEL_HEAD.format(device, direction), text)
-    if head is None:
+def _function_spans(text: str, device: str, direction: str) -> list[slice]:
+    heads = list(re.finditer(KERNEL_HEAD.format(device, direction), text))
+    if not heads:
         raise Fault(f"Warp generates no {direction} kernel for this source")
-    return slice(head.start(1), text.index("\n}", head.end()) + len("\n}"))
+    return [slice(head.start(1), text.index("\n}", head.end()) + len("\n}")) for head in heads]

@@ -1,6 +1,7 @@
 """Launches kernels on arguments that come as bytes, and gives back the arrays as bytes."""
 
 import ctypes
+import inspect
 import json
 from contextlib import ExitStack
 from typing import Any
@@ -12,7 +13,7 @@ from warp._src.codegen import Struct
 
 from . import reference
 from .channel import Fault
-from .generate import saved
+from .generate import program_name, saved
 
 
 def gpu_name() -> list[str]:
@@ -48,14 +49,17 @@ class Launcher:
         self._held.enter_context(reference.fresh_module(backward=False))
         for module in modules:
             names = reference.import_file(self._held.enter_context(saved(module)))
-            self._kernels.append(_own_kernel(names))
+            self._kernels.append(_launchable(module, names))
         wp.load_module(reference.current_module(), self._device, block_dim=self._block)
 
     def launch(self, description: bytes, *contents: bytes) -> list[bytes]:
         """`contents` are those of the arguments, and then of the arrays."""
         plan = json.loads(description)
         kernel = self._kernels[plan["kernel"]]
-        kinds = {parameter.label: parameter.type for parameter in kernel.adj.args}
+        is_program = not isinstance(kernel, wp.Kernel)
+        if is_program == bool(plan["size"]):
+            raise Fault("only one of the launch and the source is that of a program")
+        kinds = _parameters(kernel)
         if list(kinds) != plan["arguments"]:
             raise Fault("the launch does not name the kernel's arguments")
         values = {
@@ -67,7 +71,12 @@ class Launcher:
             memories.append(wp.array(np.frombuffer(data, np.uint8), device=self._device))
             _attach(array, memories[-1], kinds, values)
         arguments = list(values.values())
-        wp.launch(kernel, plan["size"], arguments, device=self._device, block_dim=self._block)
+        with wp.ScopedDevice(self._device):
+            if is_program:
+                kernel(*arguments)
+            else:
+                start = wp.launch_tiled if plan["tiled"] else wp.launch
+                start(kernel, dim=plan["size"], inputs=arguments, block_dim=self._block)
         return [b"".join(memory.numpy().tobytes() for memory in memories)]
 
 
@@ -77,10 +86,18 @@ def _prefer_a_quick_build() -> None:
             setattr(wp.config, setting, value)
 
 
-def _own_kernel(names: dict[str, Any]) -> Any:
-    """Not one that the module imported."""
+def _launchable(module: bytes, names: dict[str, Any]) -> Any:
+    """A program's function, or else the one kernel that the module did not import."""
     kernels = [value for value in names.values() if isinstance(value, wp.Kernel)]
-    return next(kernel for kernel in kernels if kernel.func.__globals__ is names)
+    own = [kernel for kernel in kernels if kernel.func.__globals__ is names]
+    name = program_name(module) if len(own) > 1 else None
+    return names[name] if name else own[0]
+
+
+def _parameters(kernel: Any) -> dict[str, Any]:
+    if isinstance(kernel, wp.Kernel):
+        return {parameter.label: parameter.type for parameter in kernel.adj.args}
+    return {name: each.annotation for name, each in inspect.signature(kernel).parameters.items()}
 
 
 def _check_size(name: str, size: int, expected: int) -> None:

@@ -22,3 +22,7 @@ bool check_labels(Visit *visit);
 // The shape that a dataset's generator gave the record, and chose its split by. False for other
 // data, for a later generator, and for a row without a shape.
 bool check_stored_shape(Visit *visit, uint64_t *shape);
+
+// For a variant of a dataset, replaces its stored shape by that of the first of its group. False if
+// `metadata.group` is not sound.
+bool check_group(const Visit *visit, uint64_t *shape);

@@ -158,7 +158,7 @@ static CodeMatch build_and_compare(Visit *visit, Compiler *compiler, bool backwa
     visit->has_adjoints = backward;
     visit->row.has_shape = true;
     visit->row.shape = compiler_shape(compiler, SHAPE_VERSION);
-    if (compiler_kernel_count(compiler) != 1) {
+    if (compiler_kernel_count(compiler) != 1 && !compiler_is_program(compiler)) {
         error_set(&visit->reason, "python_source has %zu kernels instead of one",
                   compiler_kernel_count(compiler));
         visit_fail(visit, PROBLEM_SOURCE);

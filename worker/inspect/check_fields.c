@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "generator/synth.h"
 #include "launch/launch.h"
+#include "worker/records/group.h"
 
 #include <inttypes.h>
 
@@ -12,6 +13,7 @@ enum { DESCRIPTIONS = 1 };
 static const char *const DATASET_TEXTS[] = {"kernel_name", "category", "device", "shape",
                                             "warp_version"};
 static const char *const GENERATED_TEXTS[] = {"algorithm", "specification", "contract", "launch"};
+static const char *const VARIANT_TEXTS[] = {"group", "technique"};
 static const char *const HARVEST_TEXTS[] = {"source", "license"};
 static const char *const DATASET_NUMBERS[] = {"seed", "index"};
 static const char *const FOREIGN_TEXTS[] = {"kernel_name", "category"};
@@ -75,14 +77,16 @@ static bool require_dataset_metadata(const Record *record, const Settings *setti
     bool is_harvest = settings_are_of_harvest(settings);
     size_t launches = settings_state_launch(settings) ? COUNT_OF(GENERATED_TEXTS) : 0;
     size_t origins = is_harvest ? COUNT_OF(HARVEST_TEXTS) : 0;
+    size_t groupings = settings_are_of_variants(settings) ? COUNT_OF(VARIANT_TEXTS) : 0;
     if (!require_texts(record, DATASET_TEXTS, COUNT_OF(DATASET_TEXTS), error) ||
         !require_description(record, is_harvest, error) ||
         !require_texts(record, GENERATED_TEXTS, launches, error) ||
+        !require_texts(record, VARIANT_TEXTS, groupings, error) ||
         !require_texts(record, HARVEST_TEXTS, origins, error)) {
         return false;
     }
-    if (record->metadata.count !=
-        COUNT_OF(DATASET_TEXTS) + COUNT_OF(DATASET_NUMBERS) + DESCRIPTIONS + launches + origins) {
+    if (record->metadata.count != COUNT_OF(DATASET_TEXTS) + COUNT_OF(DATASET_NUMBERS) +
+                                      DESCRIPTIONS + launches + origins + groupings) {
         return error_set(error, "the metadata has keys that farm does not write");
     }
     if (record_metadata_number(record, "seed", &number) && number != settings->seed) {
@@ -175,6 +179,20 @@ bool check_stored_shape(Visit *visit, uint64_t *shape) {
     return true;
 }
 
+bool check_group(const Visit *visit, uint64_t *shape) {
+    const Settings *settings = &visit->request->settings;
+    if (!visit->request->is_dataset || !settings_are_of_variants(settings)) {
+        return true;
+    }
+    uint64_t own_shape = *shape;
+    uint64_t index = 0;
+    uint64_t start = 0;
+    return record_metadata_number(visit->record, "index", &index) &&
+           group_read(record_metadata_text(visit->record, "group"), settings->seed, shape,
+                      &start) &&
+           (start < index || (start == index && *shape == own_shape));
+}
+
 bool check_labels(Visit *visit) {
     const Record *record = visit->record;
     Str name = record_metadata_text(record, "kernel_name");
@@ -189,6 +207,10 @@ bool check_labels(Visit *visit) {
     ShapeLabel label = shape_label(shape, stored_shape_version(visit));
     if (!str_is(record_metadata_text(record, "shape"), label.text)) {
         error_set(&visit->reason, "metadata.shape is not that of the source, %s", label.text);
+        return visit_fail(visit, PROBLEM_FIELD);
+    }
+    if (!check_group(visit, &shape)) {
+        error_set(&visit->reason, "metadata.group does not name the first variant of a group");
         return visit_fail(visit, PROBLEM_FIELD);
     }
     return true;

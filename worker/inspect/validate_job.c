@@ -22,7 +22,9 @@ static void validate_record(void *spare, Visit *visit) {
     verdict.has_index = record_metadata_number(visit->record, "index", &verdict.index);
     verdict.match = check_record(visit, spare);
     verdict.has_stored_shape = check_stored_shape(visit, &verdict.stored_shape);
-    verdict.split_key = settings_split_key(&visit->request->settings, verdict.stored_shape,
+    uint64_t deciding_shape = verdict.stored_shape;
+    check_group(visit, &deciding_shape);
+    verdict.split_key = settings_split_key(&visit->request->settings, deciding_shape,
                                            record_metadata_text(visit->record, "algorithm"));
     verdict_encode(&verdict, visit->fields);
 }

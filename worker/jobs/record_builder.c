@@ -4,6 +4,7 @@
 #include "common/text.h"
 #include "worker/jobs/kernel_stock.h"
 #include "worker/jobs/record_writer.h"
+#include "worker/records/group.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,6 +15,11 @@ struct RecordBuilder {
     Synth *synth;                               // NULL for a harvest
     KernelStock stock;
     RecordLabels labels; // of the last record
+    struct {
+        GroupLabel label; // empty before the first
+        uint64_t start;
+        uint64_t split_key;
+    } group;
 };
 
 static const SynthSize SYNTH_SIZES[] = {
@@ -66,7 +72,9 @@ static bool create_synth(RecordBuilder *builder, const char *algorithm, Error *e
                            .backward = settings->backward,
                            .algorithm = algorithm,
                            .grammar = settings->grammar.text};
-    if (!weigh_categories(builder, &synth, error)) {
+    if (settings_kind(settings) != KIND_KERNELS) {
+        synth.kind = RECORD_KIND_NAMES[settings_kind(settings)];
+    } else if (!weigh_categories(builder, &synth, error)) {
         return false;
     }
     builder->synth = synth_create(&synth, error);
@@ -131,6 +139,36 @@ static bool take_kernel(RecordBuilder *builder, uint64_t index, const SynthKerne
     return compile(builder, kernel->source, record, error);
 }
 
+static void begin_group(RecordBuilder *builder, uint64_t start, const BuiltRecord *first) {
+    builder->group.label = group_label(builder->writer.shape, builder->writer.settings.seed, start);
+    builder->group.start = start;
+    builder->group.split_key = first->split_key;
+}
+
+// A batch may begin inside a group, whose first member is then made again for its shape.
+static bool take_variant(RecordBuilder *builder, uint64_t index, const SynthKernel *kernel,
+                         BuiltRecord *record, Error *error) {
+    uint64_t start = kernel->group_start;
+    if (start < index && (!builder->group.label.text[0] || builder->group.start != start)) {
+        SynthKernel first;
+        if (!synth_generate(builder->synth, start, 0, &first, error) ||
+            !take_kernel(builder, start, &first, record, error)) {
+            return false;
+        }
+        begin_group(builder, start, record);
+    }
+    if (!take_kernel(builder, index, kernel, record, error)) {
+        return false;
+    }
+    if (start == index) {
+        begin_group(builder, start, record);
+    }
+    record->split_key = builder->group.split_key;
+    builder->labels.group = builder->group.label.text;
+    builder->labels.technique = kernel->technique;
+    return true;
+}
+
 bool record_builder_check_adjoint(const RecordBuilder *builder, Error *error) {
     Diagnostic warnings[COMPILER_MAX_WARNINGS];
     return !builder->writer.settings.backward ||
@@ -143,7 +181,8 @@ bool record_builder_build(RecordBuilder *builder, uint64_t index, uint64_t end, 
                           Error *error) {
     const SynthKernel *first =
         kernel_stock_take(&builder->stock, builder->synth, index, end, error);
-    if (!first || !take_kernel(builder, index, first, record, error)) {
+    if (!first || !(first->technique.length > 0 ? take_variant : take_kernel)(builder, index, first,
+                                                                              record, error)) {
         return false;
     }
     for (SynthKernel kernel = *first; !record_builder_check_adjoint(builder, error);) {

@@ -70,6 +70,10 @@ static void append_origin(const Settings *settings, const RecordLabels *labels, 
         BUFFER_LITERAL(line, "\",\"launch\":");
         json_append_padded(line, labels->launch);
     }
+    if (labels->group) {
+        buffer_printf(line, ",\"group\":\"%s\",\"technique\":\"%.*s\"", labels->group,
+                      STR_ARGS(labels->technique));
+    }
 }
 
 // Texts that are appended as they are can hold no character that needs an escape.

@@ -17,6 +17,9 @@ typedef struct {
     Str specification;
     Str launch;
     bool needs_launch;
+    // Of a variant:
+    const char *group;
+    Str technique;
 } RecordLabels;
 
 typedef struct {

@@ -48,15 +48,20 @@ static Str hashed_name_before(Str text, const char *end) {
     return hashed ? str_between(start, end) : (Str){0};
 }
 
-static Str kernel_name(Str forward) {
+// Takes the text up to the next kernel's parameters off `forward`.
+static Str next_kernel_name(Str *forward) {
     static const Str endings[] = {STR_INIT("_cuda_kernel_forward("),
                                   STR_INIT("_cpu_kernel_forward(")};
-    for (size_t i = 0; i < COUNT_OF(endings) && forward.length > 0; i++) {
-        const char *end = memmem(forward.data, forward.length, endings[i].data, endings[i].length);
+    for (size_t i = 0; i < COUNT_OF(endings) && forward->length > 0; i++) {
+        const char *end =
+            memmem(forward->data, forward->length, endings[i].data, endings[i].length);
         if (end) {
-            return hashed_name_before(forward, end);
+            Str name = hashed_name_before(*forward, end);
+            *forward = str_between(end + endings[i].length, forward->data + forward->length);
+            return name;
         }
     }
+    forward->length = 0;
     return (Str){0};
 }
 
@@ -94,7 +99,9 @@ static void append_without_place_comments(Buffer *out, Str code) {
 void clean_append(Buffer *out, Str code, CleanContext context) {
     size_t from = out->length;
     append_without_place_comments(out, code);
-    drop_suffix(out, from, kernel_name(context.forward));
+    for (Str rest = context.forward; rest.length > 0;) {
+        drop_suffix(out, from, next_kernel_name(&rest));
+    }
     Str line;
     for (Str rest = context.support; text_next_line(&rest, &line);) {
         if (str_starts_with(line, STR("struct "))) {

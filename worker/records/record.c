@@ -237,3 +237,10 @@ void record_free(Record *record) {
     buffer_free(&record->strings);
     buffer_free(&record->metadata_strings);
 }
+
+bool record_is_program(const Record *record) {
+    Str code = record->code[record_main_device(record)][CODE_FORWARD];
+    Str mark = STR("_kernel_forward(");
+    const char *first = code.data ? memmem(code.data, code.length, mark.data, mark.length) : NULL;
+    return first && str_contains(str_between(first + 1, code.data + code.length), mark);
+}

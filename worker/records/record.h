@@ -57,3 +57,6 @@ static inline bool record_has(const Record *record, Device device, CodePart part
 static inline Device record_main_device(const Record *record) {
     return record_has(record, DEVICE_CUDA, CODE_FORWARD) ? DEVICE_CUDA : DEVICE_CPU;
 }
+
+// Whether its code is that of several kernels.
+bool record_is_program(const Record *record);

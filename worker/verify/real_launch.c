@@ -49,7 +49,7 @@ static void describe(Buffer *json, size_t kernel, const LaunchInputs *inputs) {
     }
     BUFFER_LITERAL(json, "], ");
     append_numbers(json, "size", inputs->size, inputs->axes);
-    buffer_append_char(json, '}');
+    buffer_printf(json, ", \"tiled\": %d}", inputs->is_tiled);
 }
 
 static void request_launch(Python *python, size_t kernel, const LaunchInputs *inputs) {

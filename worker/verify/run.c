@@ -120,6 +120,52 @@ static void compare_with_warp(Batch *batch, Subject *subject, size_t kernel) {
     buffer_free(&difference);
 }
 
+// The first of the variants before it that are of its group and have results to compare.
+static const Subject *first_of_group(const Batch *batch, const Subject *subject) {
+    Str group = record_metadata_text(&subject->record, "group");
+    for (const Subject *other = batch->subjects; group.length > 0 && other < subject; other++) {
+        if (other->outcomes[VERIFY_RUN].state == VERIFY_PASSED &&
+            str_equal(group, record_metadata_text(&other->record, "group"))) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+static void compare_with_variant(Batch *batch, Subject *subject, size_t kernel,
+                                 const Subject *first) {
+    Buffer difference = {0};
+    const Reference *reference = first->references;
+    for (const Trial *trial = reference->trials; trial < reference->trials + reference->trial_count;
+         trial++) {
+        LaunchInputs inputs = trial->inputs;
+        if (inputs.is_stretched || batch_has_failed(subject, VERIFY_RUN)) {
+            continue;
+        }
+        if (!launch_resize(subject->launch, first->launch, &inputs)) {
+            batch_fail(batch, subject, VERIFY_GROUP, "it takes other arguments than its group");
+            break;
+        }
+        const uint8_t *arrays = real_launch(batch, subject, kernel, &inputs);
+        if (arrays && !trial_matches(trial, arrays, &difference)) {
+            batch_fail(batch, subject, VERIFY_GROUP, "it differs from the first of its group: %s",
+                       buffer_cstring(&difference));
+            break;
+        }
+        batch_judge(batch, subject, VERIFY_GROUP, arrays ? VERIFY_PASSED : VERIFY_UNCHECKED,
+                    STR(""));
+    }
+    buffer_free(&difference);
+}
+
+static void visit(Batch *batch, Subject *subject, size_t kernel) {
+    compare_with_warp(batch, subject, kernel);
+    const Subject *first = first_of_group(batch, subject);
+    if (first) {
+        compare_with_variant(batch, subject, kernel, first);
+    }
+}
+
 bool batch_run(Batch *batch, Runner *runner, Compiler *compiler, Error *error) {
     Subject *end = batch->subjects + batch->count;
     Reference *references = ARENA_ARRAY(batch->arena, Reference, MOST_REFERENCES * batch->count);
@@ -139,7 +185,7 @@ bool batch_run(Batch *batch, Runner *runner, Compiler *compiler, Error *error) {
             stable.items[stable.count++] = subject;
         }
     }
-    real_launch_each(batch, stable, (RealDevice){"cpu", 1, compare_with_warp});
+    real_launch_each(batch, stable, (RealDevice){"cpu", 1, visit});
     for (size_t i = 0; i < stable.count; i++) {
         if (!batch_has_failed(stable.items[i], VERIFY_RUN)) {
             judge_gradients(batch, stable.items[i]);

@@ -27,6 +27,7 @@ def synthesize_batch(
     device: str = "cuda",
     *,
     backward: bool = False,
+    kind: str | None = None,
     size: str | None = None,
     warp: str | None = None,
 ) -> list[Record]:
@@ -36,7 +37,8 @@ def synthesize_batch(
     With one device, its code also stands under `cpp_forward`, `cpp_support` and `cpp_backward`.
     Without a seed one is drawn, and each record's metadata holds it.
     """
-    options = _options(seed, categories=_spell_mix(categories), device=device, size=size, warp=warp)
+    mix = _spell_mix(categories)
+    options = _options(seed, categories=mix, device=device, kind=kind, size=size, warp=warp)
     options += ["--backward"] * _executable.flag("backward", backward)
     if n == 0:
         _executable.run("sample", *options)  # which still refuses a wrong argument
