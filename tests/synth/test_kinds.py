@@ -142,7 +142,7 @@ def test_verify_runs_all_kinds_and_finds_what_is_untrue(farm, tmp_path):
     )
     # Without code fields, Warp's text for the changed source stands in.
     source = re.sub(r"(wp\.tid\(\)\n +\w+ = )", r"\1-", stranger["python_source"])
-    impostor = {"python_source": source, "metadata": stranger["metadata"]}
+    impostor = {"python_source": source, "metadata": stranger["metadata"] | {"device": ""}}
     report = verify(farm, tmp_path, [tile, program, misordered, first, second, impostor], status=1)
     assert re.search(r":3 .*Warp disagrees with the record's CUDA code", report)
     assert re.search(r":6 .*it differs from the first of its group", report)
