@@ -20,3 +20,7 @@ const Launch *launch_of_record(Arena *arena, Compiler *compiler, Str source, Str
 bool launch_depends_on_order(const Launch *launch) {
     return launch->depends_on_order;
 }
+
+bool launch_is_program(const Launch *launch) {
+    return launch->is_program;
+}

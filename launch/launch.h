@@ -33,3 +33,5 @@ bool launch_resize(const Launch *launch, const Launch *other, LaunchInputs *inpu
 
 // Whether the results may rightly differ with the order of the threads.
 bool launch_depends_on_order(const Launch *launch);
+
+bool launch_is_program(const Launch *launch);

@@ -158,10 +158,38 @@ static void write_source(RecipeWriter *writer, const Signature *signature, Buffe
     write_function(writer, buffer_text(&writer->name), signature, &writer->main, out);
 }
 
+static void write_axes(RecipeWriter *writer, const Dimensions *dimensions, Buffer *out) {
+    for (int axis = 0; axis < dimensions->rank; axis++) {
+        buffer_append(out, axis == 0 ? STR("[") : STR(", "));
+        write_amount(writer, dimensions->axes[axis], out);
+    }
+    buffer_append_char(out, ']');
+}
+
+// Whoever writes the kernel from these words must know how its work is divided.
+static void write_shapes(RecipeWriter *writer, const Signature *signature, Buffer *out) {
+    Str lead = STR("\nShapes: ");
+    for (size_t i = 0; i < signature->count; i++) {
+        if (signature->items[i]->shape.rank > 0) {
+            buffer_append(out, lead);
+            write_symbol(writer, signature->items[i], TEXT_PROSE, out);
+            write_axes(writer, &signature->items[i]->shape, out);
+            lead = STR(", ");
+        }
+    }
+    const Statement *launch = writer->main.launch;
+    if (launch) {
+        buffer_append(out,
+                      launch->is_tiled ? STR("\nBlocks of wp.launch_tiled: ") : STR("\nThreads: "));
+        write_axes(writer, &launch->size, out);
+    }
+}
+
 static void write_specification(RecipeWriter *writer, const Signature *signature, Buffer *out) {
     write_heading(writer, buffer_text(&writer->name), signature, SIZE_MAX, out);
     buffer_append_char(out, '\n');
     buffer_append(out, buffer_text(&writer->main.summary));
+    write_shapes(writer, signature, out);
     BUFFER_LITERAL(out, "\nIn NumPy:");
     buffer_append(out, buffer_text(&writer->formulas));
 }

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from support.program import ROOT
 from support.pairs import read_lines
+from support.program import ROOT
 from support.records import read_records
 from synth.write_examples import page
 

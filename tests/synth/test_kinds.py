@@ -120,7 +120,9 @@ def test_a_group_differs_in_technique_alone_and_stays_in_one_split(farm, make_da
         facts = [record["metadata"] for record in group]
         assert 2 <= len(group) == len({each["technique"] for each in facts})
         assert len({each["shape"] for each in facts}) == len(group)
-        assert len({each["specification"] for each in facts}) == 1
+        assert (
+            len({re.sub("\n(Blocks|Threads).*", "", each["specification"]) for each in facts}) == 1
+        )
         assert len({each["index"] in in_train for each in facts}) == 1
 
 

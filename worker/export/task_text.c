@@ -31,15 +31,16 @@ static const char *const PROGRAM_INSTRUCTIONS[][2] = {
     [TASK_PYTHON_TO_PLAIN] = {"Write this", "code " ABOUT_THE_LAUNCHER},
     [TASK_CUDA_TO_PYTHON] = {"Write the Python kernels for which",
                              "generates this CUDA C++, and a function that launches them."},
-    [TASK_SPEC_TO_PYTHON] = {"Write this function in Python, with the kernels that it launches, for",
-                             "to compile."},
+    [TASK_SPEC_TO_PYTHON] =
+        {"Write this function in Python, with the kernels that it launches, for", "to compile."},
     [TASK_SPEC_TO_PLAIN] = {"Write this function, whose types are named as in",
                             "and which need not use it, " ABOUT_THE_LAUNCHER},
 };
 
 void task_text_append_instruction(const Selection *selection, Buffer *out) {
     const char *const *words =
-        (record_is_program(selection->record) ? PROGRAM_INSTRUCTIONS : INSTRUCTIONS)[selection->task];
+        (record_is_program(selection->record) ? PROGRAM_INSTRUCTIONS
+                                              : INSTRUCTIONS)[selection->task];
     buffer_printf(out, "%s NVIDIA Warp %.*s %s\n\n", words[0], STR_ARGS(selection->warp_version),
                   words[1]);
 }

@@ -76,7 +76,10 @@ static void read_question(Paper *paper, const State *state, MessageReader *reque
     }
     const Launch *launch = launch_of_record(&paper->arena, state->compiler, record.source,
                                             record.launch, &question->obstacle);
-    if (launch) {
+    if (launch && paper->answers == TASK_TEXT_PYTHON && launch_is_program(launch)) {
+        error_set(&question->obstacle,
+                  "the answer's function would have to be run, and farm runs only kernels");
+    } else if (launch) {
         paper->references[paper->reference_count] = (Reference){
             .launch = launch,
             .seed = record.key,
