@@ -16,8 +16,8 @@ static void add_test(RecipeReader *reader, Str name, const Choice *choice, int n
     *table_at(&reader->tests, name, reader->arena) = test;
 }
 
-static void read_option(RecipeReader *reader, Str name, Str needs) {
-    Choice *option = add_choice(reader, STR(""), CHOICE_OPTION, 2);
+static void read_option(RecipeReader *reader, ChoiceKind kind, Str name, Str needs) {
+    Choice *option = add_choice(reader, STR(""), kind, 2);
     option->cases = ARENA_ARRAY(reader->arena, Case, 2);
     add_test(reader, name, option, 1);
     reader_needs(reader, needs, option->cases[1].needs);
@@ -32,12 +32,13 @@ static ChoiceKind kind_named(Str name) {
 
 static void read_declared(RecipeReader *reader, const Outline *line) {
     Str rest = line->text;
-    if (take_prefix(&rest, "option ")) {
+    Str keyword = take_until(&rest, " ");
+    if (!str_is(keyword, "choice")) {
         Str name = take_until(&rest, " when ");
-        read_option(reader, name, rest);
+        read_option(reader, str_is(keyword, "option") ? CHOICE_OPTION : CHOICE_CONDITION, name,
+                    rest);
         return;
     }
-    take_until(&rest, " ");
     Str name = take_until(&rest, ": ");
     Choice *choice = add_choice(reader, name, kind_named(name), 0);
     choice->cases = ARENA_ARRAY(reader->arena, Case, RECIPE_MAX_CASES);
@@ -68,7 +69,7 @@ Test reader_test(RecipeReader *reader, Str *rest) {
         if (line) {
             read_declared(reader, line);
         } else {
-            read_option(reader, name, (Str){0});
+            read_option(reader, CHOICE_OPTION, name, (Str){0});
         }
     }
     const Test *test = table_get(reader->tests, name);

@@ -59,8 +59,9 @@ bool line_is_declaration(const Outline *line) {
     Str rest = line->text;
     Str keyword = take_word(&rest);
     return keyword.length > 0 && take_prefix(&rest, " ") && take_word(&rest).length > 0 &&
-           str_is_listed(keyword,
-                         " macro choice option local const helper kernel extent input temporary ");
+           str_is_listed(
+               keyword,
+               " macro choice option condition local const helper kernel extent input temporary ");
 }
 
 static bool file_under(Table **declarations, Arena *arena, char sigil, Str *rest,
@@ -76,7 +77,7 @@ static bool file_under(Table **declarations, Arena *arena, char sigil, Str *rest
 bool declaration_file(Table **declarations, Arena *arena, const Outline *line) {
     Str rest = line->text;
     Str keyword = take_until(&rest, " ");
-    bool is_choice = str_is(keyword, "choice") || str_is(keyword, "option");
+    bool is_choice = str_is_listed(keyword, " choice option condition ");
     char sigil = str_is(keyword, "macro") ? '@' : is_choice ? '?' : '$';
     bool is_new = file_under(declarations, arena, sigil, &rest, line);
     bool has_more = str_is(keyword, "local") || str_is(keyword, "choice");

@@ -24,6 +24,7 @@ typedef struct Symbol Symbol;
 typedef enum {
     CHOICE_FREE,      // any case is as likely as another
     CHOICE_OPTION,    // off or on, by the size that is asked for
+    CHOICE_CONDITION, // on whenever its needs are met
     CHOICE_TECHNIQUE, // what the variants of a group differ in
     CHOICE_PASS,      // forward or backward, as the run is
     CHOICE_RELEASE,   // classic or modern, as the target's tiles are

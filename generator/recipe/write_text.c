@@ -35,6 +35,8 @@ static int choose(const RecipeWriter *writer, const Choice *choice) {
     case CHOICE_OPTION:
         return writer_chance(writer, choice->id, writer->option_percent) &&
                writer_meets(writer, choice->cases[1].needs);
+    case CHOICE_CONDITION:
+        return writer_meets(writer, choice->cases[1].needs);
     case CHOICE_TECHNIQUE:
         return writer->technique;
     case CHOICE_PASS:

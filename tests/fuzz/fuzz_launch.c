@@ -20,7 +20,8 @@ static void check_inputs(LaunchInputs inputs) {
     for (int axis = 0; axis < inputs.axes; axis++) {
         threads *= inputs.size[axis];
     }
-    assert(inputs.axes >= 1 && threads >= 1 && threads <= LAUNCH_MAX_THREADS);
+    assert((inputs.axes >= 1) != (inputs.step_count >= 1));
+    assert(threads >= 1 && threads <= LAUNCH_MAX_THREADS);
     for (size_t i = 0; i < inputs.argument_count; i++) {
         check_layout(inputs.arguments[i].layout);
     }

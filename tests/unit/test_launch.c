@@ -37,13 +37,8 @@ static const Launch *from_source(Fixture *fixture, const char *source) {
                             &fixture->error);
 }
 
-// Single quotes stand for double ones.
-static const Launch *from_stated(Fixture *fixture, const char *extents, const char *size,
-                                 const char *arguments) {
-    Buffer json = {0};
-    buffer_printf(&json, "{'extents':{%s},'size':[%s],'block':64,'order_matters':false,", extents,
-                  size);
-    buffer_printf(&json, "'arguments':[%s]}", arguments);
+// Single quotes stand for double ones. It frees the text.
+static const Launch *from_json(Fixture *fixture, Buffer json) {
     for (char *quote; (quote = memchr(json.data, '\'', json.length));) {
         *quote = '"';
     }
@@ -51,6 +46,15 @@ static const Launch *from_stated(Fixture *fixture, const char *extents, const ch
         launch_of_record(&fixture->arena, NULL, STR(""), buffer_text(&json), &fixture->error);
     buffer_free(&json);
     return launch;
+}
+
+static const Launch *from_stated(Fixture *fixture, const char *extents, const char *size,
+                                 const char *arguments) {
+    Buffer json = {0};
+    buffer_printf(&json, "{'extents':{%s},'size':[%s],'block':64,'order_matters':false,", extents,
+                  size);
+    buffer_printf(&json, "'arguments':[%s]}", arguments);
+    return from_json(fixture, json);
 }
 
 static void assert_refused(const Fixture *fixture, const Launch *launch, const char *words) {
@@ -186,6 +190,59 @@ static void what_cannot_be_launched_has_a_reason(void **state) {
     }
 }
 
+static const Launch *from_parts(Fixture *fixture, const char *parts) {
+    Buffer json = {0};
+    buffer_printf(&json,
+                  "{'extents':{'n':[2,4]},'block':256,'order_matters':false,'arguments':["
+                  "{'name':'x','type':'float32','shape':['64*n'],'range':[0,1]},"
+                  "{'name':'k','type':'int32'}],%s}",
+                  parts);
+    return from_json(fixture, json);
+}
+
+static void a_tiled_launch_counts_the_threads_of_its_blocks(void **state) {
+    Fixture *fixture = *state;
+    const Launch *tiled = from_parts(fixture, "'size':['n'],'tiled':true");
+    const Launch *flat = from_parts(fixture, "'size':['64*n']");
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        assert_in_range(launch_draw(&fixture->arena, tiled, LAUNCH_LARGE, seed).size[0], 5, 7);
+        LaunchInputs inputs = launch_draw(&fixture->arena, tiled, LAUNCH_SMALL, seed);
+        int blocks = inputs.size[0];
+        assert_true(inputs.is_tiled && blocks >= 2 && blocks <= 4);
+        assert_true(launch_resize(flat, tiled, &inputs));
+        assert_true(!inputs.is_tiled && inputs.size[0] == 64 * blocks);
+    }
+    assert_refused(fixture, from_parts(fixture, "'size':[1,1,1,1],'tiled':true"), "3 axes");
+}
+
+static void a_program_has_steps_and_temporaries(void **state) {
+    Fixture *fixture = *state;
+    const Launch *launch = from_parts(
+        fixture, "'temporaries':[{'name':'t','type':'vec2','shape':['n+1']}],'steps':[{'zero':'t'},"
+                 "{'kernel':'a','size':['n'],'tiled':true,'arguments':['t','x']},"
+                 "{'kernel':'a','size':[1],'arguments':['x','t']}]");
+    LaunchInputs inputs = launch_draw(&fixture->arena, launch, LAUNCH_SMALL, 0);
+    assert_true(inputs.axes == 0 && inputs.array_count == 1 && inputs.step_count == 3);
+    assert_int_equal(inputs.temporaries->length, inputs.steps[1].size[0] + 1);
+    assert_true(inputs.steps[0].arguments[0] == 2 && inputs.steps[2].kernel_number == 1);
+
+    static const char *const WRONG[][2] = {
+        {"'steps':[{'zero':'x'}]", "`temporaries`"},
+        {"'temporaries':[],'steps':[]", "1 to 256"},
+        {"'temporaries':[],'steps':[{'zero':'k'}]", "is no array"},
+        {"'temporaries':[],'steps':[{'zero':'y'}]", "no argument or temporary"},
+        {"'temporaries':[],'steps':[7]", "a `kernel`"},
+        {"'temporaries':[],'steps':[{'kernel':'a','size':['n-2'],'arguments':[]}]", "from 1"},
+        {"'temporaries':[],'steps':[{'zero':'x'}],'size':[1]", "`size` is unknown"},
+        {"'temporaries':[{'name':'t','type':'int32'}],'steps':[{'zero':'x'}]", "`shape`"},
+        {"'temporaries':[{'name':'t','type':'int32','shape':[9999,9999]}],'steps':[{'zero':'x'}]",
+         "64 MiB"},
+    };
+    for (size_t i = 0; i < COUNT_OF(WRONG); i++) {
+        assert_refused(fixture, from_parts(fixture, WRONG[i][0]), WRONG[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(structs_are_laid_out_as_in_cpp),
@@ -193,6 +250,8 @@ int main(void) {
         cmocka_unit_test(order_matters_where_an_atomic_is_read),
         cmocka_unit_test(extents_differ_and_a_large_launch_is_uneven),
         cmocka_unit_test(what_cannot_be_launched_has_a_reason),
+        cmocka_unit_test(a_tiled_launch_counts_the_threads_of_its_blocks),
+        cmocka_unit_test(a_program_has_steps_and_temporaries),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
