@@ -66,6 +66,11 @@ static bool is_read_late(const Step *step, size_t input) {
                        : flow_is_differentiated(step) && flow_adjoint_reads(step, input);
 }
 
+static bool is_local_load(const Step *step) {
+    const Variable *array = step->kind == STEP_LOAD ? step->inputs.items[0] : NULL;
+    return array && array->origin && str_starts_with(array->origin->name, STR("fixedarray"));
+}
+
 // `user` is the step whose adjoint depends on the value that `step` reads.
 static void check_value(Check *check, const Step *step, const Variable *variable, const Step *user,
                         bool is_late) {
@@ -87,6 +92,10 @@ static void check_value(Check *check, const Step *step, const Variable *variable
     } else if (is_late && change && change->position > step->position) {
         warn(check, user, "it needs a value that line %u changes in place. Change a copy instead",
              change->line);
+    } else if (variable->origin && is_local_load(variable->origin)) {
+        warn(check, user,
+             "it needs an element of a local array, which the backward pass does not fill. Use a "
+             "vector instead");
     } else if (variable->origin && variable->origin->kind == STEP_ACCUMULATE) {
         warn(check, user,
              "it needs the result of the atomic operation on line %u, which the backward pass "
@@ -112,9 +121,12 @@ static void check_values(Check *check, const Step *step) {
     }
     user = is_differentiated ? step : user;
     for (const Region *region = step->region; user && region; region = region->parent) {
-        if (region->control) {
+        const Step *change = region->control ? region->control->last_change : NULL;
+        // The backward pass tests a condition before it goes into the loops of the branch.
+        bool is_branch = region->kind == REGION_BRANCH;
+        if (region->control && !(is_branch && change && region_is_within(change->region, region))) {
             Step test = {.region = region, .position = region->first_step};
-            check_value(check, &test, region->control, user, region->kind == REGION_BRANCH);
+            check_value(check, &test, region->control, user, is_branch);
         }
     }
 }
@@ -305,14 +317,14 @@ size_t adjoint_check(const Program *program, Diagnostic *warnings, size_t capaci
     Check check = {program, ARENA_ARRAY(program->arena, const Visit *, PLACE_SLOTS), warnings,
                    capacity, 0};
     // The kernels share an allowance, since each would otherwise go through the same functions.
-    enum { ALLOWANCE = 1 << 19 };
-    size_t steps = 0;
+    enum { ALLOWANCE = 1 << 21 };
+    size_t effort = 0;
     for (size_t i = 0; i < program->kernels.count; i++) {
         const Instance *kernel = program->kernels.items[i];
         if (kernel->has_adjoint) {
             Trace trace =
-                trace_kernel(program, kernel, steps < ALLOWANCE ? (ALLOWANCE - steps) / 2 : 0);
-            steps += trace.count;
+                trace_kernel(program, kernel, effort < ALLOWANCE ? (ALLOWANCE - effort) / 2 : 0);
+            effort += trace.effort;
             flow_analyse(&trace);
             for (const Step *step = trace.first; step; step = step->next) {
                 check_step(&check, step);

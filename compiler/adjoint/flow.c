@@ -3,6 +3,12 @@
 // Each pass takes a fact once more around a loop. Longer chains of carried values go unnoticed.
 enum { MAX_PASSES = 16 };
 
+// Why a value must be right, as in a Variable.
+typedef struct {
+    const Step *needed_by;
+    const Step *wanted_by;
+} Reasons;
+
 static const char PIECEWISE_CONSTANT[] = " sign step nonzero round rint trunc floor ceil floordiv ";
 static const char LINEAR[] =
     " add sub neg pos copy load where field extract transpose skew diag get_diag trace degrees "
@@ -15,7 +21,7 @@ static const char BILINEAR[] = " mul cw_mul dot ddot cross outer spatial_dot spa
 
 static bool holds_floats(Type type) {
     return type.kind == TYPE_STRUCT || type.kind == TYPE_TUPLE || type.kind == TYPE_NATIVE ||
-           type.kind == TYPE_TILE || (type.kind <= TYPE_TRANSFORM && scalar_is_float(type.scalar));
+           (type.kind <= TYPE_TRANSFORM && scalar_is_float(type.scalar));
 }
 
 static bool carries_gradient(const Variable *variable) {
@@ -75,6 +81,10 @@ bool flow_adjoint_reads(const Step *step, size_t input) {
     return !str_is_listed(step->name, " div cw_div ") || input == 1 || inputs[1]->is_active;
 }
 
+static Variables written_by(const Step *step) {
+    return step->kind == STEP_CHANGE ? (Variables){step->inputs.items, 1} : step->outputs;
+}
+
 static bool raise_flag(bool *flag, bool condition) {
     bool is_news = condition && !*flag;
     *flag |= condition;
@@ -84,8 +94,7 @@ static bool raise_flag(bool *flag, bool condition) {
 static bool spread_activity(const Step *step) {
     bool is_active = has_active_input(step) ||
                      (step->kind == STEP_ACCUMULATE && holds_floats(step->inputs.items[0]->type));
-    Variables written =
-        step->kind == STEP_CHANGE ? (Variables){step->inputs.items, 1} : step->outputs;
+    Variables written = written_by(step);
     bool is_news = false;
     for (size_t i = 0; i < written.count; i++) {
         is_news |= raise_flag(&written.items[i]->is_active,
@@ -104,55 +113,50 @@ static bool spread_use(const Step *step) {
     return is_news;
 }
 
-static bool require(Variable *variable, const Step *needed_by, const Step *wanted_by) {
-    bool is_news = (needed_by && !variable->needed_by) || (wanted_by && !variable->wanted_by);
-    variable->needed_by = variable->needed_by ? variable->needed_by : needed_by;
-    variable->wanted_by = variable->wanted_by ? variable->wanted_by : wanted_by;
+static bool require(Variable *variable, size_t position, Reasons reasons) {
+    bool is_news =
+        (reasons.needed_by && !variable->needed_by) || (reasons.wanted_by && !variable->wanted_by);
+    variable->needed_by = variable->needed_by ? variable->needed_by : reasons.needed_by;
+    variable->wanted_by = variable->wanted_by ? variable->wanted_by : reasons.wanted_by;
+    if (reasons.wanted_by && position > variable->wanted_until) {
+        variable->wanted_until = position;
+    }
     return is_news;
 }
 
-static Variables written_by(const Step *step) {
-    return step->kind == STEP_CHANGE ? (Variables){step->inputs.items, 1} : step->outputs;
+// A change does not matter to those who read the variable before it.
+static Reasons reasons_for(const Step *step) {
+    Variables written = written_by(step);
+    Reasons reasons = {0};
+    for (size_t i = 0; i < written.count; i++) {
+        const Variable *variable = written.items[i];
+        if (step->kind != STEP_CHANGE || variable->wanted_until > step->position) {
+            reasons.needed_by = reasons.needed_by ? reasons.needed_by : variable->needed_by;
+            reasons.wanted_by = reasons.wanted_by ? reasons.wanted_by : variable->wanted_by;
+        }
+    }
+    return reasons;
 }
 
 const Step *flow_needed_by(const Step *step) {
-    Variables written = written_by(step);
-    for (size_t i = 0; i < written.count; i++) {
-        if (written.items[i]->needed_by) {
-            return written.items[i]->needed_by;
-        }
-    }
-    return NULL;
-}
-
-static const Step *wanted_by(const Step *step) {
-    Variables written = written_by(step);
-    for (size_t i = 0; i < written.count; i++) {
-        if (written.items[i]->wanted_by) {
-            return written.items[i]->wanted_by;
-        }
-    }
-    return NULL;
+    return reasons_for(step).needed_by;
 }
 
 static bool spread_need(const Step *step) {
-    const Step *needed = flow_needed_by(step);
-    const Step *wanted = wanted_by(step);
-    const Step *itself = flow_is_differentiated(step) ? step : NULL;
+    Reasons inherited = reasons_for(step);
+    Reasons own = {step, step};
+    bool is_differentiated = flow_is_differentiated(step);
     bool is_news = false;
     for (size_t i = 0; i < step->inputs.count; i++) {
-        const Step *reader = itself && flow_adjoint_reads(step, i) ? itself : NULL;
-        bool is_returned = step->kind == STEP_RESULT && i == 0;
-        is_news |= require(step->inputs.items[i],
-                           reader        ? reader
-                           : is_returned ? NULL
-                                         : needed,
-                           reader ? reader : wanted);
+        Reasons reasons = is_differentiated && flow_adjoint_reads(step, i) ? own : inherited;
+        // The replay calls the function whole, with its loops.
+        reasons.needed_by = step->kind == STEP_RESULT && i == 0 ? NULL : reasons.needed_by;
+        is_news |= require(step->inputs.items[i], step->position, reasons);
     }
-    needed = itself ? itself : needed;
-    wanted = itself ? itself : wanted;
-    for (const Region *region = step->region; region && wanted; region = region->parent) {
-        is_news |= region->control && require(region->control, needed, wanted);
+    Reasons reasons = is_differentiated ? own : inherited;
+    for (const Region *region = step->region; region && reasons.wanted_by;
+         region = region->parent) {
+        is_news |= region->control && require(region->control, region->first_step, reasons);
     }
     return is_news;
 }

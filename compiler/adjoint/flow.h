@@ -3,7 +3,7 @@
 
 #include "compiler/adjoint/trace.h"
 
-// Fills in the last four fields of each variable.
+// Fills in the last fields of each variable.
 void flow_analyse(const Trace *trace);
 
 // Whether a gradient ought to pass through the step.

@@ -47,7 +47,11 @@ static Variables reserve(const Activation *frame, size_t capacity) {
 static Variable new_variable(const Activation *frame, const Value *value, const void *address) {
     const Constant *constant = value->constant;
     bool is_index = constant && type_is_integer(constant->type);
-    return (Variable){.type = type_loaded(value->type),
+    // A tile counts as one of its elements.
+    Type type = value->type.kind == TYPE_TILE
+                    ? layouts_tile(&frame->program->layouts, value->type)->element
+                    : type_loaded(value->type);
+    return (Variable){.type = type,
                       .constant = constant,
                       .region = frame->region,
                       .identity = fold(1, is_index ? (uint64_t)number_integer(constant->number)
@@ -192,6 +196,7 @@ static void trace_body(Activation *frame) {
     for (const Value *value = frame->body->values; value; value = value->next) {
         count++;
     }
+    frame->trace->effort += count + frame->body->parameters.count;
     Variable *local = frame->locals = ARENA_ARRAY(frame->program->arena, Variable, count);
     for (const Value *value = frame->body->values; value; value = value->next, local++) {
         *local = new_variable(frame, value, local);
@@ -230,7 +235,7 @@ static void trace_function(Activation *caller, const Instance *instance, Variabl
 static bool is_expanded(const Activation *frame, const Callee *callee) {
     return callee->function && callee->flags == CALL_NO_NAMESPACE &&
            callee->function->function->kind == FUNCTION_PLAIN &&
-           frame->trace->count < frame->trace->allowance;
+           frame->trace->effort < frame->trace->allowance;
 }
 
 static StepKind kind_of_call(const Call *call) {
@@ -274,6 +279,7 @@ static void trace_call(Activation *frame, const Call *call) {
     if (step->kind != STEP_COMPUTE && !str_starts_with(name, STR("tile_"))) {
         uint64_t owner = step->kind == STEP_CHANGE ? fold(1, (uintptr_t)inputs.items[0])
                                                    : inputs.items[0]->identity;
+        owner = str_starts_with(name, STR("transform_set_")) ? fold(owner, str_hash(name)) : owner;
         step->place = fold_inputs(owner, inputs, 1, inputs.count - (step->kind != STEP_LOAD));
     }
     define_outputs(step);
@@ -368,6 +374,7 @@ static void trace_instruction(Activation *frame, const Instruction *instruction)
 static void trace_block(Activation *frame, const Block *block) {
     for (const Instruction *instruction = block->first; instruction;
          instruction = instruction->next) {
+        frame->trace->effort++;
         trace_instruction(frame, instruction);
     }
 }

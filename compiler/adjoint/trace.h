@@ -22,6 +22,7 @@ typedef struct {
     bool is_useful;        // what the kernel stores varies with it
     const Step *needed_by; // a step whose adjoint depends on its value, if the replay is to give it
     const Step *wanted_by; // the same, also where a call in the replay gives it
+    size_t wanted_until;   // the position of the last step that reads it for such a purpose
 } Variable;
 
 struct Region {
@@ -71,7 +72,8 @@ typedef struct {
     Step *first;
     Step *last;
     size_t count;
-    size_t allowance; // past this many steps, a call stays one step
+    size_t effort;    // the instructions and variables that it has gone through
+    size_t allowance; // past this much of it, a call stays one step
 } Trace;
 
 Trace trace_kernel(const Program *program, const Instance *kernel, size_t allowance);

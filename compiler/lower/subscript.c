@@ -214,7 +214,7 @@ static const Node *collect(Lowering *lowering, const Node *node, Chain *chain) {
 
 static Subscript take_indices(Lowering *lowering, Value *owner, Chain *chain, size_t count) {
     Values indices = lowering_reserve_values(lowering, count);
-    for (; indices.count < count; indices.count++) {
+    for (; indices.count < count && chain->taken < chain->count; indices.count++) {
         const Node *node = chain->nodes[chain->taken++];
         if (owner->type.kind == TYPE_TILE) {
             indices.items[indices.count] = tile_index(lowering, node, owner, indices.count);

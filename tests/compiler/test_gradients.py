@@ -56,3 +56,10 @@ def test_a_kernel_without_an_adjoint_is_not_warned_of(farm, tmp_path):
     assert warned_lines(farm, path) == []
     path.write_text(path.read_text().replace("@wp.kernel", "@wp.kernel(enable_backward=False)"))
     assert warned_lines(farm, path, "--backward") == []
+
+
+def test_calls_that_double_at_each_level_are_followed_only_so_far(farm, tmp_path):
+    levels = [f"@wp.func\ndef f{i + 1}():\n    f{i}()\n    f{i}()\n" for i in range(60)]
+    path = written(tmp_path, "out[i] = wp.frac(a[i])\nf60()")
+    path.write_text(path.read_text() + "@wp.func\ndef f0():\n    pass\n" + "".join(levels))
+    assert len(warned_lines(farm, path, "--backward")) == 1
