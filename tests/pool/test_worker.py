@@ -64,7 +64,7 @@ class Request:
     enough_bytes: int = 0
 
     def fields(self):
-        settings = [self.generator, self.warp, self.seed, self.devices, self.backward, 4]
+        settings = [self.generator, self.warp, self.seed, self.devices, self.backward, 0, 4]
         extent = [self.first, self.least, self.most, self.enough_bytes]
         settings += [*self.categories, *self.shares, self.split_by, *self.grammar]
         return [*settings, self.level, *extent]
