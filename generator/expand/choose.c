@@ -4,7 +4,7 @@
 enum {
     MOST_LIKING = 5,
     BEST_FIT = 64,
-    MAX_DRAWS = 8,
+    MAX_DRAWS = 4,
 };
 
 static bool is_used(const Expander *expander, const Rule *rule) {
@@ -43,26 +43,29 @@ static inline uint32_t appeal(const Expander *expander, const Part *part, size_t
     return liking(expander, rule) * fit(rule->cost, budget, rule->has_name * expander->credit);
 }
 
-// Draws by weight and accepts by appeal, which spares weighing every rule.
+static int weigh_all(Expander *expander, const Part *part, int budget, uint64_t tried) {
+    int choice = NO_CHOICE;
+    uint32_t total = 0;
+    for (size_t i = 0; i <= part->rule_count; i++) {
+        uint32_t weight = i < part->rule_count ? part->rules[i].weight : part->input_weight;
+        uint32_t odds = tried >> i & 1 ? 0 : weight * appeal(expander, part, i, budget);
+        total += odds;
+        choice = odds > 0 && draw(expander, total) < odds ? (int)i : choice;
+    }
+    return choice;
+}
+
+// Draws by weight and accepts by appeal, which mostly spares weighing every rule.
 int choose_rule(Expander *expander, const Part *part, int budget, uint64_t tried) {
-    int best = NO_CHOICE;
-    uint32_t best_appeal = 0;
-    for (int i = 0; i < MAX_DRAWS; i++) {
+    for (int i = 0; i < MAX_DRAWS && part->rule_count > MAX_DRAWS && !tried; i++) {
         uint64_t bits = random_next(&expander->program->random);
         int choice = part->tickets[(bits >> 32) * part->ticket_count >> 32];
-        uint32_t odds = tried >> choice & 1 ? 0 : appeal(expander, part, choice, budget);
-        if ((bits & UINT16_MAX) * MOST_LIKING * BEST_FIT >> 16 < odds) {
+        if ((bits & UINT16_MAX) * MOST_LIKING * BEST_FIT >> 16 <
+            appeal(expander, part, choice, budget)) {
             return choice;
         }
-        best = odds > best_appeal ? choice : best;
-        best_appeal = odds > best_appeal ? odds : best_appeal;
     }
-    for (size_t choice = 0; best == NO_CHOICE && choice <= part->rule_count; choice++) {
-        if (!(tried >> choice & 1) && appeal(expander, part, choice, budget) > 0) {
-            best = (int)choice;
-        }
-    }
-    return best;
+    return weigh_all(expander, part, budget, tried);
 }
 
 int choose_candidate(Expander *expander, Candidates candidates, uint64_t tried) {

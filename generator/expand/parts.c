@@ -6,6 +6,7 @@ enum {
     MAX_ATTEMPTS = 5,  // rules tried for one mention
     MAX_FAILURES = 60, // in one kernel, after which it starts afresh
     REUSE_PERCENT = 25,
+    OUTLINED_LOOP_PERCENT = 75,
     LEAST_OUTLINED = 5, // operations that are worth a function
     LONGEST_UNNAMED = 4,
     LEAST_COMMENTED = 5,
@@ -151,7 +152,7 @@ static bool wants_function(Expander *expander, const Rule *rule, int attempt) {
     }
     // An adjoint does not run a loop again, but it does call a function again.
     if (program->is_differentiated && rule->has_loop && attempt < 2) {
-        return true;
+        return chance(expander, OUTLINED_LOOP_PERCENT);
     }
     return rule->cost.least >= LEAST_OUTLINED && attempt == 0 &&
            chance(expander, in_kernel(expander) ? program->approach.outlines
@@ -187,6 +188,10 @@ static Expr *choose_and_expand(Expander *expander, const Part *part, Expr *const
     }
     Checkpoint start = state_checkpoint(expander);
     uint64_t tried = 0;
+    for (const Restriction *only = expander->program->algorithm->restrictions; only;
+         only = only->next) {
+        tried |= only->part == part ? ~only->allowed : 0;
+    }
     for (int attempt = 0; attempt < MAX_ATTEMPTS && expander->failures <= MAX_FAILURES; attempt++) {
         int choice = choose_rule(expander, part, budget, tried);
         if (choice == NO_CHOICE) {

@@ -119,6 +119,7 @@ static void read_rule_heading(Reader *reader, Rule *rule) {
     if (has_conditions || reader_accept_word(reader, "when")) {
         rule->excluded = read_exclusions(reader);
     }
+    rule->excluded |= rule->part->excluded;
     rule->has_name = rule->words.count > 0 || rule->phrase.length > 0;
     if (rule->part->flags & PART_ALGORITHM && (rule->words.count == 0 || !rule->phrase.length)) {
         reader_fail(reader, "the kernel's names and its description");
@@ -191,6 +192,15 @@ static void read_attribute(Reader *reader, Part *part) {
         if (!is_literal(part->constants)) {
             reader_fail(reader, "constants made of numbers");
         }
+    } else if (part->flags & PART_ALGORITHM && reader_accept_word(reader, "from")) {
+        part->pattern = reader_word(reader);
+    } else if (part->flags & PART_ALGORITHM && reader_accept_word(reader, "only")) {
+        Restriction only = {grammar_part(reader->grammar, reader_word(reader)),
+                            .next = part->restrictions};
+        only.words = reader_names(reader, ',');
+        part->restrictions = reader_keep(reader, &only, sizeof only);
+    } else if (part->flags & PART_ALGORITHM && reader_accept_word(reader, "when")) {
+        part->excluded = read_exclusions(reader);
     } else if (reader_accept_word(reader, "weight")) {
         part->weight = (uint32_t)reader_whole(reader, 1, MAX_WEIGHT);
     } else if (!read_input_attribute(reader, part)) {
@@ -240,6 +250,21 @@ static void issue_tickets(Reader *reader, Part *part) {
     }
 }
 
+// The rule that takes its names, its description and its body from the action.
+static void read_pattern(Reader *reader, const Part *algorithm, Rule *rule) {
+    Buffer line = {0};
+    Str name = algorithm->pattern;
+    buffer_printf(&line, "{%.*s} \"{%.*s}\": $%.*s", STR_ARGS(name), STR_ARGS(name),
+                  STR_ARGS(name));
+    Str text = arena_copy(&reader->grammar->arena, buffer_text(&line));
+    buffer_free(&line);
+    Reader inner = {reader->grammar,         reader->file,    text.data,
+                    text.data + text.length, algorithm->line, reader->error,
+                    .failed = reader->failed};
+    read_rule(&inner, algorithm, rule);
+    reader->failed = inner.failed;
+}
+
 static void read_part(Reader *reader, uint32_t flags, Names theme) {
     Str name = reader_word(reader);
     Part *part = find_or_add(reader->grammar, name, flags & PART_ALGORITHM);
@@ -258,6 +283,9 @@ static void read_part(Reader *reader, uint32_t flags, Names theme) {
     read_part_heading(reader, part);
     Rule rules[PART_MAX_RULES];
     size_t count = 0;
+    if (part->pattern.length > 0) {
+        read_pattern(reader, part, &rules[count++]);
+    }
     for (skip_remarks(reader); count < PART_MAX_RULES && reader_accept(reader, '-');
          skip_remarks(reader)) {
         read_rule(reader, part, &rules[count++]);

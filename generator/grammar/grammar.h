@@ -194,6 +194,14 @@ typedef struct {
     int plus;
 } Axis;
 
+// Within an algorithm, a part may be held to some of its rules.
+typedef struct Restriction {
+    Part *part;
+    Names words;      // the first of each of those rules
+    uint64_t allowed; // a bit for each of them, once the grammar is linked
+    struct Restriction *next;
+} Restriction;
+
 struct Part {
     uint32_t id;
     uint32_t flags;
@@ -216,7 +224,10 @@ struct Part {
     ContractValues elements; // of its array
     ContractValues argument;
     Names categories; // of an algorithm
-    uint32_t weight;  // among the algorithms of a category
+    Restriction *restrictions;
+    uint32_t excluded; // the conditions under which none of its rules applies
+    Str pattern;       // the action that an algorithm without rules stands for
+    uint32_t weight;   // among the algorithms of a category
     Local *parameters;
     Names theme;
     const char *file; // NULL until it is defined

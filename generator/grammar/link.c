@@ -159,11 +159,38 @@ static void link_part(Linker *linker, Part *part) {
     linker->progress[part->id] = is_final ? COST_FINAL : COST_ESTIMATED;
 }
 
+static uint64_t rules_named(const Part *part, Str word) {
+    uint64_t found = 0;
+    for (size_t i = 0; i < part->rule_count; i++) {
+        const Names *words = &part->rules[i].words;
+        found |= (uint64_t)(words->count > 0 && str_equal(words->groups->words[0], word)) << i;
+    }
+    return found;
+}
+
+static bool link_restrictions(const Part *algorithm, Error *error) {
+    for (Restriction *only = algorithm->restrictions; only; only = only->next) {
+        only->part = only->part->file || !only->part->hidden ? only->part : only->part->hidden;
+        const NameGroup *words = only->words.groups;
+        for (size_t i = 0; i < words->count; i++) {
+            uint64_t found = rules_named(only->part, words->words[i]);
+            if (!found) {
+                return error_set(error, "%s:%d: $%.*s has no rule %.*s", algorithm->file,
+                                 algorithm->line, STR_ARGS(only->part->name),
+                                 STR_ARGS(words->words[i]));
+            }
+            only->allowed |= found;
+        }
+    }
+    return true;
+}
+
 bool grammar_link(Grammar *grammar, Error *error) {
     Linker linker = {.error = error};
     linker.progress = ARENA_ARRAY(&grammar->arena, Progress, grammar->part_count);
     for (Part *part = grammar->parts; part; part = part->next) {
         link_part(&linker, part);
+        linker.failed = linker.failed || !link_restrictions(part, error);
     }
     for (int pass = 0; pass < 2; pass++) {
         for (Part *part = grammar->parts; part; part = part->next) {
