@@ -196,9 +196,9 @@ static Position own_position(Printer *printer, const TileShape *shape) {
     for (size_t axis = shape->rank, depth = 0; axis-- > 0; depth++) {
         Coordinate *coordinate = position.axes[axis] = ARENA_NEW(printer->arena, Coordinate);
         Code extent = shape->axes[axis].code;
-        if (shape->rank == 1) {
-            coordinate->code = position.flat;
-            break;
+        if (shape->axes[axis].size == 1 || shape->axes[axis].size == tiling_volume(shape)) {
+            coordinate->code = shape->axes[axis].size == 1 ? code_atom(STR("0")) : position.flat;
+            continue;
         }
         coordinate->code = code_atom(
             pick_name(printer, &state->coordinates[depth], NAMES[depth][0], NAMES[depth][1]));

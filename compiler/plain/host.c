@@ -303,6 +303,7 @@ static void print_launch(Script *script, const Node *call) {
     }
     const Routine *kernel = find_kernel(printer, bound[0]);
     unsigned rank = kernel->instance->launch_rank;
+    names_reach(printer, kernel->name);
     if (print_sizes(printer, bound[1], sizes) != (int)rank ||
         calls_warp(printer->program, call, " launch_tiled ") != (kernel->block != NULL)) {
         printer_refuse(printer, call, "a launch whose axes or tiles are not those of its kernel");

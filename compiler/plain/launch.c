@@ -128,8 +128,7 @@ void launch_print_call(Printer *printer, const Routine *kernel, const Code *size
         arguments = code_list_add(printer, arguments, sizes[axis].text);
     }
     Str configuration = FORMAT(printer, "$0, $1, 0, $2", names->grid, names->block, names->stream);
-    LINE(printer, "$0<<<$1>>>($2);", names_reach(printer, kernel->name),
-         lines_glued(printer, configuration), arguments);
+    LINE(printer, "$0<<<$1>>>($2);", kernel->name, lines_glued(printer, configuration), arguments);
 }
 
 void launch_end_launcher(Printer *printer, Str parameters, Str stream) {
@@ -142,18 +141,26 @@ void launch_end_launcher(Printer *printer, Str parameters, Str stream) {
                                                FORMAT(printer, "cudaStream_t $0", stream))));
 }
 
-// Only its parameters are in the way of the launcher's own names.
+static bool is_parameter(const Routine *routine, Str name) {
+    bool found = false;
+    for (size_t i = 0; i < routine->instance->signature.parameter_count; i++) {
+        found |= str_equal(routine->parameters[i]->spelling, name);
+    }
+    return found;
+}
+
+// The kernel's locals are not in the way of the launcher's own names.
 static Str host_name(Printer *printer, Str wanted) {
     const Routine *routine = printer->routine;
-    bool is_taken = str_equal(wanted, routine->name);
-    for (size_t i = 0; i < routine->instance->signature.parameter_count; i++) {
-        is_taken |= str_equal(routine->parameters[i]->spelling, wanted);
-    }
+    bool is_taken = str_equal(wanted, routine->name) || is_parameter(routine, wanted);
     return is_taken ? names_fresh(printer, FORMAT(printer, "launch_$0", wanted)) : wanted;
 }
 
 void launch_print_launcher(Printer *printer, Routine *kernel) {
     function_begin(printer, kernel);
+    if (is_parameter(kernel, kernel->name)) {
+        names_give_way(printer, kernel->name);
+    }
     LaunchNames names = {host_name(printer, STR("stream")), host_name(printer, STR("block")),
                          host_name(printer, STR("grid"))};
     Str parameters = function_parameters(printer, PARAMETERS_HOST);

@@ -3,6 +3,8 @@
 #include "compiler/plain/code.h"
 #include "compiler/plain/words.h"
 
+enum { MAX_YIELDED = 24 };
+
 Local *names_mention(Printer *printer, const Name *name) {
     NameEntry *entry = name_map_enter(&printer->routine->names, printer->arena, name);
     if (!entry->pointer) {
@@ -31,7 +33,7 @@ static void check_spelling(const Printer *printer, const Node *where, Str name) 
 
 bool names_is_free(Printer *printer, Str name) {
     return !find_local(printer, name) && words_use(printer->vocabulary, name) == WORD_FREE &&
-           !table_get(printer->globals, name);
+           !table_get(printer->globals, name) && !table_get(*printer->yielded, name);
 }
 
 static Str take(Printer *printer, Str name) {
@@ -67,7 +69,7 @@ void names_spell_locals(Printer *printer) {
             check_spelling(printer, routine->instance->function->node, local->spelling);
             WordUse use = words_use(printer->vocabulary, local->spelling);
             routine->hides_words |= use == WORD_GLOBAL;
-            if (use == WORD_RESERVED) {
+            if (use == WORD_RESERVED || table_get(*printer->yielded, local->spelling)) {
                 local->spelling = names_fresh(printer, local->spelling);
             }
         }
@@ -89,7 +91,19 @@ Str names_claim(Printer *printer, const Node *where, Str wanted, Str suffix, con
 
 Str names_reach(Printer *printer, Str name) {
     const Local *local = printer->routine ? find_local(printer, name) : NULL;
-    return local && local->spelling.length > 0 ? FORMAT(printer, "::$0", name) : name;
+    if (local && str_equal(local->spelling, name)) {
+        names_give_way(printer, name);
+    }
+    return name;
+}
+
+void names_give_way(Printer *printer, Str name) {
+    if (printer->attempts == MAX_YIELDED) {
+        printer_refuse(printer, printer->routine->instance->function->node,
+                       "a module in which more than %d locals hide what it calls", MAX_YIELDED);
+    }
+    *table_at(printer->yielded, name, printer->arena) = printer->yielded;
+    longjmp(*printer->refused, PRINTER_STARTS_AGAIN);
 }
 
 Str names_field(Printer *printer, Str name) {

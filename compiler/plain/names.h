@@ -21,7 +21,10 @@ Str names_numbered(Printer *printer, Str stem);
 // A name at the top of the file for `owner`. `suffix` is added if CUDA or our code has that name.
 Str names_claim(Printer *printer, const Node *where, Str wanted, Str suffix, const void *owner);
 
-// A global name as the current function must write it: after `::` if a local hides it.
+// Returns a global name that the current function needs. If a local hides it, that gives way.
 Str names_reach(Printer *printer, Str name);
+
+// Prints the whole file again, with another name for each local that has this one.
+_Noreturn void names_give_way(Printer *printer, Str name);
 
 Str names_field(Printer *printer, Str name);

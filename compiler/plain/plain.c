@@ -113,36 +113,49 @@ static void print_file(Printer *printer, const Node *host) {
     print_includes(printer);
 }
 
-static bool try_printing(Plain *plain, Program *program, PlainIndices indices, const Node *host,
-                         Str *code, Diagnostic *diagnostic) {
+// Gives 0 once the file is printed, or else why it has jumped back.
+static int attempt(Printer printer, const Node *host, Str *code) {
     jmp_buf refused;
     for (size_t i = 0; i < SECTION_COUNT; i++) {
-        buffer_clear(&plain->sections[i]);
+        buffer_clear(&printer.sections[i]);
     }
-    buffer_clear(&plain->stack);
-    Printer printer = {.program = program,
-                       .target = program->target,
-                       .arena = program->arena,
-                       .indices = indices,
-                       .vocabulary = plain->vocabulary,
-                       .sections = plain->sections,
-                       .body = &plain->body,
-                       .stack = &plain->stack,
-                       .diagnostic = diagnostic,
-                       .refused = &refused};
-    if (setjmp(refused)) {
-        return false;
+    buffer_clear(printer.stack);
+    printer.refused = &refused;
+    switch (setjmp(refused)) {
+    case 0:
+        print_file(&printer, host);
+        *code = join_sections(&printer);
+        return 0;
+    case PRINTER_STARTS_AGAIN:
+        return PRINTER_STARTS_AGAIN;
+    default:
+        return PRINTER_REFUSES;
     }
-    print_file(&printer, host);
-    *code = join_sections(&printer);
-    return true;
+}
+
+static bool try_printing(Printer blank, const Node *host, Str *code) {
+    int outcome;
+    while ((outcome = attempt(blank, host, code)) == PRINTER_STARTS_AGAIN) {
+        blank.attempts++;
+    }
+    return outcome == 0;
 }
 
 // If a user's function cannot be followed, each kernel still gets its own launcher.
 bool plain_print(Plain *plain, Program *program, PlainIndices indices, Str *code,
                  Diagnostic *diagnostic) {
     const Node *host = host_find(program);
-    return try_printing(plain, program, indices, host, code, diagnostic) ||
-           (host && indices == PLAIN_INDICES_ANY &&
-            try_printing(plain, program, indices, NULL, code, diagnostic));
+    Table *yielded = NULL;
+    Printer blank = {.program = program,
+                     .target = program->target,
+                     .arena = program->arena,
+                     .indices = indices,
+                     .vocabulary = plain->vocabulary,
+                     .sections = plain->sections,
+                     .body = &plain->body,
+                     .stack = &plain->stack,
+                     .diagnostic = diagnostic,
+                     .yielded = &yielded};
+    return try_printing(blank, host, code) ||
+           (host && indices == PLAIN_INDICES_ANY && try_printing(blank, NULL, code));
 }

@@ -13,6 +13,9 @@
 
 enum { PLAIN_MAX_LOCALS = 512, PLAIN_MAX_RANK = 4 };
 
+// Why printing has jumped back to its start.
+enum { PRINTER_REFUSES = 1, PRINTER_STARTS_AGAIN };
+
 // How tightly a piece of C++ binds.
 typedef enum {
     LEVEL_CONDITIONAL,
@@ -170,9 +173,11 @@ typedef struct {
     Diagnostic *diagnostic;
     jmp_buf *refused;
 
-    Table *globals;   // what each name at the top of the file stands for
-    Table *constants; // by the names that the source has for them
-    Table *helpers;   // those that have been printed
+    Table *globals;    // what each name at the top of the file stands for
+    Table *constants;  // by the names that the source has for them
+    Table **yielded;   // the names that locals may not have
+    unsigned attempts; // that have ended in one more of those
+    Table *helpers;    // those that have been printed
     unsigned includes;
     PlainStruct *structs;
     Routine *routines;
