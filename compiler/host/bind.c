@@ -16,7 +16,7 @@ static const Object *name_unknown(Frame *frame, const Name *name, const Object *
     }
     return object_create(program, (Object){.kind = OBJECT_UNKNOWN,
                                            .cause = module->is_main ? own : full,
-                                           .wrapped = value->wrapped});
+                                           .is_decorated = value->is_decorated, .wrapped = value->wrapped});
 }
 
 void host_bind(Frame *frame, const Name *name, const Object *value) {

@@ -10,6 +10,8 @@ static void read_bases(Frame *frame, Class *class) {
         const Object *base = evaluate(frame, node);
         if (object_is_helper(base, HELPER_INT_ENUM) || object_is_helper(base, HELPER_INT_FLAG)) {
             class->enumeration = base->helper;
+        } else if (object_is_helper(base, HELPER_NAMED_TUPLE)) {
+            class->is_dataclass = true; // only the names of its fields are followed
         } else if (!object_is_helper(base, HELPER_EMPTY_BASE)) {
             objects_add(&class->bases, frame->program, base);
             class->is_opaque |= base->kind == OBJECT_CLASS ? base->definition->is_opaque

@@ -309,7 +309,7 @@ static const Object *decorate(Frame *frame, const Node *node, const Object *deco
         refuse_object(frame->program, path, object_is(owner, OBJECT_FLAWED) ? NULL : decorator,
                       "one of Warp's decorators");
     }
-    return object_create(frame->program, (Object){.kind = OBJECT_UNKNOWN, .wrapped = decorated});
+    return object_create(frame->program, (Object){.kind = OBJECT_UNKNOWN, .is_decorated = true, .wrapped = decorated});
 }
 
 static const Object *define_decorated(Frame *frame, const Node *statement, const Node *decorator) {

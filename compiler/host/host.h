@@ -143,12 +143,14 @@ const Object *host_collection_method(const Object *owner, Str name);
 const Object *host_string_literal(Frame *frame, const Node *node);
 const Object *host_string_method(Str name);
 
+// Adds the text of each field of an f-string. Fails if one has a conversion or a format.
+bool host_string_fields(Program *program, const Node *node, Objects *fields);
+
 // Appends what `str` gives. Fails if that is not known.
 bool host_append_str(Buffer *out, const Object *object);
 
-// In python.c: Python's built-in of that name, or the member of a LIBRARY_STANDARD, or NULL.
+// In python.c: Python's built-in of that name, or NULL.
 const Object *host_python_builtin(Str name);
-const Object *host_standard_member(Str name);
 
 // A table of functions, by name. It ends with an empty name.
 typedef struct {

@@ -1,8 +1,6 @@
-// Python's built-in functions, and the few of its standard library that shape definitions.
+// Python's built-in functions.
 #include "compiler/host/host.h"
-#include "compiler/host/import.h"
-#include "compiler/host/warp_types.h"
-#include "compiler/module/library.h"
+#include "compiler/host/standard.h"
 
 #include <math.h>
 
@@ -269,94 +267,6 @@ static const Object *give_unknown(Frame *frame, const Invocation *call) {
     return object_unknown();
 }
 
-static const Object *give_argument(Frame *frame, const Invocation *call) {
-    const Object *only = host_only_argument(call);
-    return only ? only : host_call_unknown(frame, call);
-}
-
-// A copy of the one argument, for a decorator to alter. NULL unless it is a plain function.
-static const Object *copy_closure(Program *program, const Invocation *call) {
-    const Object *last =
-        call->positional.count > 0 ? call->positional.items[call->positional.count - 1] : NULL;
-    if (!object_is(last, OBJECT_CLOSURE)) {
-        return NULL;
-    }
-    Closure *copy = ARENA_NEW(program->arena, Closure);
-    *copy = *last->closure;
-    return object_create(program, (Object){.kind = OBJECT_CLOSURE, .closure = copy});
-}
-
-static const Object *change_binding(Frame *frame, const Invocation *call, ClosureBinding binding) {
-    const Object *copy = host_only_argument(call) ? copy_closure(frame->program, call) : NULL;
-    if (!copy) {
-        return binding == BINDS_NOTHING ? give_argument(frame, call) : object_unknown();
-    }
-    copy->closure->binding = binding;
-    return copy;
-}
-
-static const Object *call_staticmethod(Frame *frame, const Invocation *call) {
-    return change_binding(frame, call, BINDS_NOTHING);
-}
-
-static const Object *call_classmethod(Frame *frame, const Invocation *call) {
-    return change_binding(frame, call, BINDS_CLASS);
-}
-
-static const Object *call_property(Frame *frame, const Invocation *call) {
-    return change_binding(frame, call, BINDS_AS_PROPERTY);
-}
-
-// The size of the cache is taken to be enough.
-static const Object *call_cache(Frame *frame, const Invocation *call) {
-    const Object *copy = copy_closure(frame->program, call);
-    if (copy) {
-        copy->closure->remembered = ARENA_NEW(frame->program->arena, Objects);
-        return copy;
-    }
-    const Object *size = host_argument(call, 0, "maxsize");
-    bool takes_options = !size || size->kind == OBJECT_NONE || object_is_int(size, 16, INT64_MAX);
-    return takes_options ? call->callee : object_unknown();
-}
-
-static const Object *call_wraps(Frame *frame, const Invocation *call) {
-    if (call->positional.count == 1) {
-        return host_partial(frame->program, call);
-    }
-    const Object *copy = copy_closure(frame->program, call);
-    if (copy) {
-        copy->closure->is_altered = true;
-    }
-    return copy ? copy : object_unknown();
-}
-
-static const Object *call_partial(Frame *frame, const Invocation *call) {
-    if (call->positional.count == 0) {
-        return object_unknown();
-    }
-    Invocation rest = *call;
-    rest.callee = *rest.positional.items++;
-    rest.positional.count--;
-    return host_partial(frame->program, &rest);
-}
-
-static const Object *call_dataclass(Frame *frame, const Invocation *call) {
-    const Object *class = host_argument(call, 0, "");
-    if (object_is(class, OBJECT_CLASS)) {
-        ((Class *)class->definition)->is_dataclass = true;
-    }
-    return class ? class : host_partial(frame->program, call);
-}
-
-static const Object *call_import_module(Frame *frame, const Invocation *call) {
-    const Object *name = host_argument(call, 0, "name");
-    const Object *package = host_argument(call, 1, "package");
-    if (!object_is(name, OBJECT_STRING) || (package && package->kind != OBJECT_STRING)) {
-        return object_unknown();
-    }
-    return import_module(frame->program, call->node, package ? package->text : STR(""), name->text);
-}
-
 #define PYTHON_TYPE(name, which)                                                                   \
     {                                                                                              \
         name, {                                                                                    \
@@ -376,7 +286,7 @@ static const HostEntry BUILTINS[] = {
     HOST_FUNCTION("all", call_all),
     HOST_FUNCTION("any", call_any),
     HOST_FUNCTION("callable", give_unknown),
-    HOST_FUNCTION("classmethod", call_classmethod),
+    HOST_FUNCTION("classmethod", standard_classmethod),
     HOST_FUNCTION("dict", call_dict),
     HOST_FUNCTION("enumerate", call_enumerate),
     HOST_FUNCTION("exec", call_exec),
@@ -393,14 +303,14 @@ static const HostEntry BUILTINS[] = {
     HOST_FUNCTION("max", call_max),
     HOST_FUNCTION("min", call_min),
     HOST_FUNCTION("print", give_unknown),
-    HOST_FUNCTION("property", call_property),
+    HOST_FUNCTION("property", standard_property),
     HOST_FUNCTION("range", call_range),
     HOST_FUNCTION("repr", give_unknown),
     HOST_FUNCTION("reversed", call_reversed),
     HOST_FUNCTION("round", call_round),
     HOST_FUNCTION("set", call_set),
     HOST_FUNCTION("setattr", call_setattr),
-    HOST_FUNCTION("staticmethod", call_staticmethod),
+    HOST_FUNCTION("staticmethod", standard_staticmethod),
     HOST_FUNCTION("str", call_str),
     HOST_FUNCTION("sum", call_sum),
     HOST_FUNCTION("super", host_super),
@@ -419,24 +329,4 @@ const Object *host_python_builtin(Str name) {
     bool is_other = !found && (str_is_listed(name, OTHERS) || text_ends_with(name, STR("Error")) ||
                                text_ends_with(name, STR("Warning")));
     return is_other ? &UNFOLLOWED : found;
-}
-
-const Object *host_standard_member(Str name) {
-    static const HostEntry MEMBERS[] = {
-        HOST_FUNCTION("cache", call_cache),
-        HOST_FUNCTION("lru_cache", call_cache),
-        HOST_FUNCTION("wraps", call_wraps),
-        HOST_FUNCTION("partial", call_partial),
-        HOST_FUNCTION("dataclass", call_dataclass),
-        HOST_FUNCTION("import_module", call_import_module),
-        HOST_FUNCTION("sizeof", warp_size_of),
-        HOST_FUNCTION("abstractmethod", give_argument),
-        HOST_FUNCTION("override", give_argument),
-        HOST_FUNCTION("final", give_argument),
-        HOST_FUNCTION("unique", give_argument),
-        {"ABC", {.kind = OBJECT_HELPER, .helper = HELPER_EMPTY_BASE}},
-        {"Generic", {.kind = OBJECT_HELPER, .helper = HELPER_EMPTY_BASE}},
-        {0},
-    };
-    return host_find_entry(MEMBERS, name);
 }

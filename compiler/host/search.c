@@ -71,8 +71,7 @@ Location search_locate(Program *program, SourceFile file, const Node *tree) {
     if (imports_relatively(tree)) {
         root = outer = outer.length < folder.length ? outer : folder_of(folder);
     }
-    program->host.roots = program_format(program, "%.*s:%.*s:%.*s", STR_ARGS(root), STR_ARGS(outer),
-                                         STR_ARGS(folder));
+    program->host.roots = program_format(program, "%.*s:%.*s", STR_ARGS(root), STR_ARGS(outer));
     bool is_init = text_ends_with(path, STR("/__init__")) && root.length < folder.length;
     Buffer *name = program_begin_text(program);
     for (size_t i = root.length + 1; i < (is_init ? folder : path).length; i++) {

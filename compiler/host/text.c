@@ -67,27 +67,37 @@ static const Object *evaluate_field(Frame *frame, Str field, void *context) {
     return evaluate_text(frame, field);
 }
 
-static void add_literal(Frame *frame, const Node *node, Objects *pieces) {
+static void add_literals(Frame *frame, const Node *node, FieldValue *value_of, void *context,
+                         Objects *pieces) {
     Program *program = frame->program;
-    Str literal = *node->text;
-    bool is_known = literal_append_value(literal, program_begin_text(program));
-    const Object *value =
-        is_known ? object_string(program, buffer_text(program->scratch)) : object_unknown();
-    if (is_known && !literal_is_text(literal)) {
-        fill(frame, value->text, evaluate_field, NULL, pieces);
-    } else {
-        objects_add(pieces, program, value);
+    const Node *first = node->kind == NODE_STRING ? node : node->child;
+    for (const Node *part = first; part; part = part == first ? first->child : part->next) {
+        bool is_known = literal_append_value(*part->text, program_begin_text(program));
+        const Object *value =
+            is_known ? object_string(program, buffer_text(program->scratch)) : object_unknown();
+        if (is_known && !literal_is_text(*part->text)) {
+            fill(frame, value->text, value_of, context, pieces);
+        } else {
+            objects_add(pieces, program, value);
+        }
     }
 }
 
 const Object *host_string_literal(Frame *frame, const Node *node) {
-    const Node *first = node->kind == NODE_STRING ? node : node->child;
     Objects pieces = {0};
-    add_literal(frame, first, &pieces);
-    FOR_EACH_CHILD(joined, first) {
-        add_literal(frame, joined, &pieces);
-    }
+    add_literals(frame, node, evaluate_field, NULL, &pieces);
     return pieces.count == 1 ? pieces.items[0] : join(frame->program, pieces, STR(""));
+}
+
+static const Object *note_field(Frame *frame, Str field, void *fields) {
+    objects_add(fields, frame->program, object_string(frame->program, field));
+    return object_none();
+}
+
+bool host_string_fields(Program *program, const Node *node, Objects *fields) {
+    Objects pieces = {0};
+    add_literals(&(Frame){.program = program}, node, note_field, fields, &pieces);
+    return object_is_known(join(program, pieces, STR("")));
 }
 
 // Whether the call has the receiver and `count` more strings, which are put in `texts`.

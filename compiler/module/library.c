@@ -4,6 +4,7 @@
 #include "compiler/host/decorators.h"
 #include "compiler/host/import.h"
 #include "compiler/host/numpy.h"
+#include "compiler/host/standard.h"
 #include "compiler/host/warp_types.h"
 #include "language/generic.h"
 #include "language/native.h"
@@ -251,7 +252,7 @@ const Object *library_import(Str dotted_name) {
         {" numpy ", LIBRARY(NUMPY)},
         {" typing typing_extensions ", LIBRARY(TYPING)},
         {" enum ", LIBRARY(ENUM)},
-        {" functools importlib dataclasses abc ctypes ", LIBRARY(STANDARD)},
+        {" functools importlib dataclasses abc ctypes itertools ", LIBRARY(STANDARD)},
         {" warp._src ", LIBRARY(WARP_SOURCES)},
         {" warp.types warp._src.types ", LIBRARY(WARP_TYPES)},
         {" warp.config warp._src.config ", LIBRARY(WARP_CONFIG)},
@@ -458,7 +459,7 @@ const Object *library_member(Program *program, Library library, const Name *name
     case LIBRARY_STANDARD:
         break;
     }
-    found = found ? found : host_standard_member(name->text);
+    found = found ? found : standard_member(name->text);
     return found ? found : object_unknown();
 }
 

@@ -111,6 +111,7 @@ typedef enum {
     HELPER_TYPE_OF,
     HELPER_INT_ENUM,
     HELPER_INT_FLAG,
+    HELPER_NAMED_TUPLE,
     HELPER_EMPTY_BASE,     // a base class that adds nothing
     HELPER_WARPS_FUNCTION, // stands for what is yet to be read from Warp's own files
     HELPER_WARPS_MODULE,
@@ -129,6 +130,7 @@ struct Object {
         struct {
             Str cause;             // the name of what was not known, if there is one
             bool is_path;          // this is the very thing that `cause` names
+            bool is_decorated;     // a definition under an unknown decorator, which is no constant
             const Object *wrapped; // what calling this may call
             Module *globals_of;    // if it is the result of `globals()`
         };

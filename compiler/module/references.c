@@ -1,5 +1,6 @@
 #include "compiler/module/references.h"
 
+#include "compiler/host/host.h"
 #include "compiler/module/dotted.h"
 #include "compiler/module/library.h"
 #include "compiler/module/refusal.h"
@@ -18,7 +19,9 @@ typedef struct {
     Instance *instance;
     NameMap locals; // IS_*
     NameMap noted;  // the references so far, chained by the last name through which each was met
+    Run *queue;
     Run *queue_end;
+    size_t room; // a run for each node, and another for its children
     Reference *found;
     Reference **found_end;
 } Search;
@@ -59,7 +62,7 @@ static void note(Search *search, const Name *tag, Reference reference) {
 
 static void note_if_constant(Search *search, const Node *node, const Object *object) {
     Program *program = search->program;
-    if (object_is(object, OBJECT_UNKNOWN)) {
+    if (object_is(object, OBJECT_UNKNOWN) && !object->is_decorated) {
         refuse_object(program, node, object, "");
     }
     if (object_is(object, OBJECT_ENUMERATOR) && program->target->hashes_enumerators) {
@@ -224,6 +227,41 @@ static bool is_in_body(const Search *search, const Node *node) {
     return node->offset >= node_child(search->instance->function->node, 1)->offset;
 }
 
+static void widen_queue(Search *search, size_t more_nodes) {
+    size_t waiting = (size_t)(search->queue_end - search->queue);
+    search->room += 2 * more_nodes;
+    Run *wider = arena_take(search->program->arena, search->room * sizeof *wider);
+    for (size_t i = 0; i < waiting; i++) {
+        wider[i] = search->queue[i];
+    }
+    search->queue = wider;
+    search->queue_end = wider + waiting;
+}
+
+static bool is_dotted_name(const Node *node) {
+    while (node->kind == NODE_ATTRIBUTE) {
+        node = node->child;
+    }
+    return node->kind == NODE_NAME;
+}
+
+// An f-string in a decorator. Python has a node around each field, for which a statement stands.
+static void enqueue_fields(Search *search, const Node *node) {
+    Program *program = search->program;
+    Objects fields = {0};
+    bool is_plain = host_string_fields(program, node, &fields);
+    widen_queue(search, node->end - node->offset);
+    for (size_t i = 0; i < fields.count && is_plain; i++) {
+        Str text = program_format(program, "(%.*s\n)", STR_ARGS(fields.items[i]->text));
+        const Node *tree = program_try_parse(program, "<string>", text, NULL);
+        is_plain = tree && tree->child->kind == NODE_EXPRESSION && is_dotted_name(tree->child->child);
+        enqueue(search, is_plain ? tree->child : NULL, NULL);
+    }
+    if (!is_plain) {
+        refuse_unsupported(program, node, "an f-string here with anything but names in its fields");
+    }
+}
+
 static void visit(Search *search, const Node *node) {
     switch (node->kind) {
     case NODE_NAME: {
@@ -270,6 +308,10 @@ static void visit(Search *search, const Node *node) {
         }
         return;
     default:
+        if (node_is_format_string(node) && !is_in_body(search, node)) {
+            enqueue_fields(search, node);
+            return;
+        }
         if (node_kind_is_for_host(node->kind)) {
             if (!is_in_body(search, node) || search->instance->has_late_statics) {
                 refuse_unsupported(search->program, node, "this construct here");
@@ -282,9 +324,8 @@ static void visit(Search *search, const Node *node) {
 
 const Reference *references_find(Program *program, Instance *instance) {
     const Node *function = instance->function->node;
-    size_t most = 2 * function_node_count(instance->function) + 1;
-    Run *run = arena_take(program->arena, most * sizeof *run);
-    Search search = {program, instance, .queue_end = run};
+    Search search = {program, instance, .room = 1};
+    widen_queue(&search, function_node_count(instance->function));
     search.found_end = &search.found;
     instance->launch_rank = 1;
     FOR_EACH_CHILD(parameter, function->child) {
@@ -293,10 +334,11 @@ const Reference *references_find(Program *program, Instance *instance) {
     if (program->target->hashes_whole_scope) {
         mark_all_assigned(&search, node_child(function, 1));
     }
-    for (enqueue_parts(&search, function); run < search.queue_end;) {
+    for (enqueue_parts(&search, function); search.queue < search.queue_end;) {
+        Run *run = search.queue;
         const Node *node = run->first;
         run->first = node->next;
-        run += node->next == run->end;
+        search.queue += node->next == run->end;
         visit(&search, node);
     }
     return search.found;

@@ -62,6 +62,9 @@ static void bind_names(Evaluation *evaluation, const Node *node) {
         bind_length(evaluation, node->child->next)) {
         return;
     }
+    if (node_is_format_string(node)) {
+        flaw_note(&evaluation->flaw, flaw_unsupported(program, node, "an f-string in wp.static"));
+    }
     if (node->kind == NODE_NAME) {
         const Constant *constant = evaluation->locals(evaluation->context, node->name).constant;
         environment_bind(&evaluation->names, program->arena, node->name,

@@ -111,6 +111,11 @@ static inline size_t node_child_count(const Node *node) {
     return count;
 }
 
+// Bytes count as one too. The tree does not show the expressions in its fields.
+static inline bool node_is_format_string(const Node *node) {
+    return node->kind == NODE_OTHER_EXPRESSION && node->op == TOKEN_STRING;
+}
+
 // Whether no kernel or function can contain such a node.
 static inline bool node_kind_is_for_host(NodeKind kind) {
     return kind == NODE_FUNCTION || kind == NODE_CLASS || kind == NODE_OTHER_STATEMENT ||

@@ -26,7 +26,7 @@ bench: $(OUT_release)/farm $(WARP_VERSIONS:%=venv-warp-%) $(call packages,test)
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 60
 FUZZ_SEEDS_compiler := tests/compiler/kernels/ladder tests/compiler/kernels/rejected \
-	tests/compiler/kernels/special/modules
+	tests/compiler/kernels/features tests/compiler/kernels/special/modules
 
 fuzz: $(FUZZERS:%=fuzz-%)
 fuzz-%: $(OUT_fuzz)/fuzz_% always

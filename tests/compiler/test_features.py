@@ -51,6 +51,7 @@ IN_DOUBT = {
         + KERNEL.format("C"),
         "--define C=VALUE",
     ),
+    "f_string_in_static": (KERNEL.format('wp.static(len(f"{a}"))'), "an f-string in wp.static"),
     "endless": ("C = 1.0\nwhile True:\n    C += 1.0\n" + KERNEL.format("C"), "--define C=VALUE"),
     "defined_below_its_own_module": (
         KERNEL.format("f(1.0)").replace("kernel", "kernel(module='unique')") + FUNCTION,

@@ -78,8 +78,15 @@ def times(a: float) -> float:
     """Multiplies."""
 
 
+LANES, ROUNDS, TYPE = 4, 2, "float"
+
+
+@wp.func_native(f"{TYPE} sum = a * {ROUNDS};" f"if (sum > 0) {{ sum += {LANES}; }} return sum;")
+def spread(a: float, b: float = FACTOR) -> float: ...
+
+
 @wp.kernel
 def apply(a: wp.array(dtype=float), c: Cell, n: wp.array(dtype=int)):
     i = wp.tid()
     p, q = halves(wp.vec2(root(a[i])), a, take(n, n, i))
-    put(a, i, times(p + q) + weigh(c, i))
+    put(a, i, times(p + spread(q)) + weigh(c, i))

@@ -1,3 +1,5 @@
+import types
+
 import warp as wp
 
 import sim
@@ -5,6 +7,7 @@ import sim
 from . import GRAVITY, Body
 from .core import bodies
 from .core.bodies import blend
+from .types import halved
 
 slow = sim.extras.blend
 DAMPING = 0.5
@@ -12,7 +15,7 @@ DAMPING = 0.5
 
 @wp.func
 def blend(x: float):
-    return x * DAMPING
+    return halved(x) * DAMPING
 
 
 @wp.kernel
