@@ -16,6 +16,10 @@ static const Object *bound_member(Frame *frame, const Node *where, const Class *
     if (instance && object_is(member, OBJECT_UNKNOWN)) {
         host_forget(frame, instance);
     }
+    if (object_is(member, OBJECT_INSTANCE) && host_is_descriptor(program, member)) {
+        host_doubt_special_methods(frame, where, member);
+        return object_unknown();
+    }
     if (!object_is(member, OBJECT_CLOSURE)) {
         return member;
     }
@@ -33,6 +37,12 @@ static const Object *bound_member(Frame *frame, const Node *where, const Class *
 
 static const Object *instance_attribute(Frame *frame, const Node *where, const Object *owner,
                                         const Name *name) {
+    if (str_is(name->text, "__class__") && !owner->receiver) {
+        return class_object(frame->program, owner->made_by);
+    }
+    if (str_is(name->text, "__dict__")) {
+        host_forget(frame, owner);
+    }
     const Object *own = environment_own(owner->attributes, name);
     const Object *member = own ? own : class_member(owner->made_by, name);
     if (own || (owner->attributes->is_open && !object_is(member, OBJECT_CLOSURE))) {
@@ -79,6 +89,11 @@ static const Object *user_overloads(Program *program, const Overloads *overloads
 }
 
 static const Object *closure_attribute(Program *program, const Closure *closure, Str name) {
+    if (closure->remembered && str_is(name, "cache_clear")) {
+        for (size_t i = 0; i < closure->remembered->count; i += 2) {
+            closure->remembered->items[i] = object_unknown();
+        }
+    }
     return closure->is_altered            ? object_unknown()
            : str_is(name, "__name__")     ? object_string(program, closure->name->text)
            : str_is(name, "__qualname__") ? object_string(program, closure->qualified_name)
@@ -119,13 +134,26 @@ static const Object BIT_LENGTH = {.kind = OBJECT_HELPER, .run = call_bit_length}
 
 // A method that is not followed may change its receiver.
 static const Object *method_of(Frame *frame, const Object *method, const Object *owner) {
+    frame->program->host.surprises += !method;
     return host_bind_method(frame->program, method ? method : object_unknown(), owner);
+}
+
+// Python renames `__x` after the class in which it is written, which is not followed.
+static const Object *private_member(Frame *frame, const Object *owner, const Name *name) {
+    const Class *class = owner->kind == OBJECT_CLASS ? owner->definition : owner->made_by;
+    host_forget(frame, owner);
+    return object_create(frame->program,
+                         (Object){.kind = OBJECT_UNKNOWN, .wrapped = class_member(class, name)});
 }
 
 const Object *host_attribute(Frame *frame, const Node *where, const Object *owner,
                              const Name *name) {
     Program *program = frame->program;
     Str text = name->text;
+    bool is_private = str_starts_with(text, STR("__")) && !text_ends_with(text, STR("__"));
+    if (is_private && (owner->kind == OBJECT_INSTANCE || owner->kind == OBJECT_CLASS)) {
+        return private_member(frame, owner, name);
+    }
     switch (owner->kind) {
     case OBJECT_LIBRARY:
         return dotted_member(program, owner, name);

@@ -16,7 +16,18 @@ static const Object *name_unknown(Frame *frame, const Name *name, const Object *
     }
     return object_create(program, (Object){.kind = OBJECT_UNKNOWN,
                                            .cause = module->is_main ? own : full,
-                                           .is_decorated = value->is_decorated, .wrapped = value->wrapped});
+                                           .globals_of = value->globals_of,
+                                           .is_decorated = value->is_decorated,
+                                           .wrapped = value->wrapped});
+}
+
+// What is left of a value that is put aside for later.
+static const Object *kept(Program *program, const Object *value) {
+    if (!object_is(value, OBJECT_SEQUENCE) || value->imitates != IMITATES_ITERATOR) {
+        return value;
+    }
+    host_hide(program, value);
+    return object_create(program, (Object){.kind = OBJECT_UNKNOWN, .wrapped = value});
 }
 
 void host_bind(Frame *frame, const Name *name, const Object *value) {
@@ -24,7 +35,10 @@ void host_bind(Frame *frame, const Name *name, const Object *value) {
     const NameEntry *declared = name_map_find(&frame->outer_names, name);
     Environment *names = declared ? declared->pointer : frame->names;
     bool is_global = names == &frame->module->globals;
+    value = kept(program, value);
+    host_hide(program, program->host.doubt ? environment_own(names, name) : NULL);
     if (declared && program->host.doubt) {
+        host_hide(program, value);
         value = object_unknown();
     } else if (object_is(value, OBJECT_UNKNOWN) && !declared && (is_global || frame->class)) {
         value = name_unknown(frame, name, value);
@@ -67,11 +81,16 @@ void host_set_attribute(Frame *frame, const Object *owner, const Name *name, con
     bool is_shared = owner->kind != OBJECT_INSTANCE && owner->kind != OBJECT_CLOSURE;
     if (program->host.doubt ||
         (is_shared && owner->kind != OBJECT_CLASS && program->host.doubtful_imports)) {
+        host_hide(program, value);
         value = object_unknown();
     }
+    value = kept(program, value);
     switch (owner->kind) {
     case OBJECT_INSTANCE:
         environment_bind(owner->attributes, arena, name, value);
+        if (host_is_descriptor(program, class_member(owner->made_by, name))) {
+            host_forget(frame, owner);
+        }
         break;
     case OBJECT_MODULE:
         environment_bind(&owner->module->globals, arena, name, value);
@@ -96,6 +115,8 @@ void host_set_attribute(Frame *frame, const Object *owner, const Name *name, con
         set_on_function(program, owner, name, value);
         break;
     default:
+        host_hide(program, value);
+        host_change_unknown_attribute(program, owner, name);
         host_forget(frame, owner);
     }
 }
@@ -143,6 +164,8 @@ void host_assign(Frame *frame, const Node *target, const Object *value) {
         if (target->kind == NODE_ATTRIBUTE) {
             host_set_attribute(frame, owner, target->name, value);
         } else {
+            host_doubt_special_methods(frame, target, owner);
+            host_change_unknown(frame, target, owner);
             host_set_item(frame, owner, evaluate(frame, target->child->next), value);
         }
     }

@@ -44,7 +44,7 @@ static void add_keywords(Program *program, Invocation *call, const Keyword *more
 
 static void add_unpacked(Frame *frame, Invocation *call, const Node *starred) {
     Program *program = frame->program;
-    const Object *value = evaluate(frame, starred->child);
+    const Object *value = evaluate_whole(frame, starred->child);
     Objects items = {0};
     bool is_known = host_items(program, value, &items) &&
                     (starred->op == TOKEN_STAR || value->kind == OBJECT_DICTIONARY);
@@ -64,6 +64,12 @@ static void add_unpacked(Frame *frame, Invocation *call, const Node *starred) {
     call->is_vague |= !is_known;
 }
 
+static bool takes_all_items(const Node *callee) {
+    return (callee->kind == NODE_NAME || callee->kind == NODE_ATTRIBUTE) &&
+           str_is_listed(callee->name->text,
+                         " tuple list set frozenset dict sum min max join extend update ");
+}
+
 const Object *host_evaluate_call(Frame *frame, const Node *node) {
     Program *program = frame->program;
     Invocation call = {.node = node, .callee = evaluate(frame, node->child)};
@@ -75,6 +81,8 @@ const Object *host_evaluate_call(Frame *frame, const Node *node) {
             add_unpacked(frame, &call, argument);
         } else if (argument->kind == NODE_KEYWORD) {
             keywords[keyword_count++] = (Keyword){argument->name, evaluate(frame, argument->child)};
+        } else if (argument->kind == NODE_COMPREHENSION && takes_all_items(node->child)) {
+            objects_add(&call.positional, program, evaluate_whole(frame, argument));
         } else {
             objects_add(&call.positional, program, evaluate(frame, argument));
         }
@@ -193,6 +201,7 @@ static bool bind_arguments(Frame *inner, const Closure *closure, const Invocatio
             value = named ? named : value;
             fits &= value != NULL;
         }
+        host_hide(program, call->is_vague ? value : NULL);
         if (parameter->name) {
             host_bind(inner, parameter->name, value && !call->is_vague ? value : object_unknown());
         }
@@ -231,6 +240,7 @@ static const Object *run_body(Frame *frame, Closure *closure, const Invocation *
     }
     Flow flow = execute_block(&inner, body->child);
     if (flow == FLOW_MAYBE && inner.result) {
+        host_hide(program, inner.result);
         return object_create(program, (Object){.kind = OBJECT_UNKNOWN, .wrapped = inner.result});
     }
     return flow == FLOW_RETURN ? inner.result
@@ -264,6 +274,7 @@ static const Object *call_closure(Frame *frame, Closure *closure, const Invocati
     host->calls--;
     host->doubt -= !is_sure;
     closure->is_running = was_running;
+    host_hide(frame->program, is_sure ? NULL : result);
     return is_sure
                ? result
                : object_create(frame->program, (Object){.kind = OBJECT_UNKNOWN, .wrapped = result});

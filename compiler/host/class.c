@@ -1,5 +1,7 @@
 // Classes: enumerations, subclasses of vectors and matrices, and plain ones with their instances.
+#include "common/memory.h"
 #include "compiler/host/host.h"
+#include "compiler/module/excerpt.h"
 
 static const Object *special_member(Program *program, const Class *class, Str name) {
     return class_member(class, program_name(program, name));
@@ -98,7 +100,8 @@ static const Object *subclass_of_type(Program *program, const Class *class) {
                          (Object){.kind = OBJECT_TYPE, .type = base->type, .definition = class});
 }
 
-static void tell_bases(Frame *frame, const Class *class) {
+static void tell_bases(Frame *frame, const Object *object) {
+    const Class *class = object->definition;
     for (size_t i = 0; i < class->bases.count; i++) {
         const Object *base = class->bases.items[i];
         const Object *hook =
@@ -106,6 +109,7 @@ static void tell_bases(Frame *frame, const Class *class) {
                 ? special_member(frame->program, base->definition, STR("__init_subclass__"))
                 : NULL;
         if (object_is(hook, OBJECT_CLOSURE)) {
+            host_hide(frame->program, object);
             host_call_in_doubt(frame, class->node, hook);
         }
     }
@@ -135,7 +139,7 @@ const Object *host_define_class(Frame *frame, const Node *node) {
                    .class = class,
                    .qualifier = program_format(program, "%.*s.", STR_ARGS(class->qualified_name))};
     class->members->is_open |= execute_block(&inner, body->child) != FLOW_NEXT;
-    tell_bases(frame, class);
+    tell_bases(frame, object);
     if (class->bases.count > 0 && class->bases.items[0]->kind == OBJECT_TYPE) {
         return subclass_of_type(program, class);
     }
@@ -187,11 +191,24 @@ static void fill_fields(Frame *frame, const Invocation *call, const Object *inst
     }
 }
 
-static bool is_plain(Program *program, const Class *class) {
+// Whether a dataclass's arguments are its fields, in their order.
+static bool has_plain_fields(Program *program, const Class *class, const Invocation *call) {
+    static const char *const MARKS[] = {"init=", "kw_only", "KW_ONLY", "ClassVar", "InitVar"};
+    Str text = excerpt_of(program, class->node);
+    program->host.steps += text.length / 256;
+    for (size_t i = 0; i < COUNT_OF(MARKS) && call->positional.count > 0; i++) {
+        if (str_contains(text, str_from(MARKS[i]))) {
+            return false;
+        }
+    }
+    return class->bases.count == 0 && !special_member(program, class, STR("__init__"));
+}
+
+static bool is_plain(Program *program, const Class *class, const Invocation *call) {
     return !class->is_opaque && !special_member(program, class, STR("__new__")) &&
            !special_member(program, class, STR("__setattr__")) &&
            !special_member(program, class, STR("__getattribute__")) &&
-           !(class->is_dataclass && class->bases.count > 0);
+           (!class->is_dataclass || has_plain_fields(program, class, call));
 }
 
 const Object *host_instantiate(Frame *frame, const Invocation *call) {
@@ -207,7 +224,7 @@ const Object *host_instantiate(Frame *frame, const Invocation *call) {
     Invocation start = *call;
     const Object *method = special_member(
         program, class, class->is_dataclass ? STR("__post_init__") : STR("__init__"));
-    if (!is_plain(program, class) || call->is_vague) {
+    if (!is_plain(program, class, call) || call->is_vague) {
         start.callee = object_create(program, (Object){.kind = OBJECT_UNKNOWN, .wrapped = method});
         return host_call_unknown(frame, &start);
     }
@@ -222,6 +239,34 @@ const Object *host_instantiate(Frame *frame, const Invocation *call) {
         host_forget(frame, instance); // a base that is a dataclass takes them
     }
     return instance;
+}
+
+static bool is_called_by_syntax(Str name) {
+    return str_starts_with(name, STR("__")) &&
+           !str_is_listed(name, " __init__ __post_init__ __init_subclass__ __call__ __del__ ");
+}
+
+void host_doubt_special_methods(Frame *frame, const Node *where, const Object *object) {
+    const Class *class = object->kind == OBJECT_INSTANCE ? object->made_by : NULL;
+    while (class) {
+        NameMap members = class->members->bindings;
+        frame->program->host.steps += members.capacity / 16;
+        for (size_t i = 0; i < members.capacity; i++) {
+            if (object_is(members.slots[i].object, OBJECT_CLOSURE) &&
+                is_called_by_syntax(members.slots[i].name->text)) {
+                host_forget(frame, object);
+                host_call_in_doubt(frame, where, members.slots[i].object);
+            }
+        }
+        const Object *base = class->bases.count > 0 ? class->bases.items[0] : NULL;
+        class = object_is(base, OBJECT_CLASS) ? base->definition : NULL;
+    }
+}
+
+bool host_is_descriptor(Program *program, const Object *member) {
+    return object_is(member, OBJECT_INSTANCE)
+               ? special_member(program, member->made_by, STR("__get__")) != NULL
+               : object_is(member, OBJECT_UNKNOWN) && member->is_decorated;
 }
 
 // The same instance, as an object of a class that has only the bases.

@@ -85,6 +85,7 @@ const Object *host_index(Program *program, const Object *owner, const Object *in
         return component(program, &owner->constant, place);
     }
     if (owner->kind == OBJECT_SEQUENCE || owner->kind == OBJECT_DICTIONARY) {
+        host_hide_all(program, *owner->items);
         // Whatever is called through the result is one of the items.
         return object_create(
             program, (Object){.kind = OBJECT_UNKNOWN,
@@ -114,7 +115,8 @@ const Object *host_slice(Program *program, const Object *owner, const Object *co
         !read_bound(bounds[1], count, &stop) || (!has_step && bounds[2]->kind != OBJECT_NONE)) {
         return object_failure(program, owner);
     }
-    const Object *slice = object_sequence(program, owner->sequence, (Objects){0});
+    const Object *slice = owner->imitates ? object_imitation(program, owner->imitates)
+                                          : object_sequence(program, owner->sequence, (Objects){0});
     for (; start < stop; start += has_step ? bounds[2]->constant.number.magnitude : 1) {
         objects_add(slice->items, program, owner->items->items[start]);
     }
@@ -131,9 +133,11 @@ void host_set_item(Frame *frame, const Object *owner, const Object *index, const
     } else if (is_ordered(owner) && position_in(index, owner->items->count, &place)) {
         found = ANSWER_YES;
     }
+    host_hide(program, found == ANSWER_UNKNOWN || program->host.doubt ? value : NULL);
     if (owner->kind == OBJECT_UNKNOWN && owner->globals_of) {
         host_set_global(frame, owner->globals_of, index, value);
     } else if (found == ANSWER_YES) {
+        host_hide(program, program->host.doubt ? owner->items->items[place] : NULL);
         owner->items->items[place] = program->host.doubt ? object_unknown() : value;
     } else if (found == ANSWER_NO && !program->host.doubt) {
         objects_add(owner->items, program, index);
@@ -162,6 +166,7 @@ static const Object *call_append(Frame *frame, const Invocation *call) {
     const Object *list = receiver(call, OBJECT_SEQUENCE);
     if (!list || call->positional.count != 2 || frame->program->host.doubt ||
         list->items->count >= HOST_MAX_ITEMS) {
+        host_hide_all(frame->program, call->positional);
         host_forget(frame, call->positional.items[0]);
     } else {
         objects_add(list->items, frame->program, call->positional.items[1]);
@@ -175,6 +180,7 @@ static const Object *call_extend(Frame *frame, const Invocation *call) {
     if (!list || call->positional.count != 2 || frame->program->host.doubt ||
         !host_items(frame->program, call->positional.items[1], &items) ||
         list->items->count + items.count > HOST_MAX_ITEMS) {
+        host_hide_all(frame->program, call->positional);
         host_forget(frame, call->positional.items[0]);
         return object_none();
     }
@@ -229,7 +235,7 @@ static const Object *view(Program *program, const Invocation *call, size_t first
     if (!dictionary) {
         return object_unknown();
     }
-    const Object *result = object_sequence(program, SEQUENCE_TUPLE, (Objects){0});
+    const Object *result = object_imitation(program, IMITATES_ITERATOR);
     for (size_t i = 0; i < dictionary->items->count; i += 2) {
         const Object **pair = &dictionary->items->items[i];
         objects_add(result->items, program,
@@ -257,6 +263,12 @@ static const Object *call_copy(Frame *frame, const Invocation *call) {
            : owner->kind == OBJECT_SEQUENCE
                ? object_sequence(frame->program, owner->sequence, *owner->items)
                : object_unknown();
+}
+
+bool host_changes_collection(Str method) {
+    return str_is_listed(
+        method,
+        " append extend insert pop remove clear sort reverse update setdefault popitem add discard __setitem__ __delitem__ ");
 }
 
 const Object *host_collection_method(const Object *owner, Str name) {

@@ -9,6 +9,7 @@ void host_forget_targets(Frame *frame, const Node *node) {
                                          : NULL;
     if (name) {
         const Object *old = environment_own(frame->names, name);
+        host_hide(frame->program, old);
         bool is_callable = object_is(old, OBJECT_CLOSURE) || object_is(old, OBJECT_PARTIAL);
         const Object *wrapped = is_callable                      ? old
                                 : object_is(old, OBJECT_UNKNOWN) ? old->wrapped
@@ -41,8 +42,11 @@ void host_forget(Frame *frame, const Object *object) {
                       (object->kind == OBJECT_SEQUENCE && object->sequence != SEQUENCE_TUPLE) ||
                       (object->kind == OBJECT_CONSTANT && type_is_composite(object->constant.type));
     if (is_mutable) {
+        host_hide_all(frame->program,
+                      object->kind == OBJECT_CONSTANT ? (Objects){0} : *object->items);
         *(Object *)object = *object_unknown();
     } else if (object->kind == OBJECT_INSTANCE) {
+        host_hide_names(frame->program, object->attributes);
         host_forget_names(object->attributes);
     } else if (object->kind == OBJECT_UNIT) {
         host_forget(frame, unit_options(frame->program, object->unit));
@@ -84,6 +88,9 @@ void host_escape(Frame *frame, const Node *where, const Object *object) {
     case OBJECT_INSTANCE:
     case OBJECT_UNIT:
         host_forget(frame, object);
+        break;
+    case OBJECT_CLASS:
+        host_hide(program, object);
         break;
     case OBJECT_KERNEL:
         escape_kernel(program, where, object->kernel);

@@ -36,6 +36,9 @@ static const Object *evaluate_name(Frame *frame, const Node *node) {
 
 static const Object *evaluate_attribute(Frame *frame, const Node *node) {
     const Object *owner = evaluate(frame, node->child);
+    if (owner->kind == OBJECT_UNKNOWN && host_changes_collection(node->name->text)) {
+        host_change_unknown(frame, node, owner);
+    }
     const Object *member = host_attribute(frame, node, owner, node->name);
     return member                          ? member
            : owner->kind == OBJECT_LIBRARY ? library_unknown_member(frame->program, node->name)
@@ -43,7 +46,7 @@ static const Object *evaluate_attribute(Frame *frame, const Node *node) {
 }
 
 static const Object *evaluate_subscript(Frame *frame, const Node *node) {
-    const Object *owner = evaluate(frame, node->child);
+    const Object *owner = evaluate_operand(frame, node->child);
     const Node *index = node->child->next;
     if (index->kind == NODE_SLICE) {
         const Object *bounds[3] = {0};
@@ -64,7 +67,7 @@ static const Object *evaluate_subscript(Frame *frame, const Node *node) {
 static const Object *evaluate_in_doubt(Frame *frame, const Node *first) {
     frame->program->host.doubt++;
     for (const Node *node = first; node; node = node->next) {
-        evaluate(frame, node);
+        host_hide(frame->program, evaluate(frame, node));
         host_forget_targets(frame, node);
     }
     frame->program->host.doubt--;
@@ -73,6 +76,7 @@ static const Object *evaluate_in_doubt(Frame *frame, const Node *first) {
 
 // The node's other parts depend on `test`, which is not known.
 static const Object *evaluate_rest_in_doubt(Frame *frame, const Object *test, const Node *rest) {
+    host_hide(frame->program, test);
     evaluate_in_doubt(frame, rest);
     return object_failure(frame->program, test);
 }
@@ -122,7 +126,7 @@ static const Object *evaluate_sequence(Frame *frame, const Node *node, SequenceK
         Objects items = {0};
         if (element->kind != NODE_STARRED) {
             objects_add(sequence->items, program, evaluate(frame, element));
-        } else if (!host_items(program, evaluate(frame, element->child), &items)) {
+        } else if (!host_items(program, evaluate_whole(frame, element->child), &items)) {
             is_known = false;
         }
         for (size_t i = 0; i < items.count; i++) {
@@ -177,7 +181,10 @@ static bool comprehend(Frame *frame, const Node *element, const Node *clause, Ob
         is_known = holds != ANSWER_UNKNOWN &&
                    (holds == ANSWER_NO || comprehend(frame, element, clause->next, results));
     } else {
-        is_known = host_items(program, evaluate(frame, clause->next), &items);
+        bool is_first = clause == element->next; // only that sees the names of a class
+        const Object *iterable = evaluate_whole(is_first ? frame->around : frame, clause->next);
+        is_known = host_items(program, iterable, &items);
+        host_hide(program, is_known ? NULL : iterable);
     }
     for (size_t i = 0; is_known && i < items.count; i++) {
         host_assign(frame, clause, items.items[i]);
@@ -191,8 +198,10 @@ static bool comprehend(Frame *frame, const Node *element, const Node *clause, Ob
 // The element of a list, set or dictionary is itself a display, of one element or pair.
 static const Object *evaluate_comprehension(Frame *frame, const Node *node) {
     Program *program = frame->program;
-    Environment *names = environment_create(program->arena, frame->names);
-    Frame inner = {program, frame->module, names, names, .qualifier = frame->qualifier};
+    Environment *names =
+        environment_create(program->arena, frame->class ? frame->enclosing : frame->names);
+    Frame inner = {program,        frame->module, names, names, .qualifier = frame->qualifier,
+                   .around = frame};
     Objects results = {0};
     if (!comprehend(&inner, node->child, node->child->next, &results)) {
         host_forget_targets(&inner, node);
@@ -201,7 +210,9 @@ static const Object *evaluate_comprehension(Frame *frame, const Node *node) {
         return object_unknown();
     }
     if (!node->op) {
-        return object_sequence(program, SEQUENCE_TUPLE, results);
+        const Object *generator = object_imitation(program, IMITATES_ITERATOR);
+        *generator->items = results;
+        return generator;
     }
     bool is_list = node->child->kind == NODE_LIST;
     bool is_mapping = !is_list && !is_set(node->child);
@@ -229,7 +240,12 @@ static const Object *evaluate_other(Frame *frame, const Node *node) {
         return host_string_literal(frame, node);
     case TOKEN_WALRUS: {
         const Object *value = evaluate(frame, node->child->next);
-        host_assign(frame, node->child, value);
+        bool is_in_comprehension = frame->around;
+        while (frame->around) {
+            frame = frame->around;
+        }
+        host_assign(frame, node->child,
+                    is_in_comprehension && frame->program->host.doubt ? object_unknown() : value);
         return value;
     }
     default:
@@ -257,8 +273,8 @@ static const Object *evaluate_compound(Frame *frame, const Node *node) {
     case NODE_UNARY:
         return host_unary(program, node->op, evaluate(frame, node->child));
     case NODE_BINARY: {
-        const Object *left = evaluate(frame, node->child);
-        return host_binary(program, node->op, left, evaluate(frame, node->child->next));
+        const Object *left = evaluate_operand(frame, node->child);
+        return host_binary(program, node->op, left, evaluate_operand(frame, node->child->next));
     }
     case NODE_BOOLEAN:
         return evaluate_boolean(frame, node);
@@ -282,13 +298,28 @@ static const Object *evaluate_compound(Frame *frame, const Node *node) {
     }
 }
 
-const Object *evaluate(Frame *frame, const Node *node) {
+const Object *evaluate_whole(Frame *frame, const Node *node) {
     Program *program = frame->program;
     host_enter(program, node);
     const Object *value = evaluate_compound(frame, node);
     host_leave(program);
     program->host.surprises += !object_is_known(value) && node->kind != NODE_NAME;
     program->host.surprises += value->kind == OBJECT_FLAWED;
+    return value;
+}
+
+// Nothing says when a generator runs, or how far.
+const Object *evaluate(Frame *frame, const Node *node) {
+    bool is_generator = node->kind == NODE_COMPREHENSION && !node->op;
+    frame->program->host.doubt += is_generator;
+    const Object *value = evaluate_whole(frame, node);
+    frame->program->host.doubt -= is_generator;
+    return value;
+}
+
+const Object *evaluate_operand(Frame *frame, const Node *node) {
+    const Object *value = evaluate(frame, node);
+    host_doubt_special_methods(frame, node, value);
     return value;
 }
 

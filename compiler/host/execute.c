@@ -71,7 +71,7 @@ static bool run_round(Frame *frame, const Node *loop, const Node *body, Flow *fl
 
 static Flow execute_for(Frame *frame, const Node *loop) {
     const Node *body = node_child(loop, 2);
-    const Object *iterable = evaluate(frame, loop->child->next);
+    const Object *iterable = evaluate_operand(frame, loop->child->next);
     Objects items = {0};
     if (!host_items(frame->program, iterable, &items)) {
         host_escape(frame, loop, iterable);
@@ -79,7 +79,9 @@ static Flow execute_for(Frame *frame, const Node *loop) {
     }
     Flow flow;
     for (size_t i = 0; i < items.count; i++) {
-        host_assign(frame, loop->child, items.items[i]);
+        // A round may have replaced a later item.
+        host_assign(frame, loop->child,
+                    (iterable->kind == OBJECT_SEQUENCE ? *iterable->items : items).items[i]);
         if (run_round(frame, loop, body, &flow)) {
             return flow;
         }
@@ -143,16 +145,26 @@ static Flow execute_try(Frame *frame, const Node *statement) {
     return flow;
 }
 
+static bool is_suppression(const Node *manager) {
+    const Node *callee = manager->kind == NODE_CALL ? manager->child : manager;
+    return (callee->kind == NODE_NAME || callee->kind == NODE_ATTRIBUTE) &&
+           str_is(callee->name->text, "suppress");
+}
+
+// An unknown manager is taken to let exceptions through, unless its name says otherwise.
 static Flow execute_with(Frame *frame, const Node *statement) {
     const Node *part = statement->child;
+    bool may_catch = false;
     for (; part->next; part = part->next) {
         if (part->relation == TOKEN_AS) {
             host_assign(frame, part, object_unknown());
         } else {
-            evaluate(frame, part);
+            may_catch |=
+                evaluate_operand(frame, part)->kind == OBJECT_INSTANCE || is_suppression(part);
         }
     }
-    return execute_block(frame, part->child);
+    return may_catch ? execute_attempt(frame, part, &(bool){false})
+                     : execute_block(frame, part->child);
 }
 
 static void declare_outer(Frame *frame, const Node *statement, bool is_global) {
@@ -175,7 +187,9 @@ static void delete_targets(Frame *frame, const Node *target) {
     } else if (target->kind == NODE_NAME) {
         host_bind(frame, target->name, NULL);
     } else if (target->kind == NODE_SUBSCRIPT) {
-        host_forget(frame, evaluate(frame, target->child));
+        const Object *owner = evaluate_operand(frame, target->child);
+        host_change_unknown(frame, target, owner);
+        host_forget(frame, owner);
     } else {
         host_assign(frame, target, object_unknown());
     }
@@ -243,7 +257,8 @@ static Flow execute_other(Frame *frame, const Node *statement) {
 
 static void execute_assignment(Frame *frame, const Node *statement) {
     const Node *last = node_child(statement, node_child_count(statement) - 1);
-    const Object *value = evaluate(frame, last);
+    bool unpacks = statement->child->kind == NODE_TUPLE || statement->child->kind == NODE_LIST;
+    const Object *value = unpacks ? evaluate_whole(frame, last) : evaluate(frame, last);
     for (const Node *target = statement->child; target != last; target = target->next) {
         host_assign(frame, target, value);
     }
@@ -251,7 +266,7 @@ static void execute_assignment(Frame *frame, const Node *statement) {
 
 // A list or a set grows in place. Anything else that can change is not followed.
 static void execute_augmented(Frame *frame, const Node *statement) {
-    const Object *old = evaluate(frame, statement->child);
+    const Object *old = evaluate_operand(frame, statement->child);
     const Object *operand = evaluate(frame, statement->child->next);
     const Object *result = host_binary(frame->program, statement->op, old, operand);
     bool is_mutable = old->kind == OBJECT_DICTIONARY ||
@@ -259,6 +274,9 @@ static void execute_augmented(Frame *frame, const Node *statement) {
     if (is_mutable && result->kind == old->kind && !frame->program->host.doubt) {
         *old->items = *result->items;
         return;
+    }
+    if (operand->kind == OBJECT_SEQUENCE || operand->kind == OBJECT_DICTIONARY) {
+        host_change_unknown(frame, statement, old);
     }
     if (is_mutable) {
         host_escape(frame, statement, operand);
@@ -309,7 +327,9 @@ static const Object *decorate(Frame *frame, const Node *node, const Object *deco
         refuse_object(frame->program, path, object_is(owner, OBJECT_FLAWED) ? NULL : decorator,
                       "one of Warp's decorators");
     }
-    return object_create(frame->program, (Object){.kind = OBJECT_UNKNOWN, .is_decorated = true, .wrapped = decorated});
+    return object_create(
+        frame->program,
+        (Object){.kind = OBJECT_UNKNOWN, .is_decorated = true, .wrapped = decorated});
 }
 
 static const Object *define_decorated(Frame *frame, const Node *statement, const Node *decorator) {

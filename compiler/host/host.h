@@ -26,6 +26,7 @@ struct Frame {
     Environment *enclosing; // what the functions that are defined here can see
     NameMap outer_names;    // the Environment of each that is declared global or nonlocal
     Str qualifier;          // as in `make.<locals>.`
+    Frame *around;          // if this is a comprehension
     Class *class;           // whose body this is
     const Object *self;     // the first argument
     const Object *result;
@@ -55,8 +56,14 @@ typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_RAISE, FL
 Flow execute_block(Frame *frame, const Node *first);
 void execute_module(Program *program, Module *module);
 
-// In evaluate.c. Neither gives NULL.
+// In evaluate.c. None gives NULL.
 const Object *evaluate(Frame *frame, const Node *node);
+
+// For a value of which all the items are taken at once, as those of a generator might not be.
+const Object *evaluate_whole(Frame *frame, const Node *node);
+
+// For a value that syntax may hand to its own special methods.
+const Object *evaluate_operand(Frame *frame, const Node *node);
 const Object *evaluate_text(Frame *frame, Str expression);
 
 // Counts a step, and a level of nesting until host_leave.
@@ -91,6 +98,15 @@ void host_escape(Frame *frame, const Node *where, const Object *object);
 const Object *host_call_unknown(Frame *frame, const Invocation *call);
 void host_call_in_doubt(Frame *frame, const Node *where, const Object *callee);
 
+// In hidden.c. From now on, something unknown may stand for the object, which may be NULL.
+void host_hide(Program *program, const Object *object);
+void host_hide_all(Program *program, Objects objects);
+void host_hide_names(Program *program, const Environment *names);
+
+// The items of `owner`, or one of its attributes, are about to change. It matters if it is unknown.
+void host_change_unknown(Frame *frame, const Node *where, const Object *owner);
+void host_change_unknown_attribute(Program *program, const Object *owner, const Name *name);
+
 // In call.c.
 const Object *host_call(Frame *frame, const Invocation *call);
 const Object *host_call_with(Frame *frame, const Node *where, const Object *callee,
@@ -113,6 +129,12 @@ const Object *host_define_class(Frame *frame, const Node *node);
 const Object *host_instantiate(Frame *frame, const Invocation *call);
 const Object *host_next_enumerator(Frame *frame, const Invocation *call);
 const Object *host_super(Frame *frame, const Invocation *call);
+
+// If the object is an instance, calls in doubt the methods that operators and statements may call.
+void host_doubt_special_methods(Frame *frame, const Node *where, const Object *object);
+
+// Whether a class's member has a say in reading or setting the attribute of its name.
+bool host_is_descriptor(Program *program, const Object *member);
 
 // Adds the members of an IntEnum in their order, without aliases. Fails for any other class.
 bool host_enumerators(Program *program, const Class *class, Objects *items);
@@ -137,6 +159,7 @@ const Object *host_slice(Program *program, const Object *owner, const Object *co
 void host_set_item(Frame *frame, const Object *owner, const Object *index, const Object *value);
 void host_update(Frame *frame, const Object *dictionary, const Object *other);
 Answer host_contains(Program *program, const Object *owner, const Object *item);
+bool host_changes_collection(Str method);
 const Object *host_collection_method(const Object *owner, Str name);
 
 // In text.c.

@@ -39,7 +39,7 @@ static const Object *unknown_path(Program *program, Str path) {
 }
 
 const Object *import_unknown_member(Program *program, const Object *owner, const Name *name) {
-    if (owner->globals_of && str_is(name->text, "update")) {
+    if (owner->globals_of && host_changes_collection(name->text)) {
         host_forget_names(&owner->globals_of->globals);
     }
     return owner->is_path && owner->cause.length < NAME_MAX_BYTES

@@ -59,7 +59,7 @@ static Answer are_identical(const Object *a, const Object *b) {
 }
 
 static Answer sequences_equal(Program *program, const Object *a, const Object *b) {
-    if (a->sequence == SEQUENCE_SET || b->sequence == SEQUENCE_SET ||
+    if (a->sequence == SEQUENCE_SET || b->sequence == SEQUENCE_SET || a->imitates || b->imitates ||
         program->host.depth >= HOST_MAX_DEPTH || !host_is_patient(program)) {
         return ANSWER_UNKNOWN;
     }

@@ -37,7 +37,7 @@ static const Object *call_range(Frame *frame, const Invocation *call) {
         !host_is_patient(frame->program)) {
         return object_unknown();
     }
-    const Object *range = object_sequence(frame->program, SEQUENCE_TUPLE, (Objects){0});
+    const Object *range = object_imitation(frame->program, IMITATES_RANGE);
     for (Integer i = bounds[0]; bounds[2] > 0 ? i < bounds[1] : i > bounds[1]; i += bounds[2]) {
         objects_add(range->items, frame->program, object_number(frame->program, number_int(i)));
     }
@@ -81,7 +81,7 @@ static const Object *call_reversed(Frame *frame, const Invocation *call) {
     if (!only_items(frame->program, call, &items)) {
         return object_unknown();
     }
-    const Object *result = object_sequence(frame->program, SEQUENCE_TUPLE, (Objects){0});
+    const Object *result = object_imitation(frame->program, IMITATES_ITERATOR);
     while (items.count > 0) {
         objects_add(result->items, frame->program, items.items[--items.count]);
     }
@@ -98,7 +98,7 @@ static const Object *combine(Program *program, Objects iterables, bool counts) {
         }
         length = columns[i].count < length ? columns[i].count : length;
     }
-    const Object *rows = object_sequence(program, SEQUENCE_TUPLE, (Objects){0});
+    const Object *rows = object_imitation(program, IMITATES_ITERATOR);
     for (size_t number = 0; number < length; number++) {
         const Object *row = object_sequence(program, SEQUENCE_TUPLE, (Objects){0});
         if (counts) {
@@ -254,11 +254,36 @@ static const Object *call_globals(Frame *frame, const Invocation *call) {
                          (Object){.kind = OBJECT_UNKNOWN, .globals_of = frame->module});
 }
 
+// `locals()` and `vars()`.
+static const Object *call_locals(Frame *frame, const Invocation *call) {
+    return call->positional.count == 0 && frame->names == &frame->module->globals
+               ? call_globals(frame, call)
+               : host_call_unknown(frame, call);
+}
+
 static const Object *call_exec(Frame *frame, const Invocation *call) {
-    if (call->positional.count == 1) {
-        host_set_global(frame, frame->module, object_unknown(), object_unknown());
+    const Object *names = host_argument(call, 1, "globals");
+    Module *changed = !names                          ? frame->module
+                      : names->kind == OBJECT_UNKNOWN ? names->globals_of
+                                                      : NULL;
+    if (changed) {
+        host_forget_names(&changed->globals);
     }
     return host_call_unknown(frame, call);
+}
+
+static const Object *call_eval(Frame *frame, const Invocation *call) {
+    const Object *text = host_only_argument(call);
+    return object_is(text, OBJECT_STRING) ? evaluate_text(frame, text->text)
+                                          : host_call_unknown(frame, call);
+}
+
+static const Object *call_type(Frame *frame, const Invocation *call) {
+    const Object *only = host_only_argument(call);
+    return object_is(only, OBJECT_INSTANCE) && !only->receiver
+               ? object_create(frame->program,
+                               (Object){.kind = OBJECT_CLASS, .definition = only->made_by})
+               : object_unknown();
 }
 
 // For those that only look at their arguments.
@@ -280,7 +305,7 @@ static const HostEntry BUILTINS[] = {
     PYTHON_TYPE("int", INT32),
     PYTHON_TYPE("bool", BOOL),
     {"tuple", {.kind = OBJECT_HELPER, .helper = HELPER_TUPLE_TYPE, .run = call_tuple}},
-    {"type", {.kind = OBJECT_HELPER, .helper = HELPER_TYPE_OF, .run = give_unknown}},
+    {"type", {.kind = OBJECT_HELPER, .helper = HELPER_TYPE_OF, .run = call_type}},
     {"object", {.kind = OBJECT_HELPER, .helper = HELPER_EMPTY_BASE}},
     HOST_FUNCTION("abs", call_abs),
     HOST_FUNCTION("all", call_all),
@@ -289,6 +314,7 @@ static const HostEntry BUILTINS[] = {
     HOST_FUNCTION("classmethod", standard_classmethod),
     HOST_FUNCTION("dict", call_dict),
     HOST_FUNCTION("enumerate", call_enumerate),
+    HOST_FUNCTION("eval", call_eval),
     HOST_FUNCTION("exec", call_exec),
     HOST_FUNCTION("frozenset", call_set),
     HOST_FUNCTION("getattr", call_getattr),
@@ -300,6 +326,7 @@ static const HostEntry BUILTINS[] = {
     HOST_FUNCTION("issubclass", give_unknown),
     HOST_FUNCTION("len", call_len),
     HOST_FUNCTION("list", call_list),
+    HOST_FUNCTION("locals", call_locals),
     HOST_FUNCTION("max", call_max),
     HOST_FUNCTION("min", call_min),
     HOST_FUNCTION("print", give_unknown),
@@ -314,6 +341,7 @@ static const HostEntry BUILTINS[] = {
     HOST_FUNCTION("str", call_str),
     HOST_FUNCTION("sum", call_sum),
     HOST_FUNCTION("super", host_super),
+    HOST_FUNCTION("vars", call_locals),
     HOST_FUNCTION("zip", call_zip),
     {0},
 };
@@ -322,8 +350,8 @@ const Object *host_python_builtin(Str name) {
     static const Object UNFOLLOWED = {.kind = OBJECT_HELPER};
     static const char OTHERS[] =
         " aiter anext ascii bin breakpoint bytearray bytes chr compile complex copyright credits "
-        "delattr dir divmod eval exit filter format help hex input iter license locals map "
-        "memoryview next oct open ord pow quit slice sorted vars Ellipsis NotImplemented Exception "
+        "delattr dir divmod exit filter format help hex input iter license map "
+        "memoryview next oct open ord pow quit slice sorted Ellipsis NotImplemented Exception "
         "BaseException KeyboardInterrupt SystemExit StopIteration GeneratorExit ";
     const Object *found = host_find_entry(BUILTINS, name);
     bool is_other = !found && (str_is_listed(name, OTHERS) || text_ends_with(name, STR("Error")) ||

@@ -45,16 +45,54 @@ static Str full_path(Program *program, const char *path) {
     return full;
 }
 
-static bool imports_relatively(const Node *tree) {
+// What stands before the first `separator`.
+static Str first_part(Str text, char separator) {
+    const char *end = text.length > 0 ? memchr(text.data, separator, text.length) : NULL;
+    return end ? str_between(text.data, end) : text;
+}
+
+// An empty name stands for relative imports.
+static bool imports_from(const Node *tree, Str package) {
     FOR_EACH_CHILD(statement, tree) {
-        if (statement->kind == NODE_IMPORT_FROM && statement->text->data[0] == '.') {
+        const Node *named = statement->kind == NODE_IMPORT ? statement->child : statement;
+        if ((statement->kind == NODE_IMPORT || statement->kind == NODE_IMPORT_FROM) &&
+            str_equal(first_part(*named->text, '.'), package)) {
             return true;
         }
     }
     return false;
 }
 
+// Whether the file imports the package in `root` that leads to its own folder.
+static bool imports_through(const Node *tree, Str root, Str folder) {
+    const char *end = folder.data + folder.length;
+    return root.length < folder.length &&
+           imports_from(tree, first_part(str_between(folder.data + root.length + 1, end), '/'));
+}
+
+// The folder above all packages that hold `folder`, with or without plain folders between them.
+static Str above_all_packages(const Program *program, Str folder) {
+    Str root = above_packages(program, folder);
+    Str outer = root;
+    for (int i = 0; i < MOST_PLAIN_FOLDERS && !is_package(program, outer); i++) {
+        outer = folder_of(outer);
+    }
+    return is_package(program, outer) ? above_packages(program, outer) : root;
+}
+
 // A folder needs no `__init__.py` to be a package, if the file's imports say that it is one.
+static Str find_root(const Program *program, Str folder, const Node *tree) {
+    Str inner = above_packages(program, folder);
+    Str outer = above_all_packages(program, folder);
+    if (imports_through(tree, inner, folder)) {
+        return inner;
+    }
+    if (imports_from(tree, STR(""))) {
+        return outer.length < folder.length ? outer : folder_of(folder);
+    }
+    return inner.length < folder.length || imports_through(tree, outer, folder) ? outer : folder;
+}
+
 Location search_locate(Program *program, SourceFile file, const Node *tree) {
     Str path = file.path ? full_path(program, file.path) : str_from(file.name);
     path.length -= text_ends_with(path, STR(".py")) ? STR(".py").length : 0;
@@ -62,16 +100,12 @@ Location search_locate(Program *program, SourceFile file, const Node *tree) {
         return (Location){.name = path};
     }
     Str folder = folder_of(path);
-    Str root = above_packages(program, folder);
-    Str outer = root;
-    for (int i = 0; i < MOST_PLAIN_FOLDERS && !is_package(program, outer); i++) {
-        outer = folder_of(outer);
-    }
-    outer = is_package(program, outer) ? above_packages(program, outer) : root;
-    if (imports_relatively(tree)) {
-        root = outer = outer.length < folder.length ? outer : folder_of(folder);
-    }
-    program->host.roots = program_format(program, "%.*s:%.*s", STR_ARGS(root), STR_ARGS(outer));
+    Str root = find_root(program, folder, tree);
+    // A script also imports from its own folder, and from the project around it.
+    bool is_script = !is_package(program, folder) && !imports_from(tree, STR(""));
+    Str outer = above_all_packages(program, folder);
+    program->host.roots =
+        is_script ? program_format(program, "%.*s:%.*s", STR_ARGS(folder), STR_ARGS(outer)) : root;
     bool is_init = text_ends_with(path, STR("/__init__")) && root.length < folder.length;
     Buffer *name = program_begin_text(program);
     for (size_t i = root.length + 1; i < (is_init ? folder : path).length; i++) {

@@ -95,7 +95,8 @@ static const Object *call_import_module(Frame *frame, const Invocation *call) {
 static Objects extend_rows(Program *program, Objects rows, Objects items) {
     Objects longer = {0};
     for (size_t i = 0; i < rows.count * items.count; i++) {
-        const Object *row = object_sequence(program, SEQUENCE_TUPLE, *rows.items[i / items.count]->items);
+        const Object *row =
+            object_sequence(program, SEQUENCE_TUPLE, *rows.items[i / items.count]->items);
         objects_add(row->items, program, items.items[i % items.count]);
         objects_add(&longer, program, row);
         program->host.steps += row->items->count;
@@ -113,7 +114,8 @@ static const Object *call_product(Frame *frame, const Invocation *call) {
     Objects iterables = call->positional;
     Objects rows = {0};
     objects_add(&rows, program, object_sequence(program, SEQUENCE_TUPLE, (Objects){0}));
-    for (size_t i = 0; i < iterables.count * (repeat ? repeat->constant.number.magnitude : 1); i++) {
+    for (size_t i = 0; i < iterables.count * (repeat ? repeat->constant.number.magnitude : 1);
+         i++) {
         Objects items;
         if (!host_items(program, iterables.items[i % iterables.count], &items) ||
             rows.count * items.count > HOST_MAX_ITEMS || !host_is_patient(program)) {
@@ -121,7 +123,9 @@ static const Object *call_product(Frame *frame, const Invocation *call) {
         }
         rows = extend_rows(program, rows, items);
     }
-    return object_sequence(program, SEQUENCE_TUPLE, rows);
+    const Object *product = object_imitation(program, IMITATES_ITERATOR);
+    *product->items = rows;
+    return product;
 }
 
 const Object *standard_member(Str name) {

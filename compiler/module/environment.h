@@ -43,7 +43,8 @@ NameEntry *name_map_enter(NameMap *map, Arena *arena, const Name *name);
 typedef struct Environment {
     struct Environment *outer;
     NameMap bindings;
-    bool is_open; // code that farm cannot follow may have bound more names
+    bool is_hidden; // something unknown may stand for its owner
+    bool is_open;   // code that farm cannot follow may have bound more names
 } Environment;
 
 Environment *environment_create(Arena *arena, Environment *outer);

@@ -76,6 +76,13 @@ const Object *object_dictionary(Program *program, Objects items) {
         program, (Object){.kind = OBJECT_DICTIONARY, .items = copy_objects(program, items)});
 }
 
+const Object *object_imitation(Program *program, Imitation imitates) {
+    return object_create(program, (Object){.kind = OBJECT_SEQUENCE,
+                                           .items = ARENA_NEW(program->arena, Objects),
+                                           .sequence = SEQUENCE_TUPLE,
+                                           .imitates = imitates});
+}
+
 const Object *object_failure(Program *program, const Object *part) {
     if (object_is(part, OBJECT_UNKNOWN) && part->cause.length > 0) {
         return object_create(program, (Object){.kind = OBJECT_UNKNOWN, .cause = part->cause});

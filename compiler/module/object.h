@@ -124,6 +124,9 @@ typedef enum { SPELLED_IN_WARP, SPELLED_IN_PYTHON, SPELLED_BY_FACTORY } TypeSpel
 
 typedef enum { SEQUENCE_TUPLE, SEQUENCE_LIST, SEQUENCE_SET } SequenceKind;
 
+// What a tuple may stand for. The items of a view or an iterator are right only if used at once.
+typedef enum { IMITATES_NOTHING, IMITATES_RANGE, IMITATES_ITERATOR } Imitation;
+
 struct Object {
     ObjectKind kind;
     union {
@@ -140,6 +143,7 @@ struct Object {
         struct {
             Objects *items; // of a dictionary, its keys and values in turn
             SequenceKind sequence;
+            Imitation imitates;
         };
         Closure *closure;
         const Invocation *partial;
@@ -227,6 +231,9 @@ const Object *object_flawed(Program *program, const Flaw *flaw);
 // Both start with a copy of `items`.
 const Object *object_sequence(Program *program, SequenceKind kind, Objects items);
 const Object *object_dictionary(Program *program, Objects items);
+
+// An empty tuple, to be filled.
+const Object *object_imitation(Program *program, Imitation imitates);
 
 // What is computed from `part`, when that is not possible. It keeps the part's reason.
 const Object *object_failure(Program *program, const Object *part);

@@ -46,12 +46,14 @@ typedef struct {
     size_t steps;
     size_t patience; // the step from which loops and calls are no longer followed
     size_t bytes_read;
-    size_t surprises;       // counts what might have raised an exception
-    size_t undefined_names; // and what certainly has
-    Str roots;              // where the project's own modules are, with colons between
-    NameMap modules;        // Object, by full name
-    NameMap defines;        // Object, by dotted name
-    const Flaw *unread;     // a file that may define functions, but could not be read
+    size_t surprises;           // counts what might have raised an exception
+    size_t undefined_names;     // and what certainly has
+    Str roots;                  // where the project's own modules are, with colons between
+    NameMap modules;            // Object, by full name
+    NameMap defines;            // Object, by dotted name
+    Objects hidden_collections; // see host/hidden.c
+    Objects hidden_owners;      // classes and instances
+    const Flaw *unread;         // a file that may define functions, but could not be read
 } Host;
 
 typedef struct Spellings Spellings;

@@ -254,7 +254,8 @@ static void enqueue_fields(Search *search, const Node *node) {
     for (size_t i = 0; i < fields.count && is_plain; i++) {
         Str text = program_format(program, "(%.*s\n)", STR_ARGS(fields.items[i]->text));
         const Node *tree = program_try_parse(program, "<string>", text, NULL);
-        is_plain = tree && tree->child->kind == NODE_EXPRESSION && is_dotted_name(tree->child->child);
+        is_plain =
+            tree && tree->child->kind == NODE_EXPRESSION && is_dotted_name(tree->child->child);
         enqueue(search, is_plain ? tree->child : NULL, NULL);
     }
     if (!is_plain) {

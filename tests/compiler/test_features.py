@@ -182,3 +182,13 @@ def test_kernels_of_other_modules_are_counted(farm, tmp_path):
     unique = kernel.replace("@wp.kernel", '@wp.kernel(module="unique")')
     assert farm("compile", written(tmp_path, kernel)).stderr == ""
     assert "others hold 1 of" in farm("compile", written(tmp_path, kernel + unique)).stderr
+
+
+def test_a_plain_folder_between_packages_is_part_of_the_name(farm, warp, tmp_path):
+    inner = tmp_path / "outer/plain/inner"
+    inner.mkdir(parents=True)
+    (inner / "__init__.py").touch()
+    (tmp_path / "outer/__init__.py").write_text("C = 2.0\nfrom .plain.inner import module\n")
+    path = written(inner, "from outer import C\n" + FUNCTION + KERNEL.format("f(C)"))
+    expected = warp.imported_text(tmp_path, "outer.plain.inner.module")
+    assert compile_file(farm, path, warp.version) == expected
