@@ -38,11 +38,19 @@ static bool all_from(const Printer *printer, const Node *node) {
     return !node;
 }
 
-// An overflow is undefined in Warp's C++ too.
+// A hash multiplies by large constants, and counts on the overflow.
+static bool is_large(const Printer *printer, const Node *node) {
+    const Constant *constant = fact_of(printer, node)->constant;
+    return constant && constant->number.magnitude > UINT16_MAX;
+}
+
+// Any other overflow is a fault, which is undefined in Warp's C++ too.
 static bool operation_is_nonnegative(const Printer *printer, TokenKind op, const Node *left) {
     switch (op) {
-    case TOKEN_PLUS:
     case TOKEN_STAR:
+        return all_from(printer, left) && !is_large(printer, left) &&
+               !is_large(printer, left->next);
+    case TOKEN_PLUS:
     case TOKEN_SLASH:
     case TOKEN_DOUBLE_SLASH:
     case TOKEN_BAR:

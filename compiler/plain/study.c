@@ -206,7 +206,7 @@ static bool study_builtin_call(Printer *printer, const Node *call, const Builtin
                                    : NULL;
         if (argument && type_is_array(types_of(printer, argument))) {
             note_store(printer, argument, true);
-        } else if (argument && calls_builtin(printer, argument, "tile_map")) {
+        } else if (argument && tiling_is_fresh(printer, argument)) {
             continue;
         } else if (argument && !variable_of(printer, argument)) {
             printer_refuse(printer, argument, "a built-in that changes a copy of this, not this");

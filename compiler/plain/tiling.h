@@ -75,6 +75,11 @@ static inline bool tiling_is(const Printer *printer, const Node *node) {
     return type_is(fact_of(printer, node)->type, TYPE_TILE);
 }
 
+// Whether it is a call whose tile nothing else can see.
+static inline bool tiling_is_fresh(const Printer *printer, const Node *node) {
+    return calls_builtin(printer, node, "tile_map") || calls_builtin(printer, node, "tile_arange");
+}
+
 static inline int64_t tiling_volume(const TileShape *shape) {
     int64_t volume = 1;
     for (size_t i = 0; i < shape->rank; i++) {

@@ -16,7 +16,8 @@ const TileValue *tiling_copy(Printer *printer, const TileValue *value, Str name)
 // be.
 static const TileValue *workspace(Printer *printer, const Node *call, const TileValue *value,
                                   Str stem) {
-    const Variable *target = call == printer->outermost ? printer->routine->block->target : NULL;
+    const Variable *target =
+        call && call == printer->outermost ? printer->routine->block->target : NULL;
     const TileValue *copy =
         tiling_copy(printer, value, target ? target->spelling : names_numbered(printer, stem));
     copy->memory->is_shared = true;
@@ -136,12 +137,17 @@ static const TileValue *scan(Printer *printer, const Node *call, Str name, bool 
                                                            .code = identity});
 }
 
+static const TileValue *to_be_sorted(Printer *printer, const Node *call, const char *parameter) {
+    const Node *given = tiling_argument(printer, call, parameter);
+    const TileValue *value = tiling_value(printer, given);
+    return tiling_is_fresh(printer, given)
+               ? workspace(printer, NULL, value, arena_copy(printer->arena, str_from(parameter)))
+               : value;
+}
+
 void tiling_sort(Printer *printer, const Node *call) {
-    const Node *given = tiling_argument(printer, call, "keys");
-    const TileValue *keys = tiling_value(printer, given);
-    keys = calls_builtin(printer, given, "tile_map") ? workspace(printer, NULL, keys, STR("keys"))
-                                                     : keys;
-    const TileValue *values = tiling_value(printer, tiling_argument(printer, call, "values"));
+    const TileValue *keys = to_be_sorted(printer, call, "keys");
+    const TileValue *values = to_be_sorted(printer, call, "values");
     if (keys->kind != TILE_STORED || values->kind != TILE_STORED) {
         printer_refuse(printer, call, "sorting a view, or a tile of one element");
     }

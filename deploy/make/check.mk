@@ -25,7 +25,8 @@ bench: $(OUT_release)/farm $(WARP_VERSIONS:%=venv-warp-%) $(call packages,test)
 # uses the dictionary tests/fuzz/NAME.dict, where these exist.
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 60
-FUZZ_SEEDS_compiler := tests/compiler/kernels/ladder tests/compiler/kernels/rejected \
+FUZZ_SEEDS_compiler := tests/plain/kernels \
+	tests/compiler/kernels/ladder tests/compiler/kernels/rejected \
 	tests/compiler/kernels/features tests/compiler/kernels/special/modules
 
 fuzz: $(FUZZERS:%=fuzz-%)

@@ -67,6 +67,7 @@ class Bench:
             self.texts = measure.unpack(dataset, self.scratch / "text")
             self.level = json.loads((dataset / "run.json").read_text())["plan"]["level"]
         self.zstd_seconds.append(measure.zstd_seconds(self.texts, self.level))
+        self.farm("plain", "--plain")
         for race in self.races:
             dataset = self.farm(race, *race.flags)
             python = self.options.venvs / f"warp-{race.version}/bin/python"
@@ -98,6 +99,8 @@ def print_costs(bench: Bench) -> None:
     row(figure, spread(bench.wall_seconds(default), "{:.1f} s"))
     ratio = ratios(bench.cpu_seconds(default), bench.zstd_seconds)
     row_with_limit(f"CPU time against zstd alone, level {bench.level}", ratio, "{:.2f}x", 3)
+    ratio = ratios(bench.cpu_seconds("plain"), bench.cpu_seconds(default))
+    row_with_limit("CPU time with `--plain` against without", ratio, "{:.2f}x", 1.25)
     share = [run.coordinator_seconds / run.cpu_seconds for run in bench.runs[default]]
     row_with_limit("The coordinator's share of CPU time", share, "{:.1%}", 0.03)
 

@@ -40,6 +40,10 @@ static void compile(Compiler *compiler, SourceFile file, Buffer *out) {
         check_json(compiler, CODE_SUPPORT);
         check_json(compiler, CODE_BACKWARD);
     }
+    Str plain;
+    if (!compiler_print_plain(compiler, PLAIN_INDICES_ANY, &plain, &diagnostic)) {
+        diagnostic_render(&diagnostic, out);
+    }
 }
 
 // Each compiler lives on, as in a worker, and must be fit for the next file whatever happened.

@@ -93,7 +93,7 @@ def scopes(
     else:
         side = 3.0
     stop = counts[i] % 5 + 1
-    total = 0.0
+    total = float(0.0)
     for k in range(stop):
         stop += 1
         latest = a[k]
