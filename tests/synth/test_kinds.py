@@ -126,6 +126,25 @@ def test_a_group_differs_in_technique_alone_and_stays_in_one_split(farm, make_da
         assert len({each["index"] in in_train for each in facts}) == 1
 
 
+@pytest.mark.parametrize("version", WARP_VERSIONS)
+def test_a_barrier_parts_the_adjoints_of_two_tile_sums(make_dataset, version):
+    """Those of one type share a variable, and a small error would go unnoticed."""
+    dataset = make_dataset("-n", 600, "-c", "tile", "--backward", "--warp", version, "-w", 1)
+    for record in read_records(dataset):
+        code = record["cuda_backward"]
+        types = {name: kind for kind, name in re.findall(r"(wp::tile_.*>)&? (adj_\d+)\b", code)}
+        being_read = set()
+        for name, arguments in re.findall(r"wp::adj_(tile_\w+)\((.*)\);", code):
+            kinds = tuple(types.get(adjoint, "") for adjoint in re.findall(r"adj_\d+", arguments))
+            if name == "tile_sum":
+                assert all(kinds)
+                assert kinds not in being_read, record["python_source"]
+                being_read.add(kinds)
+            # Adding to a shared tile's gradient ends with a barrier.
+            if any("shared" in kind for kind in (kinds if "store" in name else kinds[:-1])):
+                being_read.clear()
+
+
 @pytest.mark.parametrize("options", [("-c", "ml"), ("--algorithm", "axpy")])
 def test_a_kind_refuses_what_is_for_single_kernels(farm, options):
     status = 2 if "-c" in options else 1
