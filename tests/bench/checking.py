@@ -89,6 +89,34 @@ def nvcc_seconds(options: argparse.Namespace, version: str, folder: Path) -> flo
     return total / NVCC_SAMPLE
 
 
+def measure_plain(options: argparse.Namespace, seed: int, folder: Path) -> dict[str, float]:
+    """CPU seconds for one answer: the record's own, with smaller blocks."""
+    dataset, answers = folder / "dataset", folder / "answers.jsonl"
+    task = ["--task", "python-to-plain"]
+    output_of(options.farm, "-n", options.checked, "--plain", "-s", seed, "-o", dataset)
+    output_of(options.farm, "export", dataset, "-f", "jsonl", *task, "-o", answers)
+    text = answers.read_text().replace("block = 256", "block = 128").replace("(32, 8)", "(32, 4)")
+    answers.write_text(text)
+    lines = text.splitlines()
+    score = cpu_seconds(options.farm, "score", dataset, answers, *task, "-w", 1)
+    seconds = {"score": score / len(lines)}
+    if shutil.which("nvcc"):
+        unit, total = folder / "answer.cu", 0.0
+        for line in lines[:NVCC_SAMPLE]:
+            unit.write_text(json.loads(line)["completion"])
+            total += cpu_seconds("nvcc", "-c", unit, "-o", folder / "answer.o")
+        seconds["nvcc"] = total / NVCC_SAMPLE
+    return seconds
+
+
+def print_plain(rounds: list[dict[str, float]]) -> None:
+    scores = [seconds["score"] for seconds in rounds]
+    row("Plain CUDA: `score`, an answer", spread([1000 * s for s in scores], "{:.0f} ms"))
+    if "nvcc" in rounds[0]:
+        against = ratios(scores, [seconds["nvcc"] for seconds in rounds])
+        row_with_limit("The same, against `nvcc -c`", against, "{:.2f}x", 0.25)
+
+
 def measure_round(options: argparse.Namespace, version: str, folder: Path) -> dict[str, float]:
     """CPU seconds for one record. One worker, as on a large input, where batches are full."""
     records = folder / "records.jsonl"
@@ -135,6 +163,9 @@ def bench(options: argparse.Namespace, scratch: Path) -> None:
             write_inputs(options, version, seed, folder)
             for name, seconds in measure_round(options, version, folder).items():
                 figures[version][name].append(seconds)
+    seeds = range(min(options.rounds, MOST_ROUNDS))
+    plain = [measure_plain(options, seed, scratch / f"plain-{seed}") for seed in seeds]
     print("\n| CPU time | Measured | Goal |\n|---|---|---|")
     for version in options.warps:
         print_figures(version, figures[version])
+    print_plain(plain)

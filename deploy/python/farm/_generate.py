@@ -27,6 +27,7 @@ def synthesize_batch(
     device: str = "cuda",
     *,
     backward: bool = False,
+    plain: bool = False,
     kind: str | None = None,
     size: str | None = None,
     warp: str | None = None,
@@ -40,6 +41,7 @@ def synthesize_batch(
     mix = _spell_mix(categories)
     options = _options(seed, categories=mix, device=device, kind=kind, size=size, warp=warp)
     options += ["--backward"] * _executable.flag("backward", backward)
+    options += ["--plain"] * _executable.flag("plain", plain)
     if n == 0:
         _executable.run("sample", *options)  # which still refuses a wrong argument
         return []

@@ -1,0 +1,33 @@
+"""Plain CUDA computes what real Warp computes, where C++ and Python would not."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from support.records import read_records
+
+pytestmark = [pytest.mark.release_only, pytest.mark.slow]
+
+CORNERS = Path(__file__).parent / "kernels/corners.py"
+
+
+def assert_runs_as_warp(farm, dataset):
+    records = read_records(dataset)
+    assert all(record["plain_code"] for record in records)
+    ran = farm("verify", dataset, "--run", "--workers", 1).stdout.splitlines()[-1]
+    assert ran.startswith(f"{len(records)} of {len(records)} run in bounds")
+    assert ran.endswith("their own code gives Warp's arrays")
+
+
+def test_the_corners(farm, warp, tmp_path):
+    farm("harvest", CORNERS, "--plain", "--warp", warp.version, "-o", tmp_path)
+    stats = json.loads((tmp_path / "generation_stats.json").read_text())
+    assert stats["total_pairs"] == CORNERS.read_text().count("@wp.kernel")
+    assert_runs_as_warp(farm, tmp_path)
+
+
+@pytest.mark.parametrize("kind", [("-c", "tile"), ("--kind", "programs")])
+def test_tiles_and_programs(farm, kind, tmp_path):
+    farm("-n", 3, *kind, "--plain", "--warp", "1.20.1", "-o", tmp_path)
+    assert_runs_as_warp(farm, tmp_path)

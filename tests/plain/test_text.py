@@ -1,0 +1,126 @@
+"""What `farm compile --plain` prints, and what it refuses."""
+
+import textwrap
+
+import pytest
+
+from support.program import ROOT
+
+HEAD = """\
+import warp as wp
+
+@wp.kernel
+def k(a: wp.array(dtype=float), picks: wp.array(dtype=int), n: int, out: wp.array(dtype=float)):
+    i = wp.tid()
+"""
+
+
+@pytest.fixture
+def plain(farm, tmp_path):
+    def compile_text(text, *options, status=0):
+        path = tmp_path / "kernels.py"
+        path.write_text(text)
+        result = farm("compile", path, "--plain", *options, status=status)
+        return result.stderr if status else result.stdout
+
+    return compile_text
+
+
+def kernel(body):
+    return HEAD + textwrap.indent(body, "    ") + "\n"
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def test_the_readme_shows_what_farm_prints(plain):
+    readme = (ROOT / "README.md").read_text()
+    source, code = (readme.split(f"```{kind}\n")[1].split("```")[0] for kind in ("python", "cuda"))
+    assert plain(f"import warp as wp\n\n{source}") == code
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("out[i] = (a[i] * (2.0 + 1.0)) - (1.0 - a[0])", "a[i] * (2.0f + 1.0f) - (1.0f - a[0]);"),
+        ("# why\n\nout[i] = 1.0  # how \\", "// why out[i] = 1.0f; // how }"),
+        ("out[i] += a[i]", "out[i] += a[i];"),
+        ("out[i] += a[i]\nout[0] += 1.0", "atomicAdd(&out[i], a[i]); atomicAdd(&out[0], 1.0f);"),
+        ("out[i] = a[picks[i]]", "a[wrap_index(picks[i], a_len)]"),
+        ("j = picks[i]\nif j < 0:\n    return\nout[i] = a[j]", "if (j < 0) return; out[i] = a[j];"),
+        ("out[i] = a[i * 73856093 % n]", "a[wrap_index(i * 73856093 % n, a_len)]"),
+        ("for j in range(n - 1, -1, -1):\n    out[j] = a[j]", "for (int j = n - 1; j >= 0; --j)"),
+        ("if n > 0:\n    x = 1.0\n    out[i] = x", "if (n > 0) { const float x = 1.0f;"),
+        ("for j in range(picks[0]):\n    picks[j] = 0", "j_end = picks[0]; j < j_end;"),
+        ("x = a[i]", "[[maybe_unused]] const float x = a[i];"),
+        ("a_len = 2\nout[i] = a[-a_len]", "const float* __restrict__ a, int a_len_,"),
+        ("out[i] = 1e300", "out[i] = INFINITY;"),
+    ],
+)
+def test_idioms(plain, body, expected):
+    assert expected in words(plain(kernel(body)))
+
+
+def test_floor_division_follows_the_release(plain):
+    source = kernel("picks[i] = picks[i] // n + i // 2")
+    assert "picks[i] / n + i / 2;" in plain(source)
+    assert "floor_div(picks[i], n) + i / 2;" in plain(source, "--warp", "1.20.1")
+
+
+def test_only_vectors_need_the_header(farm, plain):
+    assert "#include" not in plain(kernel("s = wp.rand_init(n, i)\nout[i] = wp.randn(s)"))
+    assert plain(kernel("out[i] = wp.length(wp.vec2(a[i]))")).startswith('#include "farm_math.cuh"')
+    header = farm("compile", "--plain-header").stdout
+    assert header == (ROOT / "compiler/plain/farm_math.cuh").read_text()
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("out[i] = wp.noise(wp.rand_init(n), a[i])", "wp.noise"),
+        ("s = wp.rand_init(n)\nx = a[i]\nx += wp.randf(s)", "Warp may evaluate twice"),
+        ("s = wp.rand_init(n)\nif n > 0 and wp.randf(s) > 0.5:\n    return", "would not skip"),
+        ("x, y = a[0], a[1]\na[0] = y\na[1] = x", "Warp takes no copy"),
+        ("if picks[i]:\n    picks[i] = 0\nelse:\n    out[i] = 1.0", "on which it depends"),
+        ("out[i] = out[0] + wp.atomic_add(out, 0, 1.0)", "another part of the statement changes"),
+        ("t = wp.tile_load(a, 4)\nout[i] = t[0]", "threads also store by themselves"),
+    ],
+)
+def test_what_might_differ_from_warp_is_refused_with_its_place(plain, body, reason):
+    first_line = plain(kernel(body), status=1).splitlines()[0]
+    assert "kernels.py:" in first_line
+    assert ": not supported: no plain CUDA for " in first_line
+    assert reason in first_line
+
+
+def test_a_barrier_stands_only_before_the_elements_of_other_threads(plain):
+    load = "t = wp.tile_load(a, 64)\n"
+    own = plain(kernel(f"{load}wp.tile_store(out, t + t)"))
+    assert "__shared__" not in own
+    assert "__syncthreads" not in own
+    others = plain(kernel(f"{load}wp.tile_store(out, t * t[3])"))
+    assert "__shared__ float t[64];" in others
+    assert others.count("__syncthreads();") == 1
+
+
+PROGRAM = """
+def run(a: wp.array(dtype=float), picks: wp.array(dtype=int), out: wp.array(dtype=float)):
+    half = wp.zeros(a.shape[0], dtype=float)
+    wp.launch(k, dim=a.shape[0], inputs=[a, picks, 1], outputs=[half])
+    wp.launch(k, dim=a.shape[0], inputs=[half, picks, 2], outputs=[{last}])
+"""
+
+
+def test_a_function_that_launches_becomes_the_launcher_if_it_can(plain):
+    source = kernel("out[i] = a[i] * float(n)") + PROGRAM
+    code = plain(source.format(last="out"))
+    assert code.count("k<<<") == 2
+    assert "launch_run(const float* a, int a_len, const int* picks, float* out," in words(code)
+    assert "launch_k(" not in code
+    assert "launch_k(" in plain(source.format(last="half"))
+
+
+@pytest.mark.parametrize("option", [("--backward",), ("-d", "cpu"), ("--plain-header",)])
+def test_options_that_do_not_go_with_it(plain, option):
+    assert "plain" in plain(kernel("pass"), *option, status=2)
