@@ -5,6 +5,7 @@ make              build build/farm, optimised
 make run          build, then make a dataset in data/production (ARGS="-n 100k" passes options)
 make test         run every test (TESTS="tests/verify -k run" chooses some)
 make sanitize     run the tests under ASan and UBSan
+make test-finetune  train a tiny model for a few steps with examples/finetune (installs PyTorch)
 make test-kills   kill -9 workers and coordinators 200 times, and compare the data
 make pin          record the digest of a seeded run, after raising the generator's version
 make examples     rewrite docs/examples.md, after a change to the generator

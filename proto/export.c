@@ -36,6 +36,7 @@ void export_spec_encode(const ExportSpec *spec, Buffer *message) {
     message_put_number(message, spec->task);
     message_put_number(message, spec->devices);
     message_put_number(message, spec->clean);
+    message_put_number(message, spec->ids);
     message_put_number(message, spec->unique_shapes);
     message_put_number(message, spec->keep_unchecked);
     message_put_number(message, spec->max_length);
@@ -47,6 +48,7 @@ ExportSpec export_spec_decode(MessageReader *reader) {
     spec.task = (ExportTask)message_take_at_most(reader, TASK_UNSET);
     spec.devices = (Devices)message_take_at_most(reader, DEVICES_BOTH);
     spec.clean = message_take_at_most(reader, 1);
+    spec.ids = message_take_at_most(reader, 1);
     spec.unique_shapes = message_take_at_most(reader, 1);
     spec.keep_unchecked = message_take_at_most(reader, 1);
     spec.max_length = message_take_number(reader);

@@ -17,6 +17,7 @@ typedef struct {
     ExportTask task;
     Devices devices; // with DEVICES_BOTH, CUDA is preferred where only one fits
     bool clean;
+    bool ids; // where the format has none by itself
     bool unique_shapes;
     bool keep_unchecked; // records whose code farm cannot compare
     uint64_t max_length; // in characters; 0 for any

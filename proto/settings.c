@@ -65,8 +65,8 @@ void settings_encode(const Settings *settings, Buffer *message) {
     for (size_t i = 0; i < SPLIT_COUNT; i++) {
         message_put_number(message, settings->shares[i]);
     }
+    message_put_bytes(message, str_from(settings->license));
     if (settings_are_of_harvest(settings)) {
-        message_put_bytes(message, str_from(settings->license));
         message_put_number(message, settings->harvest_digest);
     } else {
         message_put_number(message, settings->split_by);
@@ -93,8 +93,8 @@ void settings_decode(MessageReader *reader, Settings *settings) {
     for (size_t i = 0; i < SPLIT_COUNT; i++) {
         settings->shares[i] = (uint32_t)message_take_at_most(reader, SETTINGS_WHOLE_SHARE);
     }
+    message_take_cstring(reader, settings->license, sizeof settings->license);
     if (settings_are_of_harvest(settings)) {
-        message_take_cstring(reader, settings->license, sizeof settings->license);
         settings->harvest_digest = message_take_number(reader);
     } else {
         settings->split_by = (SplitBy)message_take_at_most(reader, SPLIT_BY_ALGORITHM);

@@ -168,7 +168,12 @@ static bool take_option(Parser *parser, const char *word, Error *error) {
         use.value = use.option->value ? *parser->next++ : "true";
     }
     if (!use.option->is_list) {
-        return store(parser, use, error);
+        bool is_stored = store(parser, use, error);
+        while (is_stored && use.option->takes_words && value_follows(parser)) {
+            use.value = *parser->next++;
+            is_stored = store(parser, use, error);
+        }
+        return is_stored;
     }
     extend_list(parser, use);
     return true;

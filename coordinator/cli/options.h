@@ -15,6 +15,7 @@ struct Option {
     char letter;
     // The words up to the next option, and those of repeats, reach `parse` joined by commas.
     bool is_list;
+    bool takes_words;     // the same words reach `parse` one by one, as paths must
     bool repeat_replaces; // the list is one value in several words, so a repeat starts it afresh
     const char *value;    // as help shows it; NULL for a flag, which also has a --no- form
     const char *help;

@@ -88,6 +88,15 @@ const Option GRAMMAR_OPTIONS[] = {
     {0},
 };
 
+static bool parse_license(const Option *option, const char *text, void *field, Error *error) {
+    (void)option;
+    return settings_set_license(field, text) ||
+           error_set(error,
+                     "'%s' is not the identifier of a licence, such as MIT or Apache-2.0. It may "
+                     "have up to %d letters, digits, spaces and .+-:()",
+                     text, SETTINGS_LICENSE_BYTES - 1);
+}
+
 const Option RECORD_OPTIONS[] = {
     {.name = "device",
      .letter = 'd',
@@ -100,6 +109,10 @@ const Option RECORD_OPTIONS[] = {
      .help = "add the adjoint kernels",
      .parse = values_parse_flag,
      .offset = offsetof(Settings, backward)},
+    {.name = "license",
+     .value = "ID",
+     .help = "for the dataset's card, such as MIT; of a harvest, that of its sources",
+     .parse = parse_license},
     {.name = "plain",
      .help = "add each kernel as plain CUDA, with a launcher",
      .parse = values_parse_flag,

@@ -6,15 +6,22 @@
 #include "coordinator/cli/shared_options.h"
 #include "coordinator/cli/values.h"
 #include "coordinator/console.h"
+#include "coordinator/reports/overlap.h"
 
 #include <stdio.h>
 
-enum { MAX_LIST_BYTES = 2048 };
+enum { MAX_LIST_BYTES = 2048, MAX_EXCLUDED = 256 };
+
+typedef struct {
+    const char *paths[MAX_EXCLUDED];
+    size_t count;
+} Excluded;
 
 typedef struct {
     ExportSpec spec;
     const char *output;
     char categories[MAX_LIST_BYTES]; // parted by commas
+    Excluded excluded;
     Split split;
     char warp_version[SETTINGS_NAME_BYTES];
     PoolOptions pool;
@@ -30,6 +37,16 @@ static bool parse_names(const Option *option, const char *text, void *field, Err
         out += sprintf(out, "%s%.*s", out == field ? "" : ",", STR_ARGS(name));
     }
     return out != field || error_set(error, "the list is empty");
+}
+
+static bool parse_excluded(const Option *option, const char *text, void *field, Error *error) {
+    (void)option;
+    Excluded *excluded = field;
+    if (excluded->count == MAX_EXCLUDED) {
+        return error_set(error, "there are more than %d paths", MAX_EXCLUDED);
+    }
+    excluded->paths[excluded->count++] = text;
+    return true;
 }
 
 static const Option OPTIONS[] = {
@@ -87,6 +104,16 @@ static const Option OPTIONS[] = {
      .help = "keep only the first record of each shape",
      .parse = values_parse_flag,
      .offset = offsetof(ExportOptions, spec.unique_shapes)},
+    {.name = "exclude",
+     .value = "PATH ...",
+     .help = "leave out records whose shape occurs in this other data",
+     .parse = parse_excluded,
+     .offset = offsetof(ExportOptions, excluded),
+     .takes_words = true},
+    {.name = "ids",
+     .help = "add each record's id, and to a chat its metadata too",
+     .parse = values_parse_flag,
+     .offset = offsetof(ExportOptions, spec.ids)},
     {.name = "keep-unchecked",
      .help = "also take records whose code farm cannot compare",
      .parse = values_parse_flag,
@@ -161,20 +188,24 @@ static void summarize(const ExportCounts *counts, const char *output) {
                 human_count(counts->read).text, human_plural(counts->read, "record", "records"),
                 human_bytes(counts->bytes).text,
                 strcmp(output, "-") == 0 ? "standard output" : path_shown(output).text);
+    if (counts->excluded > 0) {
+        console_say("--exclude left out %s.", human_count(counts->excluded).text);
+    }
     if (counts->splits[SPLIT_TRAIN] > 0 && counts->splits[SPLIT_TRAIN] < counts->written) {
         console_say(
             "It mixes training records with others. To keep them apart, add --split train.");
     }
 }
 
-static int export_input(Input *input, const ExportOptions *options) {
+static int export_input(Input *input, const ExportOptions *options, const NumberMap *excluded) {
     Error error;
     if ((input->is_dataset && !check_dataset(input, &options->spec, &error)) ||
         (options->split != SPLIT_UNKNOWN && !input_keep_split(input, options->split, &error))) {
         return command_fail(STATUS_USAGE, &error);
     }
     ExportCounts counts;
-    int status = export_run(input, &options->spec, options->output, options->pool, &counts, &error);
+    int status = export_run(input, &options->spec, excluded, options->output, options->pool,
+                            &counts, &error);
     if (status == STATUS_DONE) {
         summarize(&counts, options->output);
         if (counts.includes_header) {
@@ -186,6 +217,20 @@ static int export_input(Input *input, const ExportOptions *options) {
     input_advise_repair(input);
     if (input->findings.by_problem[PROBLEM_UNCHECKED] > 0) {
         console_say("To export such records as they are, add --keep-unchecked.");
+    }
+    return status;
+}
+
+static int collect_excluded(const ExportOptions *options, NumberMap *shapes) {
+    int status = STATUS_DONE;
+    for (size_t i = 0; status == STATUS_DONE && i < options->excluded.count; i++) {
+        Input other;
+        Error error;
+        status = input_open(options->excluded.paths[i], options->warp_version, &other, &error)
+                     ? overlap_collect(&other, options->pool, shapes, &error)
+                     : STATUS_FAILED;
+        status = status == STATUS_DONE ? status : dealer_fail(status, &error);
+        input_close(&other);
     }
     return status;
 }
@@ -202,9 +247,12 @@ static int run(int count, char **words) {
     }
     options.spec.categories = str_from(options.categories);
     Input input;
+    NumberMap excluded = {0};
     int status = input_open(path, options.warp_version, &input, &error)
-                     ? export_input(&input, &options)
+                     ? collect_excluded(&options, &excluded)
                      : command_fail(STATUS_FAILED, &error);
+    status = status == STATUS_DONE ? export_input(&input, &options, &excluded) : status;
+    number_map_free(&excluded);
     input_close(&input);
     return status;
 }

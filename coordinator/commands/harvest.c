@@ -27,15 +27,6 @@ typedef struct {
     PoolOptions pool;
 } HarvestOptions;
 
-static bool parse_license(const Option *option, const char *text, void *field, Error *error) {
-    (void)option;
-    return settings_set_license(field, text) ||
-           error_set(error,
-                     "'%s' is not the identifier of a licence, such as MIT or Apache-2.0. It may "
-                     "have up to %d letters, digits, spaces and .+-:()",
-                     text, SETTINGS_LICENSE_BYTES - 1);
-}
-
 static const Option OPTIONS[] = {
     {.name = "output",
      .letter = 'o',
@@ -43,11 +34,6 @@ static const Option OPTIONS[] = {
      .help = "the dataset's directory",
      .parse = values_parse_path,
      .offset = offsetof(HarvestOptions, output)},
-    {.name = "license",
-     .value = "ID",
-     .help = "of the sources, such as Apache-2.0 (default unknown)",
-     .parse = parse_license,
-     .offset = offsetof(HarvestOptions, settings)},
     {.include = DEFINE_OPTIONS, .offset = offsetof(HarvestOptions, defines)},
     {.name = "python",
      .value = "PATH",

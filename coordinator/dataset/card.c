@@ -139,11 +139,11 @@ static void append_header(const Stats *stats, Buffer *out) {
                   "pretty_name: Warp Python kernels and their %s\n"
                   "language: [code]\n"
                   "task_categories: [text-generation]\n"
-                  "tags: [code, %snvidia-warp]\n"
+                  "tags: [code, cuda, %snvidia-warp]\n"
                   "size_categories: [%s]\n",
                   LANGUAGES[stats->plan.settings.devices], is_harvest ? "" : "synthetic, ",
                   size_class(tally_total(&stats->tally).records));
-    if (is_harvest) {
+    if (stats->plan.settings.license[0]) {
         append_license_key(stats->plan.settings.license, out);
     }
     append_configs(&stats->tally, out);

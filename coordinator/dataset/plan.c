@@ -93,7 +93,8 @@ static void spell_categories(const Plan *plan, Buffer *out) {
 
 static void spell_license(const Plan *plan, Buffer *out) {
     const char *quote = strpbrk(plan->settings.license, " ()") ? "'" : "";
-    buffer_printf(out, "%s%s%s", quote, plan->settings.license, quote);
+    buffer_printf(out, "%s%s%s", quote,
+                  plan->settings.license[0] ? plan->settings.license : "left out", quote);
 }
 
 static void spell_kind(const Plan *plan, Buffer *out) {
@@ -120,11 +121,11 @@ static const struct {
     void (*spell)(const Plan *plan, Buffer *out);
     unsigned commands;
 } OPTIONS[] = {
-    {"--seed", spell_seed, OF_GENERATE},      {"--device", spell_device, OF_BOTH},
-    {"--size", spell_size, OF_GENERATE},      {"--warp", spell_warp, OF_BOTH},
-    {"--split", spell_split, OF_BOTH},        {"--batch-size", spell_batch_size, OF_GENERATE},
-    {"--kind", spell_kind, OF_OTHER_KINDS},   {"--categories", spell_categories, OF_KERNELS},
-    {"--license", spell_license, OF_HARVEST},
+    {"--seed", spell_seed, OF_GENERATE},    {"--device", spell_device, OF_BOTH},
+    {"--size", spell_size, OF_GENERATE},    {"--warp", spell_warp, OF_BOTH},
+    {"--split", spell_split, OF_BOTH},      {"--batch-size", spell_batch_size, OF_GENERATE},
+    {"--kind", spell_kind, OF_OTHER_KINDS}, {"--categories", spell_categories, OF_KERNELS},
+    {"--license", spell_license, OF_BOTH},
 };
 
 static void list_option_differences(const Plan *found, const Plan *wanted, Buffer *out) {
@@ -205,7 +206,8 @@ void plan_append_command(const Plan *plan, Buffer *out) {
         BUFFER_LITERAL(out, " --plain");
     }
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
-        if (OPTIONS[i].commands & command_of(plan)) {
+        bool is_left_out = OPTIONS[i].spell == spell_license && !plan->settings.license[0];
+        if (OPTIONS[i].commands & command_of(plan) && !is_left_out) {
             buffer_printf(out, " %s ", OPTIONS[i].name);
             OPTIONS[i].spell(plan, out);
         }

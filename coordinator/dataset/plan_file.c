@@ -31,8 +31,10 @@ static void settings_to_json(const Settings *settings, cJSON *object) {
     if (settings->grammar_digest) {
         fields_put_hash(object, "grammar_digest", settings->grammar_digest);
     }
-    if (settings_are_of_harvest(settings)) {
+    if (settings->license[0]) {
         cJSON_AddStringToObject(object, "license", settings->license);
+    }
+    if (settings_are_of_harvest(settings)) {
         fields_put_hash(object, "harvest_digest", settings->harvest_digest);
     }
 }
@@ -100,9 +102,11 @@ static void settings_from_json(Fields *fields, const cJSON *object, Settings *se
     if (cJSON_HasObjectItem(object, "grammar_digest")) {
         settings->grammar_digest = fields_hash(fields, object, "grammar_digest");
     }
-    if (settings_are_of_harvest(settings)) {
+    if (settings_are_of_harvest(settings) || cJSON_HasObjectItem(object, "license")) {
         const char *license = fields_text(fields, object, "license");
         fields_require(fields, settings_set_license(settings, license), "license");
+    }
+    if (settings_are_of_harvest(settings)) {
         settings->harvest_digest = fields_hash(fields, object, "harvest_digest");
     }
 }

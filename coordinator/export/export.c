@@ -16,6 +16,7 @@
 typedef struct {
     Input *input;
     const ExportSpec *spec;
+    const NumberMap *excluded;
     ExportCounts *counts;
     bool may_be_plain;
     FileSink file;
@@ -33,7 +34,9 @@ static bool take_row(void *context, const ScanRow *row, MessageReader *fields, E
     Str text = message_take_bytes(fields);
     job->counts->read++;
     counter_add(&job->categories, row->category, 1);
-    if (text.length == 0 ||
+    bool is_excluded = text.length > 0 && number_map_get(job->excluded, row->shape) != 0;
+    job->counts->excluded += is_excluded;
+    if (text.length == 0 || is_excluded ||
         (job->spec->unique_shapes && ++*number_map_at(&job->shapes, row->shape) > 1)) {
         return true;
     }
@@ -91,10 +94,10 @@ static int fill_and_commit(Export *job, PoolOptions options, Error *error) {
     return committed ? STATUS_DONE : STATUS_FAILED;
 }
 
-int export_run(Input *input, const ExportSpec *spec, const char *output, PoolOptions options,
-               ExportCounts *counts, Error *error) {
+int export_run(Input *input, const ExportSpec *spec, const NumberMap *excluded, const char *output,
+               PoolOptions options, ExportCounts *counts, Error *error) {
     *counts = (ExportCounts){0};
-    Export job = {.input = input, .spec = spec, .counts = counts};
+    Export job = {.input = input, .spec = spec, .excluded = excluded, .counts = counts};
     job.may_be_plain = !input->is_dataset || input->plan.settings.plain;
     bool opened = export_makes_folder(spec->format)
                       ? folder_sink_open(&job.folder, output, spec->format, error)

@@ -1,11 +1,13 @@
 // Writes the records of an input, as the workers rewrite them, to a file or a folder.
 #pragma once
 
+#include "common/number_map.h"
 #include "coordinator/input/dealer.h"
 #include "proto/export.h"
 
 typedef struct {
     uint64_t read;
+    uint64_t excluded;
     uint64_t written;
     uint64_t bytes;                     // before compression
     uint64_t splits[SPLIT_UNKNOWN + 1]; // of the records written
@@ -17,9 +19,9 @@ static inline bool export_makes_folder(ExportFormat format) {
 }
 
 // Returns an exit status, as dealer_run does. Any problem of the input fails it, and leaves no
-// output.
-int export_run(Input *input, const ExportSpec *spec, const char *output, PoolOptions options,
-               ExportCounts *counts, Error *error);
+// output. Records with a shape in `excluded` are left out.
+int export_run(Input *input, const ExportSpec *spec, const NumberMap *excluded, const char *output,
+               PoolOptions options, ExportCounts *counts, Error *error);
 
 // Writes the header beside an exported file, unless one is there. Else it says where to get it.
 void export_offer_header(const char *output);

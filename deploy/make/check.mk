@@ -13,6 +13,11 @@ test: $(OUT_release)/farm $(OUT_debug)/farm $(call unit_tests,debug) $(TEST_NEED
 sanitize: $(OUT_sanitize)/farm $(call unit_tests,sanitize) $(TEST_NEEDS)
 	$(Q)$(PYTEST) --farm=$(OUT_sanitize)/farm --debug-build=$(OUT_sanitize) -m 'not release_only'
 
+# Its environment has PyTorch, which takes gigabytes.
+.PHONY: test-finetune
+test-finetune: $(OUT_release)/farm venv-tools venv-training $(call packages,test)
+	$(Q)$(TOOLS)/python -m pytest tests/finetune/with_torch.py --farm=$<
+
 .PHONY: examples
 examples: $(OUT_$(VARIANT))/farm
 	$(Q)python3 tests/synth/write_examples.py $< > $(BUILD)/examples.md && mv $(BUILD)/examples.md docs/

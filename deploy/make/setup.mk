@@ -13,6 +13,6 @@ $(PACKAGE_GROUPS): packages-%:
 
 # venv-NAME is the virtual environment of deploy/setup/requirements/NAME.txt.
 VENVS := venv-tools $(WARP_VERSIONS:%=venv-warp-%)
-.PHONY: $(VENVS)
-$(VENVS): venv-%: $(call packages,python)
+.PHONY: $(VENVS) venv-training
+$(VENVS) venv-training: venv-%: $(call packages,python)
 	$(Q)deploy/setup/venv.sh $* $(FARM_VENVS)

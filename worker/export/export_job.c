@@ -5,8 +5,6 @@
 #include "worker/records/jobs.h"
 #include "worker/records/scan_job.h"
 
-#include <xxhash.h>
-
 typedef struct {
     ExportSpec spec;
     Selector selector;
@@ -36,10 +34,8 @@ static void render(Exporter *exporter, Visit *visit) {
                         : render_task(&selection, spec->format, &exporter->spare, visit->scratch);
     if (spec->max_length > 0 && length > spec->max_length) {
         buffer_clear(visit->scratch);
-    } else if (!visit->row.has_shape) {
-        // A source that cannot be parsed shares its shape only with itself.
-        visit->row.shape = XXH3_64bits(visit->record->source.data, visit->record->source.length);
     }
+    visit_settle_shape(visit);
 }
 
 static void export_record(void *exporter, Visit *visit) {

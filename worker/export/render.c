@@ -90,6 +90,11 @@ static void put_metadata(Writer *writer, const Selection *selection) {
     close_object(writer);
 }
 
+static void put_id(Writer *writer, const Selection *selection) {
+    RecordId id = record_id(selection->record);
+    put_text(writer, "id", str_from(id.text));
+}
+
 // Whole records
 
 static bool is_farm_key(Str key) {
@@ -107,6 +112,9 @@ size_t render_record(const Selection *selection, ExportFormat format, Buffer *ou
     const Record *record = selection->record;
     Writer writer = {.out = out, .indented = format != FORMAT_JSONL};
     open_object(&writer);
+    if (selection->has_id) {
+        put_id(&writer, selection);
+    }
     size_t length = put_text(&writer, "python_source", record->source);
     for (Device device = 0; device <= DEVICE_CPU; device++) {
         const char *const *keys = RECORD_CODE_KEYS[format == FORMAT_FLAT ? DEVICE_CPU : device];
@@ -117,7 +125,9 @@ size_t render_record(const Selection *selection, ExportFormat format, Buffer *ou
     }
     length += record->plain.data ? put_text(&writer, RECORD_PLAIN_KEY, record->plain) : 0;
     for (size_t i = 0; i < record->members.count; i++) {
-        if (!is_farm_key(record->members.items[i].key) && !record->members.items[i].is_metadata) {
+        bool is_older_id = selection->has_id && str_is(record->members.items[i].key, "id");
+        if (!is_older_id && !is_farm_key(record->members.items[i].key) &&
+            !record->members.items[i].is_metadata) {
             put_member(&writer, &record->members.items[i]);
         }
     }
@@ -159,9 +169,12 @@ size_t render_task(const Selection *selection, ExportFormat format, Buffer *spar
         buffer_append_char(out, ',');
         length += put_message(&writer, STR("assistant"), answer);
         buffer_append_char(out, ']');
+        if (selection->has_id) {
+            put_id(&writer, selection);
+            put_metadata(&writer, selection);
+        }
     } else {
-        RecordId id = record_id(selection->record);
-        put_text(&writer, "id", str_from(id.text));
+        put_id(&writer, selection);
         length += put_text(&writer, "prompt", question);
         length += put_text(&writer, "completion", answer);
         put_metadata(&writer, selection);

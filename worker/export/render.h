@@ -10,6 +10,7 @@ typedef struct {
     Str code[RECORD_DEVICES][RECORD_PARTS]; // cleaned if asked; `data` is NULL for what is left out
     Str cpu_arguments;                      // the struct, which a task adds to the CPU's kernel
     Str warp_version;
+    bool has_id;     // even as a whole record or a chat
     ExportTask task; // TASK_UNSET for the whole record
     Device device;   // of the answer
 } Selection;

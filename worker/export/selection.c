@@ -116,6 +116,7 @@ bool selection_make(Selector *selector, Visit *visit, const ExportSpec *spec, Co
     *selection = (Selection){.record = visit->record,
                              .warp_version = visit_warp_version(visit),
                              .task = spec->task,
+                             .has_id = spec->ids,
                              .device = device};
     if (task_prompt(spec->task) == TASK_TEXT_SPECIFICATION && !has_specification(visit)) {
         return false;

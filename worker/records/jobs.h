@@ -6,4 +6,5 @@
 
 extern const JobType VALIDATE_JOB_TYPE;
 extern const JobType ANALYZE_JOB_TYPE;
+extern const JobType SHAPES_JOB_TYPE;
 extern const JobType EXPORT_JOB_TYPE;

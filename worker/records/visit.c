@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#include <xxhash.h>
+
 enum { MAX_LABEL_BYTES = 100 };
 
 Visit visit_begin(VisitTools *tools, const ScanRequest *request, const Record *record,
@@ -90,6 +92,12 @@ Compiler *visit_parse(Visit *visit) {
     visit->row.has_shape = true;
     visit->row.shape = compiler_shape(compiler, SHAPE_VERSION);
     return compiler;
+}
+
+void visit_settle_shape(Visit *visit) {
+    if (!visit->row.has_shape) {
+        visit->row.shape = XXH3_64bits(visit->record->source.data, visit->record->source.length);
+    }
 }
 
 Str visit_label(Visit *visit, Str text) {

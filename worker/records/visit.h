@@ -50,5 +50,8 @@ SourceFile visit_module(Visit *visit);
 // NULL if it cannot be parsed.
 Compiler *visit_parse(Visit *visit);
 
+// Gives a source that could not be parsed a shape that it shares only with itself.
+void visit_settle_shape(Visit *visit);
+
 // A printable, short form of a record's text, valid until the next record.
 Str visit_label(Visit *visit, Str text);

@@ -11,6 +11,8 @@ from ._dataset import Record, load
 from ._executable import FarmError
 from ._extract import ExtractedIR, extract_ir
 from ._generate import KernelSpec, generate_kernel, synthesize_batch
+from ._score import Reward, Verdict, reward, score
+from ._training import to_dataset
 
 __all__ = [
     "GENERATORS",
@@ -18,10 +20,15 @@ __all__ = [
     "FarmError",
     "KernelSpec",
     "Record",
+    "Reward",
+    "Verdict",
     "extract_ir",
     "generate_kernel",
     "load",
+    "reward",
+    "score",
     "synthesize_batch",
+    "to_dataset",
 ]
 
 # For each category, a function from a seed to a kernel.

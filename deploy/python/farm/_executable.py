@@ -29,7 +29,7 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
-def run(*arguments: str, cwd: str | None = None) -> str:
+def run(*arguments: str, cwd: str | None = None, env: dict[str, str] | None = None) -> str:
     """Its standard output. A wrong option raises ValueError."""
     executable = find()
     try:
@@ -38,6 +38,7 @@ def run(*arguments: str, cwd: str | None = None) -> str:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             cwd=cwd,
+            env=os.environ | (env or {}),
         )
     except OSError as error:
         raise FarmError(f"cannot start {executable}: {error.strerror}") from None
