@@ -3,7 +3,8 @@
 define HELP
 make              build build/farm, optimised
 make run          build, then make a dataset in data/production (ARGS="-n 100k" passes options)
-make test         run every test (TESTS="tests/verify -k run" chooses some)
+make test         run the tests (TESTS="tests/verify -k run" chooses some)
+make test-all     the same, with the slow ones too
 make sanitize     run the tests under ASan and UBSan
 make test-finetune  train a tiny model for a few steps with examples/finetune (installs PyTorch)
 make test-kills   kill -9 workers and coordinators 200 times, and compare the data

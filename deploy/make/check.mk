@@ -1,17 +1,19 @@
 # Tests, benchmarks, fuzzers and linters.
 
-.PHONY: test sanitize bench fuzz lint format
+.PHONY: test test-all sanitize bench fuzz lint format
 
 TEST_NEEDS := $(VENVS) $(call packages,test)
 TEST_JOBS ?= auto
 PYTEST = $(TOOLS)/python -m pytest --numprocesses=$(TEST_JOBS) --dist=loadfile --no-loadscope-reorder \
 	$(TESTS)
 
-test: $(OUT_release)/farm $(OUT_debug)/farm $(call unit_tests,debug) $(TEST_NEEDS)
-	$(Q)$(PYTEST) --farm=$(OUT_release)/farm --debug-build=$(OUT_debug)
+test: CHOSEN := -m 'not thorough'
+test test-all: $(OUT_release)/farm $(OUT_debug)/farm $(call unit_tests,debug) $(TEST_NEEDS)
+	$(Q)$(PYTEST) --farm=$(OUT_release)/farm --debug-build=$(OUT_debug) $(CHOSEN)
 
 sanitize: $(OUT_sanitize)/farm $(call unit_tests,sanitize) $(TEST_NEEDS)
-	$(Q)$(PYTEST) --farm=$(OUT_sanitize)/farm --debug-build=$(OUT_sanitize) -m 'not release_only'
+	$(Q)$(PYTEST) --farm=$(OUT_sanitize)/farm --debug-build=$(OUT_sanitize) \
+		-m 'not release_only and not thorough'
 
 # Its environment has PyTorch, which takes gigabytes.
 .PHONY: test-finetune
