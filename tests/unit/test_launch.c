@@ -154,6 +154,56 @@ static void extents_differ_and_a_large_launch_is_uneven(void **state) {
     }
 }
 
+static void check_rows(const LaunchInputs *inputs) {
+    int n = inputs->size[0];
+    const int32_t *starts = (const int32_t *)inputs->arrays[0].bytes;
+    const int32_t *order = (const int32_t *)inputs->arrays[1].bytes;
+    const float *knots = (const float *)inputs->arrays[2].bytes;
+    const float *direction = (const float *)inputs->arrays[3].bytes;
+    assert_true(starts[0] == 0 && starts[n] == 3 * n);
+    uint64_t seen = 0;
+    for (int i = 0; i < n; i++, direction += 3) {
+        seen |= UINT64_C(1) << order[i];
+        assert_true(starts[i] <= starts[i + 1]);
+        assert_true(i == 0 || knots[i] - knots[i - 1] >= 0.999 * 2 / n);
+        assert_true(fabsf(hypotf(hypotf(direction[0], direction[1]), direction[2]) - 1) < 1e-6);
+    }
+    assert_int_equal(seen, (UINT64_C(1) << n) - 1);
+}
+
+static void check_definite(const float *matrix, int side) {
+    for (int row = 0; row < side; row++) {
+        float rest = 0;
+        for (int column = 0; column < side; column++) {
+            assert_true(matrix[row * side + column] == matrix[column * side + row]);
+            rest += row == column ? 0 : fabsf(matrix[row * side + column]);
+        }
+        assert_true(matrix[row * side + row] >= 1 && matrix[row * side + row] <= 2 && rest < 0.501);
+    }
+}
+
+static void inputs_get_the_form_that_is_stated(void **state) {
+    Fixture *fixture = *state;
+    const Launch *launch = from_stated(
+        fixture, "'n':[8,40]", "'n'",
+        "{'name':'a','type':'int32','shape':['n+1'],'range':[0,'3*n'],'form':'offsets'},"
+        "{'name':'b','type':'int32','shape':['n'],'range':[0,'n-1'],'form':'permutation'},"
+        "{'name':'c','type':'float32','shape':['n'],'range':[-2,2],'form':'increasing'},"
+        "{'name':'d','type':'vec3','shape':['n'],'range':[-1,1],'form':'unit'},"
+        "{'name':'e','type':'mat33','shape':[2],'range':[-2,2],'form':'definite'},"
+        "{'name':'f','type':'float32','shape':[2,'n','n'],'range':[-2,2],'form':'definite'}");
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        LaunchInputs inputs = launch_draw(&fixture->arena, launch, seed % 2 ? LAUNCH_SMALL : LAUNCH_CORNERS, seed);
+        size_t n = (size_t)inputs.size[0];
+        check_rows(&inputs);
+        check_definite((const float *)inputs.arrays[4].bytes + 9, 3);
+        check_definite((const float *)inputs.arrays[5].bytes + n * n, (int)n);
+    }
+    launch = from_stated(fixture, "'n':[8,40]", "'n'",
+                         "{'name':'a','type':'float32','shape':['n',3],'range':[0,1],'form':'symmetric'}");
+    assert_refused(fixture, launch, "must be the same");
+}
+
 static void what_cannot_be_launched_has_a_reason(void **state) {
     Fixture *fixture = *state;
     assert_refused(fixture, from_source(fixture, "x = ("), "cannot compile its source");
@@ -249,6 +299,7 @@ int main(void) {
         cmocka_unit_test(a_signature_gets_the_values_of_the_contract),
         cmocka_unit_test(order_matters_where_an_atomic_is_read),
         cmocka_unit_test(extents_differ_and_a_large_launch_is_uneven),
+        cmocka_unit_test(inputs_get_the_form_that_is_stated),
         cmocka_unit_test(what_cannot_be_launched_has_a_reason),
         cmocka_unit_test(a_tiled_launch_counts_the_threads_of_its_blocks),
         cmocka_unit_test(a_program_has_steps_and_temporaries),
