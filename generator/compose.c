@@ -6,12 +6,18 @@ enum {
     WIDE_PERCENT = 4,
     LEAST_SPARE = 3,
     ATTEMPTS_PER_ALGORITHM = 6,
-    LEAST_HUGE = 60, // statements
-    MOST_STATEMENTS = 300,
+    SPARING_PERCENT = 8,
+    TRIALS = 3,
 };
 
+// In statements.
+enum { LEAST_HUGE = 60, MOST_STATEMENTS = 300 };
+
+// Draws in which to find an algorithm that grows so long.
+enum { HUGE_DRAWS = 500 };
+
 // After so many attempts, a kernel that was to be huge may be shorter: in a mix, and otherwise.
-enum { HUGE_PATIENCE_IN_MIX = 3, HUGE_PATIENCE = 600 };
+enum { HUGE_PATIENCE_IN_MIX = 6, HUGE_PATIENCE = 600 };
 
 // How many operations a kernel has beyond the least that its category needs.
 static const struct {
@@ -20,9 +26,9 @@ static const struct {
     uint32_t percent_of_mix;
 } SIZES[] = {
     [SYNTH_SIZE_SMALL] = {3, 11, 25},
-    [SYNTH_SIZE_MEDIUM] = {14, 40, 42},
-    [SYNTH_SIZE_LARGE] = {50, 130, 29},
-    [SYNTH_SIZE_HUGE] = {200, 700, 4},
+    [SYNTH_SIZE_MEDIUM] = {14, 40, 43},
+    [SYNTH_SIZE_LARGE] = {45, 110, 29},
+    [SYNTH_SIZE_HUGE] = {200, 700, 3},
 };
 
 bool composer_open(Composer *composer, const SynthSettings *settings, Error *error) {
@@ -45,6 +51,7 @@ bool composer_start(Composer *composer, const SynthSettings *settings, Error *er
         composer->menus[i] =
             menu_of_category(grammar, &composer->catalog.items[i], only, settings->backward);
     }
+    composer->reaches = ARENA_ARRAY(&grammar->arena, uint16_t, grammar->part_count);
     composer->expander = expander_create(grammar, &composer->program);
     return true;
 }
@@ -89,8 +96,11 @@ static void draw_habits(Program *program, unsigned flags, SynthSize size) {
     approach->in_place &= !program->is_differentiated;
     if (size == SYNTH_SIZE_HUGE) {
         approach->options = 90;
-        program->style.inlines_locals = 0;
-        program->style.inlines_loads = 0;
+        program->style.inlines_locals = SPARING_PERCENT;
+        program->style.inlines_loads = SPARING_PERCENT;
+    } else if (size == SYNTH_SIZE_LARGE) {
+        program->style.inlines_locals /= 2;
+        program->style.inlines_loads /= 2;
     }
 }
 
@@ -101,19 +111,10 @@ static bool gather_structs(Program *program, unsigned flags) {
     return (theme && finish_structs(program, theme, random)) || !is_required;
 }
 
-static bool attempt(Composer *composer, const Commission *commission, SynthSize size) {
+static bool build(Composer *composer, const Part *algorithm, unsigned flags, SynthSize size,
+                  int budget) {
     Program *program = &composer->program;
-    const Menu *menu = &composer->menus[commission->category];
-    unsigned flags = composer->catalog.items[commission->category].flags;
-    Random choice =
-        random_seeded(commission->seed, ~(uint64_t)(commission->attempt / ATTEMPTS_PER_ALGORITHM));
-    int budget = menu->least_cost + random_between(&choice, SIZES[size].least, SIZES[size].most);
-    const Part *algorithm = size == SYNTH_SIZE_HUGE ? menu_choose_large(menu, &choice)
-                                                    : menu_choose(menu, budget, &choice);
     int spare = budget - algorithm->cost.least;
-
-    program->random = random_seeded(commission->seed, 1 + commission->attempt);
-    program->style_random = random_seeded(commission->style_seed, commission->attempt);
     draw_habits(program, flags, size);
     memset(program->bundles, 0, sizeof program->bundles);
     return expand_kernel(composer->expander, algorithm,
@@ -121,6 +122,53 @@ static bool attempt(Composer *composer, const Commission *commission, SynthSize 
            !(flags & CATEGORY_HELPERS && program->count.functions == 1) && finish_prune(program) &&
            finish_dependence(program) && finish_tidy(program) &&
            program->statement_count <= MOST_STATEMENTS && gather_structs(program, flags);
+}
+
+// Costs count operations, and overrate what is shared. So to learn how long an algorithm can grow,
+// it is tried, always with the same seeds.
+static int reach_of(Composer *composer, const Part *algorithm) {
+    Program *program = &composer->program;
+    uint16_t *reach = &composer->reaches[algorithm->id];
+    if (*reach > 0 || algorithm->cost.least + algorithm->cost.appetite < LEAST_HUGE) {
+        return *reach;
+    }
+    *reach = 1;
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        program->random = program->style_random = random_seeded(0, trial);
+        if (build(composer, algorithm, 0, SYNTH_SIZE_HUGE, SIZES[SYNTH_SIZE_HUGE].most) &&
+            program->statement_count > *reach) {
+            *reach = program->statement_count;
+        }
+    }
+    return *reach;
+}
+
+// Of the algorithms that it draws, the first that grows long enough, or else the longest.
+static const Part *choose_huge(Composer *composer, const Menu *menu, Random *random) {
+    const Part *best = menu_draw(menu, random);
+    for (int i = 0; i < HUGE_DRAWS && reach_of(composer, best) < LEAST_HUGE; i++) {
+        const Part *other = menu_draw(menu, random);
+        best = reach_of(composer, other) > reach_of(composer, best) ? other : best;
+    }
+    return best;
+}
+
+static bool attempt(Composer *composer, const Commission *commission, SynthSize size,
+                    bool insists) {
+    Program *program = &composer->program;
+    const Menu *menu = &composer->menus[commission->category];
+    Random choice =
+        random_seeded(commission->seed, ~(uint64_t)(commission->attempt / ATTEMPTS_PER_ALGORITHM));
+    int budget = menu->least_cost + random_between(&choice, SIZES[size].least, SIZES[size].most);
+    const Part *algorithm = size == SYNTH_SIZE_HUGE ? choose_huge(composer, menu, &choice)
+                                                    : menu_choose(menu, budget, &choice);
+    insists = insists && reach_of(composer, algorithm) >= LEAST_HUGE;
+
+    program->random = random_seeded(commission->seed, 1 + commission->attempt);
+    program->style_random = random_seeded(commission->style_seed, commission->attempt);
+    return build(composer, algorithm, composer->catalog.items[commission->category].flags, size,
+                 budget) &&
+           (!insists || program->statement_count >= LEAST_HUGE);
 }
 
 static void explain_failure(const Composer *composer, Error *error) {
@@ -148,8 +196,7 @@ const Program *compose(Composer *composer, Commission *commission, Error *error)
         bool insists = size == SYNTH_SIZE_HUGE &&
                        commission->attempt < (is_mixed ? HUGE_PATIENCE_IN_MIX : HUGE_PATIENCE);
         bool settles = size == SYNTH_SIZE_HUGE && !insists;
-        if (attempt(composer, commission, settles ? SYNTH_SIZE_LARGE : size) &&
-            (!insists || program->statement_count >= LEAST_HUGE)) {
+        if (attempt(composer, commission, settles ? SYNTH_SIZE_LARGE : size, insists)) {
             finish_names(program);
             return program;
         }

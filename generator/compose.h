@@ -11,6 +11,7 @@ typedef struct {
     SynthCatalog catalog;
     Menu menus[SYNTH_MAX_CATEGORIES];
     Offer only;
+    uint16_t *reaches; // by part id: the statements of an algorithm's longest trial, or 0 before it
     Expander *expander;
     Program program;
 } Composer;

@@ -3,9 +3,6 @@
 // In a category that borrows, an algorithm of its own counts for so many borrowed ones.
 enum { OWN_PREFERENCE = 6, BEST_FIT = 64 };
 
-// Operations with which an algorithm may well come to sixty statements.
-enum { LARGE_COST = 170 };
-
 bool algorithm_serves(const Part *algorithm, bool is_differentiated) {
     Condition pass = is_differentiated ? WHEN_BACKWARD : WHEN_FORWARD;
     for (size_t i = 0; i < algorithm->rule_count; i++) {
@@ -14,10 +11,6 @@ bool algorithm_serves(const Part *algorithm, bool is_differentiated) {
         }
     }
     return false;
-}
-
-static int most_of(const Part *algorithm) {
-    return algorithm->cost.least + algorithm->cost.appetite;
 }
 
 static uint32_t weight_in(const SynthCategory *category, const Part *algorithm) {
@@ -42,7 +35,6 @@ Menu menu_of_category(Grammar *grammar, const SynthCategory *category, const Par
         uint32_t weight = is_offered ? weight_in(category, part) : 0;
         if (weight > 0) {
             total += weight;
-            menu.most_cost = most_of(part) > menu.most_cost ? most_of(part) : menu.most_cost;
             menu.has_own |= category_has(category, part);
             offers[menu.count++] = (Offer){part, total};
             menu.least_cost =
@@ -56,12 +48,11 @@ Menu menu_of_category(Grammar *grammar, const SynthCategory *category, const Par
 static uint32_t fit(Cost cost, int budget) {
     int most = cost.least + cost.appetite;
     int misfits = (3 * cost.least > 4 * budget) + (cost.least > 2 * budget) +
-                  (cost.least > 3 * budget) + (3 * most < 2 * budget) + (2 * most < budget) +
-                  (3 * most < budget);
+                  (cost.least > 3 * budget) + (3 * most < 2 * budget) + (3 * most < budget);
     return BEST_FIT >> 2 * (misfits < 3 ? misfits : 3);
 }
 
-static const Part *draw_by_weight(const Menu *menu, Random *random) {
+const Part *menu_draw(const Menu *menu, Random *random) {
     uint32_t point = random_below(random, menu->offers[menu->count - 1].end);
     const Offer *offer = menu->offers;
     for (size_t count = menu->count; count > 1; count -= count / 2) {
@@ -70,19 +61,10 @@ static const Part *draw_by_weight(const Menu *menu, Random *random) {
     return offer->algorithm;
 }
 
-const Part *menu_choose_large(const Menu *menu, Random *random) {
-    int least = menu->most_cost * 2 / 3 < LARGE_COST ? menu->most_cost * 2 / 3 : LARGE_COST;
-    const Part *algorithm;
-    do {
-        algorithm = draw_by_weight(menu, random);
-    } while (most_of(algorithm) < least);
-    return algorithm;
-}
-
 const Part *menu_choose(const Menu *menu, int budget, Random *random) {
     const Part *algorithm;
     do {
-        algorithm = draw_by_weight(menu, random);
+        algorithm = menu_draw(menu, random);
     } while (random_below(random, BEST_FIT) >= fit(algorithm->cost, budget));
     return algorithm;
 }

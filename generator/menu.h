@@ -13,7 +13,6 @@ typedef struct {
     const Offer *offers;
     size_t count;
     int least_cost;
-    int most_cost;
     bool has_own; // not all are borrowed
 } Menu;
 
@@ -23,6 +22,7 @@ bool algorithm_serves(const Part *algorithm, bool is_differentiated);
 // With `only`, a menu has that algorithm or none.
 Menu menu_of_category(Grammar *grammar, const SynthCategory *category, const Part *only,
                       bool is_differentiated);
-// One of those that can grow the longest.
-const Part *menu_choose_large(const Menu *menu, Random *random);
+
+// By weight alone, and by weight and fit.
+const Part *menu_draw(const Menu *menu, Random *random);
 const Part *menu_choose(const Menu *menu, int budget, Random *random);

@@ -193,14 +193,16 @@ static void inputs_get_the_form_that_is_stated(void **state) {
         "{'name':'e','type':'mat33','shape':[2],'range':[-2,2],'form':'definite'},"
         "{'name':'f','type':'float32','shape':[2,'n','n'],'range':[-2,2],'form':'definite'}");
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        LaunchInputs inputs = launch_draw(&fixture->arena, launch, seed % 2 ? LAUNCH_SMALL : LAUNCH_CORNERS, seed);
+        LaunchInputs inputs =
+            launch_draw(&fixture->arena, launch, seed % 2 ? LAUNCH_SMALL : LAUNCH_CORNERS, seed);
         size_t n = (size_t)inputs.size[0];
         check_rows(&inputs);
         check_definite((const float *)inputs.arrays[4].bytes + 9, 3);
         check_definite((const float *)inputs.arrays[5].bytes + n * n, (int)n);
     }
-    launch = from_stated(fixture, "'n':[8,40]", "'n'",
-                         "{'name':'a','type':'float32','shape':['n',3],'range':[0,1],'form':'symmetric'}");
+    launch = from_stated(
+        fixture, "'n':[8,40]", "'n'",
+        "{'name':'a','type':'float32','shape':['n',3],'range':[0,1],'form':'symmetric'}");
     assert_refused(fixture, launch, "must be the same");
 }
 
