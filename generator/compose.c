@@ -7,14 +7,15 @@ enum {
     LEAST_SPARE = 3,
     ATTEMPTS_PER_ALGORITHM = 6,
     SPARING_PERCENT = 8,
+    LONG_PERCENT = 30, // of large kernels, that get an algorithm which grows long
     TRIALS = 3,
 };
 
 // In statements.
-enum { LEAST_HUGE = 60, MOST_STATEMENTS = 300 };
+enum { LEAST_LONG = 36, LEAST_HUGE = 60, MOST_STATEMENTS = 300 };
 
 // Draws in which to find an algorithm that grows so long.
-enum { HUGE_DRAWS = 500 };
+enum { MOST_DRAWS = 500 };
 
 // After so many attempts, a kernel that was to be huge may be shorter: in a mix, and otherwise.
 enum { HUGE_PATIENCE_IN_MIX = 6, HUGE_PATIENCE = 600 };
@@ -129,7 +130,7 @@ static bool build(Composer *composer, const Part *algorithm, unsigned flags, Syn
 static int reach_of(Composer *composer, const Part *algorithm) {
     Program *program = &composer->program;
     uint16_t *reach = &composer->reaches[algorithm->id];
-    if (*reach > 0 || algorithm->cost.least + algorithm->cost.appetite < LEAST_HUGE) {
+    if (*reach > 0 || algorithm->cost.least + algorithm->cost.appetite < LEAST_LONG) {
         return *reach;
     }
     *reach = 1;
@@ -144,9 +145,9 @@ static int reach_of(Composer *composer, const Part *algorithm) {
 }
 
 // Of the algorithms that it draws, the first that grows long enough, or else the longest.
-static const Part *choose_huge(Composer *composer, const Menu *menu, Random *random) {
+static const Part *choose_long(Composer *composer, const Menu *menu, int least, Random *random) {
     const Part *best = menu_draw(menu, random);
-    for (int i = 0; i < HUGE_DRAWS && reach_of(composer, best) < LEAST_HUGE; i++) {
+    for (int i = 0; i < MOST_DRAWS && reach_of(composer, best) < least; i++) {
         const Part *other = menu_draw(menu, random);
         best = reach_of(composer, other) > reach_of(composer, best) ? other : best;
     }
@@ -160,8 +161,11 @@ static bool attempt(Composer *composer, const Commission *commission, SynthSize 
     Random choice =
         random_seeded(commission->seed, ~(uint64_t)(commission->attempt / ATTEMPTS_PER_ALGORITHM));
     int budget = menu->least_cost + random_between(&choice, SIZES[size].least, SIZES[size].most);
-    const Part *algorithm = size == SYNTH_SIZE_HUGE ? choose_huge(composer, menu, &choice)
-                                                    : menu_choose(menu, budget, &choice);
+    bool is_long = size == SYNTH_SIZE_LARGE && random_percent(&choice, LONG_PERCENT);
+    const Part *algorithm = size == SYNTH_SIZE_HUGE ? choose_long(composer, menu, LEAST_HUGE, &choice)
+                            : is_long ? choose_long(composer, menu, LEAST_LONG, &choice)
+                                      : menu_choose(menu, budget, &choice);
+    budget *= 1 + is_long;
     insists = insists && reach_of(composer, algorithm) >= LEAST_HUGE;
 
     program->random = random_seeded(commission->seed, 1 + commission->attempt);
