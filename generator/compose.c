@@ -162,7 +162,8 @@ static bool attempt(Composer *composer, const Commission *commission, SynthSize 
         random_seeded(commission->seed, ~(uint64_t)(commission->attempt / ATTEMPTS_PER_ALGORITHM));
     int budget = menu->least_cost + random_between(&choice, SIZES[size].least, SIZES[size].most);
     bool is_long = size == SYNTH_SIZE_LARGE && random_percent(&choice, LONG_PERCENT);
-    const Part *algorithm = size == SYNTH_SIZE_HUGE ? choose_long(composer, menu, LEAST_HUGE, &choice)
+    const Part *algorithm = size == SYNTH_SIZE_HUGE
+                                ? choose_long(composer, menu, LEAST_HUGE, &choice)
                             : is_long ? choose_long(composer, menu, LEAST_LONG, &choice)
                                       : menu_choose(menu, budget, &choice);
     budget *= 1 + is_long;
