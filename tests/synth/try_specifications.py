@@ -96,7 +96,7 @@ def main():
             metadata = record["metadata"]
             try:
                 fault = find_difference(metadata, names, np.random.default_rng(metadata["index"]))
-            except (ValueError, NameError, IndexError, TypeError, SyntaxError) as error:
+            except Exception as error:
                 fault = repr(error)
             print(f"{metadata['index']} {metadata['algorithm']}: {fault or 'agrees'}")
 
