@@ -54,7 +54,7 @@ static Variable *add_argument(Expander *expander, const Part *part, MemoryKind k
 }
 
 static bool is_shared(const Part *part) {
-    return !(part->flags & (PART_FRESH | PART_POOL));
+    return !(part->flags & PART_FRESH);
 }
 
 static Variable *find_input_array(Expander *expander, const Part *part, int rank) {

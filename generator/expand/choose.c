@@ -67,19 +67,3 @@ int choose_rule(Expander *expander, const Part *part, int budget, uint64_t tried
     }
     return weigh_all(expander, part, budget, tried);
 }
-
-int choose_candidate(Expander *expander, Candidates candidates, uint64_t tried) {
-    uint32_t ends[PART_MAX_RULES];
-    uint32_t total = 0;
-    for (size_t i = 0; i < candidates.count; i++) {
-        const Rule *rule = candidates.items[i].rule;
-        uint32_t weight = rule->weight * liking(expander, rule) * (is_used(expander, rule) ? 1 : 8);
-        ends[i] = total += tried >> i & 1 ? 0 : weight;
-    }
-    uint32_t point = draw(expander, total);
-    int choice = 0;
-    for (size_t i = 0; i < candidates.count; i++) {
-        choice += ends[i] <= point;
-    }
-    return total > 0 ? choice : NO_CHOICE;
-}

@@ -11,15 +11,6 @@ typedef struct {
 #define NUMBER(value)                                                                              \
     { STR_INIT(#value), value }
 
-// Earlier ones are likelier.
-static const Number ROUND_FLOATS[] = {
-    NUMBER(0.0),  NUMBER(0.5),  NUMBER(1.0),  NUMBER(0.25), NUMBER(0.1),   NUMBER(-0.5),
-    NUMBER(0.75), NUMBER(-1.0), NUMBER(1.5),  NUMBER(0.2),  NUMBER(0.8),   NUMBER(2.0),
-    NUMBER(0.3),  NUMBER(0.9),  NUMBER(0.05), NUMBER(3.0),  NUMBER(-0.25), NUMBER(-1.5),
-    NUMBER(-2.0), NUMBER(4.0),  NUMBER(5.0),  NUMBER(10.0),
-};
-static const Number ROUND_INTEGERS[] = {NUMBER(4), NUMBER(2), NUMBER(8),  NUMBER(3),  NUMBER(1),
-                                        NUMBER(5), NUMBER(6), NUMBER(10), NUMBER(12), NUMBER(16)};
 static const Number EPSILONS[] = {NUMBER(1e-6), NUMBER(1.0e-6), NUMBER(1e-8),
                                   NUMBER(1e-5), NUMBER(1.0e-8), NUMBER(1e-4)};
 static const Number SIZES[] = {NUMBER(0), NUMBER(1), NUMBER(2), NUMBER(3), NUMBER(4)};
@@ -27,27 +18,6 @@ static const Number FLOAT_SIZES[] = {[2] = NUMBER(2.0), NUMBER(3.0), NUMBER(4.0)
 
 static Expr *build_number(Expander *expander, Scalar scalar, const Number *number) {
     return build_literal(expander, type_scalar(scalar), number->text, number->value);
-}
-
-static Expr *number_inside(Expander *expander, const Expr *subject) {
-    bool is_float = type_is_float(subject->type);
-    const Number *numbers = is_float ? ROUND_FLOATS : ROUND_INTEGERS;
-    size_t total = is_float ? COUNT_OF(ROUND_FLOATS) : COUNT_OF(ROUND_INTEGERS);
-    double margin = is_float ? lesser((subject->range.high - subject->range.low) / 8, 0.2) : 0.5;
-    const Number *fitting[COUNT_OF(ROUND_FLOATS)];
-    size_t count = 0;
-    for (const Number *number = numbers; number < numbers + total; number++) {
-        if (number->value > subject->range.low + margin &&
-            number->value < subject->range.high - margin) {
-            fitting[count++] = number;
-        }
-    }
-    if (count == 0) {
-        return NULL;
-    }
-    size_t choices = 1 + draw(expander, count);
-    return build_number(expander, is_float ? SCALAR_FLOAT32 : SCALAR_INT32,
-                        fitting[draw(expander, choices)]);
 }
 
 // One kernel keeps to one epsilon and to one way of using it.
@@ -220,15 +190,12 @@ static Expr *evaluate_part(Expander *expander, Frame *frame, const Node *node) {
     if (!evaluate_all(expander, frame, node, 0, arguments)) {
         return NULL;
     }
-    Cost cost = node->kind == NODE_ANY ? (Cost){1, 2} : node->part->cost;
+    Cost cost = node->part->cost;
     int budget = cost.least + steps_share_budget(expander, frame, cost.appetite);
     int spent = expander->tally.spent;
     bool was_trusting = expander->is_trusting;
     expander->is_trusting = false;
-    Expr *value =
-        node->kind == NODE_ANY
-            ? expand_builtin(expander, build_type(expander, node->type), arguments[0], budget)
-            : expand_part(expander, node->part, arguments, budget);
+    Expr *value = expand_part(expander, node->part, arguments, budget);
     expander->is_trusting = was_trusting;
     frame->spare -= expander->tally.spent - spent - cost.least;
     return value;
@@ -286,8 +253,6 @@ static Expr *evaluate_from_operands(Expander *expander, Frame *frame, const Node
         return build_construct(expander, build_type(expander, node->type), operands, node->count);
     case NODE_ASSUME:
         return assume_range(expander, operands[0], *node->range);
-    case NODE_INSIDE:
-        return number_inside(expander, operands[0]);
     case NODE_SAFE:
         return keep_above_zero(expander, operands[0]);
     default:
@@ -329,8 +294,7 @@ Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node) {
         [NODE_OPERATION] = evaluate_operation, [NODE_CONSTRUCT] = evaluate_from_operands,
         [NODE_CHOICE] = evaluate_choice,       [NODE_TERNARY] = evaluate_ternary,
         [NODE_TUPLE] = evaluate_from_operands, [NODE_ASSUME] = evaluate_from_operands,
-        [NODE_TRUST] = evaluate_trusted,       [NODE_INSIDE] = evaluate_from_operands,
-        [NODE_SAFE] = evaluate_from_operands,  [NODE_ANY] = evaluate_part,
+        [NODE_TRUST] = evaluate_trusted,       [NODE_SAFE] = evaluate_from_operands,
     };
     if (!may_descend(expander)) {
         return NULL;

@@ -11,17 +11,9 @@ Expander *expander_create(Grammar *grammar, Program *program) {
     Expander *expander = memory_allocate(1, sizeof *expander);
     expander->program = program;
     expander->signatures = signatures_create(program->builtins);
-    expander->builtins = grammar_part(grammar, STR("step_builtins"));
-    expander->builtins =
-        expander->builtins->hidden ? expander->builtins->hidden : expander->builtins;
     expander->note_of_rule = memory_allocate(grammar->rule_count, sizeof(uint16_t));
     expander->blames = memory_allocate(grammar->rule_count, sizeof(Blame));
     expander->newest_memory = memory_allocate(grammar->part_count, sizeof(const Memory *));
-    for (const Part *part = grammar->parts; part; part = part->next) {
-        if (part->flags & PART_DEFAULT && expander->default_count < MAX_DEFAULTS) {
-            expander->defaults[expander->default_count++] = part;
-        }
-    }
     return expander;
 }
 

@@ -11,7 +11,6 @@ enum {
     MAX_CHANGES = 2048,
     MAX_MEMORIES = 512,
     MAX_ACCESSES = 256,
-    MAX_DEFAULTS = 16,
     HASH_SLOTS = 1024,
     // No sound grammar comes near these, but one that recurs without end stops at them.
     MAX_NESTING = 200,
@@ -52,9 +51,6 @@ typedef struct {
 struct Expander {
     Program *program;
     Signatures *signatures;
-    const Part *builtins;
-    const Part *defaults[MAX_DEFAULTS];
-    size_t default_count;
     uint16_t *note_of_rule;       // by rule id; stale unless that note is of that rule
     const Memory **newest_memory; // by part id
 
@@ -192,7 +188,6 @@ int steps_share_budget(Expander *expander, Frame *frame, int appetite);
 // rule.
 enum { NO_CHOICE = -1 };
 int choose_rule(Expander *expander, const Part *part, int budget, uint64_t tried);
-int choose_candidate(Expander *expander, Candidates candidates, uint64_t tried);
 
 // glosses.c. Gives the newest line the words of the step that made it.
 bool gloss_attach(Expander *expander, const Frame *frame, const Step *step, size_t first_line);
@@ -201,7 +196,6 @@ bool gloss_attach(Expander *expander, const Frame *frame, const Step *step, size
 Note *note_open(Expander *expander, const Rule *rule);
 void note_close(Expander *expander, Note *note, const Expr *value);
 Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, int budget);
-Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget);
 Expr *expand_rule(Expander *expander, const Rule *rule, Expr *const *arguments, int budget,
                   bool is_function);
 Flow expand_yield(Expander *expander, Frame *frame, Expr *value);

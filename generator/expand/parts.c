@@ -5,7 +5,6 @@
 enum {
     MAX_ATTEMPTS = 5,  // rules tried for one mention
     MAX_FAILURES = 60, // in one kernel, after which it starts afresh
-    REUSE_PERCENT = 25,
     OUTLINED_LOOP_PERCENT = 75,
     LEAST_OUTLINED = 5, // operations that are worth a function
     LONGEST_UNNAMED = 4,
@@ -211,7 +210,7 @@ static Expr *choose_and_expand(Expander *expander, const Part *part, Expr *const
 
 static Expr *expand_and_remember(Expander *expander, const Part *part, int budget) {
     Expr *value = choose_and_expand(expander, part, NULL, budget);
-    if (value && value->kind != EXPR_LITERAL && !(part->flags & PART_POOL)) {
+    if (value && value->kind != EXPR_LITERAL) {
         value = state_name_value(expander, VARIABLE_LOCAL, value, result_naming(expander, part));
     }
     if (value && value->kind == EXPR_VARIABLE &&
@@ -236,30 +235,6 @@ static Expr *expand_shared(Expander *expander, const Part *part, int budget) {
     return value && value->kind == EXPR_VARIABLE ? state_read(expander, value->variable) : value;
 }
 
-// The newest `spared` values are left alone.
-static Expr *take_from_pool(Expander *expander, const Part *part, size_t spared) {
-    Variable *known[MAX_MEMORIES];
-    size_t count = 0;
-    for (const Memory *memory = expander->newest_memory[part->id]; memory; memory = memory->older) {
-        if (memory->kind == MEMORY_VALUE && state_sees(expander, memory->variable)) {
-            known[count++] = memory->variable;
-        }
-    }
-    return count > spared ? state_read(expander, known[spared + draw(expander, count - spared)])
-                          : NULL;
-}
-
-static Expr *expand_pooled(Expander *expander, const Part *part, int budget) {
-    Expr *value =
-        budget < 6 && chance(expander, REUSE_PERCENT) ? take_from_pool(expander, part, 2) : NULL;
-    Checkpoint start = state_checkpoint(expander);
-    if (value || (value = expand_and_remember(expander, part, budget))) {
-        return value;
-    }
-    state_roll_back(expander, &start);
-    return take_from_pool(expander, part, 0);
-}
-
 Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, int budget) {
     Program *program = expander->program;
     for (size_t i = 1; part->flags & PART_FUNCTION && i < program->count.functions; i++) {
@@ -270,51 +245,5 @@ Expr *expand_part(Expander *expander, const Part *part, Expr *const *arguments, 
     if (part->parameter_count > 0 || part->flags & PART_FRESH) {
         return choose_and_expand(expander, part, arguments, budget);
     }
-    return part->flags & PART_POOL ? expand_pooled(expander, part, budget)
-                                   : expand_shared(expander, part, budget);
-}
-
-static Expr *default_value(Expander *expander, Type type, int budget) {
-    for (size_t i = 0; i < expander->default_count; i++) {
-        if (type_equal(build_type(expander, expander->defaults[i]->type), type)) {
-            return expand_part(expander, expander->defaults[i], NULL, budget);
-        }
-    }
-    return NULL;
-}
-
-static Expr *call_builtin(Expander *expander, const Candidate *candidate, Expr *subject,
-                          int budget) {
-    Expr *operands[BUILTIN_MAX_PARAMETERS] = {subject};
-    for (size_t i = 1; i < candidate->parameter_count; i++) {
-        operands[i] = default_value(expander, candidate->parameters[i], budget - 1);
-    }
-    const Rule *rule = candidate->rule;
-    Expr *call = build_operation(expander, rule->operation, operands, candidate->parameter_count);
-    if (!call || !note_open(expander, rule)) {
-        return NULL;
-    }
-    return state_name_value(expander, VARIABLE_OPERAND, call,
-                            state_naming(expander, &rule->words, rule->id));
-}
-
-Expr *expand_builtin(Expander *expander, Type result, Expr *subject, int budget) {
-    Candidates candidates =
-        signatures_between(expander->signatures, expander->builtins, subject->type, result,
-                           expander->program->approach.size);
-    Checkpoint start = state_checkpoint(expander);
-    uint64_t tried = 0;
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        int choice = choose_candidate(expander, candidates, tried);
-        if (choice == NO_CHOICE) {
-            break;
-        }
-        Expr *value = call_builtin(expander, &candidates.items[choice], subject, budget);
-        if (value) {
-            return value;
-        }
-        state_roll_back(expander, &start);
-        tried |= UINT64_C(1) << choice;
-    }
-    return NULL;
+    return expand_shared(expander, part, budget);
 }

@@ -6,13 +6,12 @@
 
 #include <stdlib.h>
 
-enum { BUCKETS = 1024, MAX_OVERLOADS = 48, MAX_CANDIDATES = 128 };
+enum { BUCKETS = 1024, MAX_OVERLOADS = 48 };
 
 typedef struct Answer {
     uint64_t key;
     struct Answer *next;
     const BuiltinSignature *signature;
-    Candidates candidates;
 } Answer;
 
 struct Signatures {
@@ -95,42 +94,4 @@ const BuiltinSignature *signatures_find(Signatures *signatures, const Operation 
         answer->signature = look_up(signatures, operation, operands, count);
     }
     return answer->signature;
-}
-
-static Candidates gather(Signatures *signatures, const Part *builtins, Type subject, Type result,
-                         int size) {
-    Candidate items[MAX_CANDIDATES];
-    size_t count = 0;
-    for (size_t i = 0; i < builtins->rule_count; i++) {
-        const Rule *rule = &builtins->rules[i];
-        BuiltinSignature overloads[MAX_OVERLOADS];
-        size_t found = builtins_signatures(signatures->builtins, rule->operation->name.data,
-                                           subject.scalar, size, overloads, MAX_OVERLOADS);
-        // The shortest overload only: the table's order must not steer the choice.
-        const BuiltinSignature *best = NULL;
-        for (const BuiltinSignature *each = overloads; each < overloads + found; each++) {
-            if (each->required_count > 0 && each->result_count == 1 &&
-                type_equal(each->parameters[0], subject) && type_equal(each->results[0], result) &&
-                (!best || each->required_count < best->required_count)) {
-                best = each;
-            }
-        }
-        if (best && count < MAX_CANDIDATES) {
-            const Type *parameters = keep(signatures, best->parameters, sizeof best->parameters);
-            items[count++] = (Candidate){rule, parameters, best->required_count};
-        }
-    }
-    return (Candidates){keep(signatures, items, count * sizeof *items), count};
-}
-
-Candidates signatures_between(Signatures *signatures, const Part *builtins, Type subject,
-                              Type result, int size) {
-    size = subject.kind == TYPE_VECTOR || subject.kind == TYPE_MATRIX ? subject.rows : size;
-    bool is_new;
-    Answer *answer =
-        answer_for(signatures, key_with(key_with(-(uint64_t)size, subject), result), &is_new);
-    if (is_new) {
-        answer->candidates = gather(signatures, builtins, subject, result, size);
-    }
-    return answer->candidates;
 }

@@ -10,9 +10,10 @@ typedef struct {
     uint32_t bit;
 } Keyword;
 
-static const Keyword FLAGS[] = {{"fresh", PART_FRESH},  {"pool", PART_POOL},
-                                {"def", PART_FUNCTION}, {"default", PART_DEFAULT},
-                                {"quiet", PART_QUIET},  {"own", PART_OWN | PART_STATED}};
+static const Keyword FLAGS[] = {{"fresh", PART_FRESH},
+                                {"def", PART_FUNCTION},
+                                {"quiet", PART_QUIET},
+                                {"own", PART_OWN | PART_STATED}};
 
 static const Keyword CONDITIONS[] = {
     {"vec2", WHEN_VEC2},       {"vec3", WHEN_VEC3},
@@ -139,13 +140,6 @@ static void read_rule(Reader *reader, const Part *part, Rule *rule) {
         reader->locals[i] = part->parameters[i];
     }
     read_rule_heading(reader, rule);
-    if (str_is(part->name, "step_builtins") && reader_accept_word(reader, "builtin")) {
-        if (!(rule->operation = operation_named(reader_word(reader)))) {
-            reader_fail(reader, "a known function");
-        }
-        reader_next_line(reader);
-        return;
-    }
     rule->body = read_block(reader, 0);
     rule->result = implied_result(rule->body);
     rule->local_count = reader->local_count;
@@ -170,7 +164,7 @@ static bool is_literal(const Node *node) {
     bool holds = node->count > 0 || node->kind == NODE_LITERAL || node->kind == NODE_CONSTRUCT ||
                  node->kind == NODE_OPERATION;
     for (size_t i = 0; i < node->count; i++) {
-        holds &= node->kind != NODE_PART && node->kind != NODE_ANY && is_literal(node->children[i]);
+        holds &= node->kind != NODE_PART && is_literal(node->children[i]);
     }
     return holds;
 }

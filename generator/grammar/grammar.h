@@ -67,9 +67,7 @@ typedef enum {
     NODE_TUPLE,
     NODE_ASSUME, // x as 0..1
     NODE_TRUST,  // x trust 0..1
-    NODE_INSIDE, // inside(x): a round number that x can be on either side of
     NODE_SAFE,   // safe(x): x, kept above zero if it needs to be
-    NODE_ANY,    // any(type, x): a built-in from x to that type
 } NodeKind;
 
 typedef struct Literal {
@@ -169,22 +167,19 @@ struct Rule {
     const Part *part;
     const Local *locals; // the part's parameters come first
     size_t local_count;
-    Names words;                // for naming a function or kernel
-    Str phrase;                 // for describing it
-    Str comment;                // the phrase, where it can stand above the rule's lines
-    const Operation *operation; // a rule of $step_builtins has this instead of a body
+    Names words; // for naming a function or kernel
+    Str phrase;  // for describing it
+    Str comment; // the phrase, where it can stand above the rule's lines
 };
 
 typedef enum {
     PART_ACTION = 1,   // has no value
     PART_FRESH = 2,    // made anew at each mention, instead of once per kernel
-    PART_POOL = 4,     // the same, but an earlier one may be taken again
-    PART_FUNCTION = 8, // one helper function serves every mention
-    PART_DEFAULT = 16, // supplies the other operands of any() that have its type
-    PART_QUIET = 32,   // its rules compute the same, so a description need not tell which was taken
-    PART_OWN = 64,     // each thread reads and writes its own row of the array
-    PART_ALGORITHM = 128,
-    PART_STATED = 256, // its values or shape do not follow from its names
+    PART_FUNCTION = 4, // one helper function serves every mention
+    PART_QUIET = 8,    // its rules compute the same, so a description need not tell which was taken
+    PART_OWN = 16,     // each thread reads and writes its own row of the array
+    PART_ALGORITHM = 32,
+    PART_STATED = 64, // its values or shape do not follow from its names
 } PartFlag;
 
 // The length of an axis is `times` N to the power of `power`, and `plus` more.

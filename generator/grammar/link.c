@@ -69,9 +69,6 @@ static Cost node_cost(Linker *linker, Node *node) {
     case NODE_PART:
         node->calls_parts |= node->part->rule_count > 0;
         return cost_sum(cost, node->part->cost);
-    case NODE_ANY:
-        node->calls_parts = true;
-        return cost_sum(cost, (Cost){1, 2});
     case NODE_INDEX:
     case NODE_OPERATION:
     case NODE_CONSTRUCT:

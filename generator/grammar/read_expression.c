@@ -132,11 +132,8 @@ static Node *read_call(Reader *reader, Str name) {
     Type type = {0};
     const Operation *operation = NULL;
     NodeKind kind = NODE_OPERATION;
-    if (str_is(name, "inside") || str_is(name, "safe")) {
-        kind = str_is(name, "safe") ? NODE_SAFE : NODE_INSIDE;
-    } else if (str_is(name, "any") && read_type(reader_word(reader), &type)) {
-        kind = NODE_ANY;
-        reader_expect(reader, ',');
+    if (str_is(name, "safe")) {
+        kind = NODE_SAFE;
     } else if (read_type(name, &type)) {
         kind = NODE_CONSTRUCT;
     } else if (!(operation = operation_named(name))) {

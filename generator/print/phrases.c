@@ -173,9 +173,7 @@ static bool write_note(const Writer *writer, size_t note) {
         return write_pattern(writer, note, rule->phrase);
     }
     size_t variant = hash_combine(writer->program->style.salt, rule->id) % rule->words.count;
-    return write_pattern(writer, note,
-                         rule->operation ? rule->operation->name
-                                         : rule->words.groups[variant].words[0]);
+    return write_pattern(writer, note, rule->words.groups[variant].words[0]);
 }
 
 // Warp would take the kernel for a built-in, a helper or a constant of the same name.
