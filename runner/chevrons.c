@@ -71,7 +71,9 @@ typedef struct {
 static bool read_declaration(Str rest, Declaration *declaration) {
     *declaration = (Declaration){0};
     Str token = {0};
-    while (cpp_next_token(&rest, &token) && !strchr("[;{", token.data[0])) {
+    enum { MOST_TOKENS = 32 };
+    for (int i = 0;
+         i < MOST_TOKENS && cpp_next_token(&rest, &token) && !strchr("[;{", token.data[0]); i++) {
         declaration->shared = str_is(token, "__shared__") ? token : declaration->shared;
         declaration->name = token;
     }

@@ -106,7 +106,7 @@ static void read_head_token(Head *head, Str token, Str previous, Str *rest) {
         bool is_attribute = str_starts_with(previous, STR("__")) || str_is(previous, "alignas");
         head->called = is_attribute || head->is_named ? head->called : previous;
         skip_brackets(rest, '(', ')');
-    } else if (str_is(token, "<")) {
+    } else if (str_is(token, "<") && !head->is_named && !str_is(head->last_name, "operator")) {
         skip_brackets(rest, '<', '>');
     } else if (str_is(token, "=") || str_is(token, "[") || str_is(token, ":")) {
         head->is_named |= !str_is(head->last_name, "operator");

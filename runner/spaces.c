@@ -1,9 +1,11 @@
 #include "runner/spaces.h"
 
+#include "common/number_map.h"
 #include "common/text.h"
 #include "runner/cpp.h"
 
 #include <ctype.h>
+#include <xxhash.h>
 
 typedef enum { SPACE_NONE = 0, SPACE_HOST = 1, SPACE_DEVICE = 2, SPACE_KERNEL = 4 } Space;
 
@@ -29,24 +31,19 @@ static unsigned spaces_of(const CppItem *function) {
     return spaces ? spaces : SPACE_HOST;
 }
 
-// Of all the functions of that name.
-static unsigned spaces_named(const CppItem *items, Str name) {
-    unsigned spaces = SPACE_NONE;
-    for (const CppItem *item = items; item; item = item->next) {
-        spaces |= item->kind == CPP_FUNCTION && str_equal(item->name, name) ? spaces_of(item) : 0;
-    }
-    return spaces;
+static uint64_t key_of(Str name) {
+    return XXH3_64bits(name.data, name.length);
 }
 
 // What is wrong with `scope joiner name follower`, in a function that runs there; NULL if nothing.
-static const char *fault_of(const CppItem *items, unsigned caller, const Str tokens[4]) {
+static const char *fault_of(const NumberMap *functions, unsigned caller, const Str tokens[4]) {
     Str name = tokens[2];
     if (str_is(tokens[1], ".") || str_is(tokens[1], "->") || !cpp_is_name(name)) {
         return NULL;
     }
+    uint64_t spaces = number_map_get(functions, key_of(name));
     if (str_is(tokens[3], "<<<")) {
-        return spaces_named(items, name) & ~SPACE_KERNEL &&
-                       !(spaces_named(items, name) & SPACE_KERNEL)
+        return spaces & ~SPACE_KERNEL && !(spaces & SPACE_KERNEL)
                    ? "is launched, but is not `__global__`"
                    : NULL;
     }
@@ -56,30 +53,40 @@ static const char *fault_of(const CppItem *items, unsigned caller, const Str tok
     bool is_standard = str_is(tokens[0], "std") && str_is(tokens[1], "::");
     bool is_host = is_standard ? str_is(name, "min") || str_is(name, "max") ||
                                      str_is(name, "clamp") || str_is(name, "swap")
-                               : spaces_named(items, name) == SPACE_HOST;
+                               : spaces == SPACE_HOST;
     return is_host ? "is a host function, which device code cannot call" : NULL;
+}
+
+static bool check_body(const NumberMap *functions, const CppItem *function, Str cuda,
+                       Grade *grade) {
+    unsigned caller = spaces_of(function);
+    Str body = str_between(function->head.data + function->head.length,
+                           function->text.data + function->text.length);
+    Str tokens[4] = {0};
+    for (Str token; cpp_next_token(&body, &token);) {
+        memmove(tokens, tokens + 1, 3 * sizeof(Str));
+        tokens[3] = token;
+        const char *fault = fault_of(functions, caller, tokens);
+        if (fault) {
+            grade_set(grade, VERDICT_DOES_NOT_COMPILE, "line %zu: `%.*s` %s",
+                      1 + text_count_newlines(str_between(cuda.data, token.data)),
+                      STR_ARGS(tokens[2]), fault);
+            return false;
+        }
+    }
+    return true;
 }
 
 void spaces_check(Arena *arena, Str cuda, Grade *grade) {
     const CppItem *items = cpp_items(arena, cuda);
+    NumberMap functions = {0}; // from a name to the spaces of all its overloads
     for (const CppItem *item = items; item; item = item->next) {
-        if (item->kind != CPP_FUNCTION) {
-            continue;
-        }
-        unsigned caller = spaces_of(item);
-        Str body =
-            str_between(item->head.data + item->head.length, item->text.data + item->text.length);
-        Str tokens[4] = {0};
-        for (Str token; cpp_next_token(&body, &token);) {
-            memmove(tokens, tokens + 1, 3 * sizeof(Str));
-            tokens[3] = token;
-            const char *fault = fault_of(items, caller, tokens);
-            if (fault) {
-                grade_set(grade, VERDICT_DOES_NOT_COMPILE, "line %zu: `%.*s` %s",
-                          1 + text_count_newlines(str_between(cuda.data, token.data)),
-                          STR_ARGS(tokens[2]), fault);
-                return;
-            }
+        if (item->kind == CPP_FUNCTION) {
+            *number_map_at(&functions, key_of(item->name)) |= spaces_of(item);
         }
     }
+    while (items && (items->kind != CPP_FUNCTION || check_body(&functions, items, cuda, grade))) {
+        items = items->next;
+    }
+    number_map_free(&functions);
 }

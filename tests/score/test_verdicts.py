@@ -66,6 +66,12 @@ RIGHT = {
         "correct",
         before='#include <cuda_runtime.h>\n#include <cmath>\n#include "builtin.h"',
     ),
+    "after constants and operators": case(
+        "axpy",
+        AXPY,
+        "correct",
+        before="constexpr int N = 1 << 8;\nstruct S {};\nbool operator<(S, S) { return N < 9; }",
+    ),
     "printing": case("axpy", f'printf("wrong %d\\n", i); {AXPY}', "correct"),
     "shared memory": case("total", block_sum("__syncthreads();"), "correct", guard=""),
     "shuffles": case("total", warp_sum(), "correct", guard=""),
