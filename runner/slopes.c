@@ -109,5 +109,5 @@ Slope slopes_at(const Slopes *slopes, size_t array, const Cell *cell) {
     double rounding = fabs(centre) * (cell->scalar == LAUNCH_FLOAT16 ? 0x1p-11 : FLT_EPSILON / 2);
     return (Slope){.is_known = disagreement + kink <= slopes->tolerance * fabs(value),
                    .value = value,
-                   .error = disagreement + kink + (value != 0 ? rounding / short_span : 0)};
+                   .error = disagreement + kink + rounding / short_span};
 }
