@@ -249,6 +249,9 @@ Code element_print(Printer *printer, const TileValue *value, const Position *pos
     case TILE_PRODUCT:
         return print_folded(printer, value, position);
     default: {
+        if (value->operands[0]->kind == TILE_UNIFORM) {
+            return value->operands[0]->code;
+        }
         Position inner = moved(printer, value, position);
         return element_print(printer, value->operands[0], &inner);
     }

@@ -163,7 +163,8 @@ static Code print_unary(Printer *printer, const Node *node) {
     }
     const Fact *fact = fact_of(printer, node);
     Type type = types_of(printer, node->child);
-    if (node_is_negative_literal(node) || (fact->constant && fact->type.scalar != type.scalar)) {
+    if (node_is_negative_literal(node) ||
+        (fact->constant && (fact->type.scalar != type.scalar || node->child->kind == NODE_CALL))) {
         Number number = node_is_negative_literal(node) ? number_negated(*node->child->number)
                                                        : fact->constant->number;
         return literal_scalar(printer, number, constant_plain(number).type.scalar,

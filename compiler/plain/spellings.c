@@ -13,7 +13,7 @@
     {name, "ff", "^f" name "$f($0, $1)"}, {name, "ii", "^" name "($0, $1)"}, \
     {name, "cc", "~cw_" name "($0, $1)"}, {name, "c", "~" name "_component($0)"}
 #define ATOMIC_EXTREME(name, own) \
-    {name, ".i", own "($0, $1)"}, {name, ".f", "@" name "($0, $1)"}, {name, ".C", "@" name "_each($0, $1)"}
+    {name, ".i", own "($0, $1)"}, {name, ".F", "@" name "($0, $1)"}, {name, ".C", "@" name "_each($0, $1)"}
 #define UNSIGNED_ADDRESS "reinterpret_cast<unsigned long long*>($0)"
 #define SAMPLER(name, own) {"sample_" name, "r", "@" own "($0)"}
 
@@ -118,8 +118,9 @@ static bool scalar_fits(char letter, Scalar scalar) {
     bool is_integer = scalar_is_integer(scalar);
     // clang-format off
     switch (letter) {
-    case 'f': return scalar_is_float(scalar);
+    case 'f': return scalar_is_float(scalar) && scalar != SCALAR_BFLOAT16;
     case 'h': return scalar == SCALAR_FLOAT32;
+    case 'F': return scalar == SCALAR_FLOAT32 || scalar == SCALAR_FLOAT64;
     case 's': return types_is_signed(scalar);
     case 'u': return is_integer && !types_is_signed(scalar);
     case 'i': return is_integer;

@@ -242,6 +242,9 @@ static bool study_expression(Printer *printer, const Node *node, bool counts) {
     }
     const Fact *fact = fact_of(printer, node);
     const Node *settled = flow_settled_part(printer, node);
+    if (type_is_numeric(type_element(fact->type)) && fact->type.scalar == SCALAR_BFLOAT16) {
+        printer_refuse(printer, node, "bfloat16");
+    }
     if (counts && fact->varies && (node->kind == NODE_CALL || fact->callee)) {
         printer_refuse(printer, node, "a wp.static that differs from round to round of a loop");
     }

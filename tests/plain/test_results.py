@@ -27,6 +27,7 @@ def test_the_corners(farm, warp, tmp_path):
     assert_runs_as_warp(farm, tmp_path)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("kind", [("-c", "tile"), ("--kind", "programs")])
 def test_tiles_and_programs(farm, kind, tmp_path):
     farm("-n", 3, *kind, "--plain", "--warp", "1.20.1", "-o", tmp_path)

@@ -94,6 +94,11 @@ def test_what_might_differ_from_warp_is_refused_with_its_place(plain, body, reas
     assert reason in first_line
 
 
+def test_bfloat16_is_refused(plain):
+    source = kernel("wp.atomic_min(out, 0, a[i])").replace("=float", "=wp.bfloat16")
+    assert "no plain CUDA for bfloat16" in plain(source, "--warp", "1.20.1", status=1)
+
+
 def test_a_barrier_stands_only_before_the_elements_of_other_threads(plain):
     load = "t = wp.tile_load(a, 64)\n"
     own = plain(kernel(f"{load}wp.tile_store(out, t + t)"))
