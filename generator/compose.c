@@ -17,8 +17,8 @@ enum { LEAST_LONG = 36, LEAST_HUGE = 60, MOST_STATEMENTS = 300 };
 // Draws in which to find an algorithm that grows so long.
 enum { MOST_DRAWS = 500 };
 
-// After so many attempts, a kernel that was to be huge may be shorter: in a mix, and otherwise.
-enum { HUGE_PATIENCE_IN_MIX = 6, HUGE_PATIENCE = 600 };
+// After so many attempts, a kernel of a mix that was to be huge is large instead.
+enum { HUGE_PATIENCE = 6 };
 
 // How many operations a kernel has beyond the least that its category needs.
 static const struct {
@@ -144,6 +144,16 @@ static int reach_of(Composer *composer, const Part *algorithm) {
     return *reach;
 }
 
+bool composer_offers_huge(Composer *composer, size_t category) {
+    const Menu *menu = &composer->menus[category];
+    for (size_t i = 0; i < menu->count; i++) {
+        if (reach_of(composer, menu->offers[i].algorithm) >= LEAST_HUGE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Of the algorithms that it draws, the first that grows long enough, or else the longest.
 static const Part *choose_long(Composer *composer, const Menu *menu, int least, Random *random) {
     const Part *best = menu_draw(menu, random);
@@ -167,7 +177,7 @@ static bool attempt(Composer *composer, const Commission *commission, SynthSize 
                             : is_long ? choose_long(composer, menu, LEAST_LONG, &choice)
                                       : menu_choose(menu, budget, &choice);
     budget *= 1 + is_long;
-    insists = insists && reach_of(composer, algorithm) >= LEAST_HUGE;
+    insists &= commission->size == SYNTH_SIZE_HUGE || reach_of(composer, algorithm) >= LEAST_HUGE;
 
     program->random = random_seeded(commission->seed, 1 + commission->attempt);
     program->style_random = random_seeded(commission->style_seed, commission->attempt);
@@ -199,7 +209,7 @@ const Program *compose(Composer *composer, Commission *commission, Error *error)
     SynthSize size = is_mixed ? draw_size(&random) : commission->size;
     for (; commission->attempt < COMPOSE_MOST_ATTEMPTS; commission->attempt++) {
         bool insists = size == SYNTH_SIZE_HUGE &&
-                       commission->attempt < (is_mixed ? HUGE_PATIENCE_IN_MIX : HUGE_PATIENCE);
+                       (!is_mixed || commission->attempt < HUGE_PATIENCE);
         bool settles = size == SYNTH_SIZE_HUGE && !insists;
         if (attempt(composer, commission, settles ? SYNTH_SIZE_LARGE : size, insists)) {
             finish_names(program);

@@ -22,6 +22,8 @@ bool composer_open(Composer *composer, const SynthSettings *settings, Error *err
 bool composer_start(Composer *composer, const SynthSettings *settings, Error *error);
 void composer_close(Composer *composer);
 
+bool composer_offers_huge(Composer *composer, size_t category);
+
 enum { COMPOSE_MOST_ATTEMPTS = 1200 };
 
 // Which kernel is wanted. Attempts are numbered, and several in a row share their algorithm.

@@ -122,6 +122,18 @@ static void narrow_to_algorithm(Synth *synth) {
     }
 }
 
+// Leaves out the categories that have no algorithm of that length.
+static bool narrow_to_huge(Synth *synth, Error *error) {
+    uint16_t *weights = synth->settings.weights;
+    bool has_any = false;
+    for (size_t i = 0; i < synth_catalog(synth)->count; i++) {
+        weights[i] = weights[i] > 0 && composer_offers_huge(&synth->composer, i) ? weights[i] : 0;
+        has_any |= weights[i] > 0;
+    }
+    return has_any || error_set(error, "no chosen algorithm comes to the 60 statements of --size huge. "
+                                       "Choose further categories, or --size large");
+}
+
 static bool check_categories(const Synth *synth, Error *error) {
     const char *when = synth->settings.backward ? " with --backward" : "";
     bool has_any = false;
@@ -142,7 +154,8 @@ Synth *synth_create(const SynthSettings *settings, Error *error) {
     if (is_open && settings->algorithm) {
         narrow_to_algorithm(synth);
     }
-    if (!is_open || !check_categories(synth, error)) {
+    if (!is_open || !check_categories(synth, error) ||
+ (settings->size == SYNTH_SIZE_HUGE && !narrow_to_huge(synth, error))) {
         synth_destroy(synth);
         return NULL;
     }

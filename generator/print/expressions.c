@@ -108,6 +108,20 @@ static void print_call(const Printer *printer, const Expr *call, int depth) {
     PRINT(printer, ")");
 }
 
+// Warp 1.10.1 loads an element or a field too late in a conditional expression.
+static bool is_plain_value(const Expr *expr) {
+    expr = expr_as_written(expr);
+    return expr->kind == EXPR_LITERAL || (expr->kind == EXPR_VARIABLE && !expr->variable->bundle);
+}
+
+static bool is_conditional(const Printer *printer, const Expr *expr) {
+    return expr->kind == EXPR_TERNARY ||
+           (printer->style->avoids_where && expr->kind == EXPR_OPERATION && expr->count == 3 &&
+            str_equal(expr->operation->name, STR("where")) &&
+            type_is_scalar(expr->operands[0]->type, SCALAR_BOOL) &&
+            is_plain_value(expr->operands[1]) && is_plain_value(expr->operands[2]));
+}
+
 static Binding binding_of(const Expr *expr) {
     return expr->kind == EXPR_OPERATION ? expr->operation->binding
            : expr->kind == EXPR_TERNARY ? BINDS_TERNARY
@@ -222,7 +236,9 @@ static void print_bare(const Printer *printer, const Expr *expr) {
 
 void print_expr(const Printer *printer, const Expr *expr, Binding context) {
     expr = expr_as_written(expr);
-    if (binding_of(expr) < context) {
+    if (context == BINDS_TERNARY && is_conditional(printer, expr)) {
+        print_ternary(printer, expr);
+    } else if (binding_of(expr) < context) {
         PRINT(printer, "(");
         print_bare(printer, expr);
         PRINT(printer, ")");

@@ -36,6 +36,7 @@ Style style_draw(Random *random, bool is_terse) {
     style.prefixes_helpers = random_percent(random, 35);
     style.annotates_results = random_percent(random, 60);
     style.nests_guards = random_percent(random, 25);
+    style.avoids_where = random_percent(random, 30);
     style.outputs_first = random_percent(random, 15);
     style.argument_order =
         ONE_OF(random, ARGUMENTS_AS_USED, ARGUMENTS_AS_USED, ARGUMENTS_ARRAYS_FIRST,

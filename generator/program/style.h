@@ -42,6 +42,7 @@ typedef struct {
     bool prefixes_helpers; // compute_drag
     bool annotates_results;
     bool nests_guards; // `if i < n:` around the work, rather than an early return
+    bool avoids_where; // `a if c else b`
     bool outputs_first;
     uint8_t argument_order;
     bool labels_outputs;

@@ -66,7 +66,7 @@ class Request:
     def fields(self):
         settings = [self.generator, self.warp, self.seed, self.devices, self.backward, 0, 4]
         extent = [self.first, self.least, self.most, self.enough_bytes]
-        settings += [*self.categories, *self.shares, self.split_by, *self.grammar]
+        settings += [*self.categories, *self.shares, b"", self.split_by, *self.grammar]
         return [*settings, self.level, *extent]
 
 

@@ -77,7 +77,7 @@ def test_the_page_of_examples_is_current(farm):
 
 
 def test_a_huge_kernel_has_60_to_300_statements(generate):
-    for record in generate("-n", 20, "--size", "huge", "-c", "physics", "function"):
+    for record in generate("-n", 40, "--size", "huge"):
         functions = [n for n in ast.parse(record["python_source"]).body if hasattr(n, "args")]
         lines = [
             n for f in functions for n in ast.walk(f) if isinstance(n, ast.stmt) and n is not f

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.release_only
 @pytest.fixture(scope="module", params=WARP_VERSIONS)
 def launches(request, farm, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "data"
-    farm("-n", 380, "-s", 5, "-w", 1, "-o", folder, "--warp", request.param)
+    farm("-n", 380, "-s", 5, "-w", 1, "-o", folder, "-c", "all,atomic:6", "--warp", request.param)
     return [
         (record["python_source"], json.loads(record["metadata"]["launch"]))
         for record in read_records(folder)
