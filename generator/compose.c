@@ -208,8 +208,8 @@ const Program *compose(Composer *composer, Commission *commission, Error *error)
     bool is_mixed = commission->size == SYNTH_SIZE_MIXED;
     SynthSize size = is_mixed ? draw_size(&random) : commission->size;
     for (; commission->attempt < COMPOSE_MOST_ATTEMPTS; commission->attempt++) {
-        bool insists = size == SYNTH_SIZE_HUGE &&
-                       (!is_mixed || commission->attempt < HUGE_PATIENCE);
+        bool insists =
+            size == SYNTH_SIZE_HUGE && (!is_mixed || commission->attempt < HUGE_PATIENCE);
         bool settles = size == SYNTH_SIZE_HUGE && !insists;
         if (attempt(composer, commission, settles ? SYNTH_SIZE_LARGE : size, insists)) {
             finish_names(program);

@@ -130,8 +130,9 @@ static bool narrow_to_huge(Synth *synth, Error *error) {
         weights[i] = weights[i] > 0 && composer_offers_huge(&synth->composer, i) ? weights[i] : 0;
         has_any |= weights[i] > 0;
     }
-    return has_any || error_set(error, "no chosen algorithm comes to the 60 statements of --size huge. "
-                                       "Choose further categories, or --size large");
+    return has_any ||
+           error_set(error, "no chosen algorithm comes to the 60 statements of --size huge. "
+                            "Choose further categories, or --size large");
 }
 
 static bool check_categories(const Synth *synth, Error *error) {
@@ -155,7 +156,7 @@ Synth *synth_create(const SynthSettings *settings, Error *error) {
         narrow_to_algorithm(synth);
     }
     if (!is_open || !check_categories(synth, error) ||
- (settings->size == SYNTH_SIZE_HUGE && !narrow_to_huge(synth, error))) {
+        (settings->size == SYNTH_SIZE_HUGE && !narrow_to_huge(synth, error))) {
         synth_destroy(synth);
         return NULL;
     }
