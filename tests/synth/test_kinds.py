@@ -76,7 +76,7 @@ def test_every_recipe_is_drawn_and_defines_nothing_idle(newest, kind):
 
 @pytest.mark.release_only
 def test_specifications_give_what_warp_computes(newest):
-    records = one_of_each(sum(newest.values(), []), "category", "algorithm")
+    records = [each for kind in newest.values() for each in one_of_each(kind, "algorithm")]
     script = Path(__file__).with_name("try_specifications.py")
     python = VENVS / f"warp-{NEWEST}/bin/python"
     output = subprocess.check_output([python, script], input=as_lines(records), text=True)

@@ -25,7 +25,7 @@ def saved(module: bytes) -> Iterator[Path]:
 
 
 def code_fields(module: bytes, device: bytes, backward: bytes) -> list[str]:
-    """The kernel's or program's name, the header, the support, and the forward and backward kernels.
+    """The record's name, the header, the support, and the forward and backward kernels.
 
     Each device needs a fresh import: once a kernel has been built, its locals hide Warp's names,
     which can change its hash.
