@@ -88,7 +88,8 @@ static const Object *user_overloads(Program *program, const Overloads *overloads
     return object_dictionary(program, items);
 }
 
-static const Object *closure_attribute(Program *program, const Closure *closure, Str name) {
+static const Object *closure_attribute(Program *program, Closure *closure, Str name) {
+    closure->is_altered |= str_is(name, "__annotations__"); // whoever holds them may change them
     if (closure->remembered && str_is(name, "cache_clear")) {
         for (size_t i = 0; i < closure->remembered->count; i += 2) {
             closure->remembered->items[i] = object_unknown();

@@ -1,6 +1,7 @@
 // Assignment to names, attributes and items.
 #include "compiler/host/host.h"
 #include "compiler/host/import.h"
+#include "compiler/module/dotted.h"
 
 // Outside functions, an unknown value takes the name that it is bound to, by which the user can
 // define it.
@@ -75,6 +76,11 @@ static void set_on_function(Program *program, const Object *owner, const Name *n
                                STR_ARGS(name->text)));
 }
 
+static bool means_something_in_kernels(const Object *object) {
+    return object_is(object, OBJECT_CONSTANT) || object_is(object, OBJECT_TYPE) ||
+           object_is(object, OBJECT_BUILTIN);
+}
+
 void host_set_attribute(Frame *frame, const Object *owner, const Name *name, const Object *value) {
     Program *program = frame->program;
     Arena *arena = program->arena;
@@ -105,6 +111,9 @@ void host_set_attribute(Frame *frame, const Object *owner, const Name *name, con
     case OBJECT_LIBRARY:
         if (owner->library == LIBRARY_WARP_CONFIG) {
             environment_bind(&program->config, arena, name, value);
+        } else if (means_something_in_kernels(dotted_member(program, owner, name))) {
+            refuse_unsupported(program, frame->module->tree,
+                               "host code that replaces a library's '%s'", name->text.data);
         }
         break;
     case OBJECT_CLOSURE:

@@ -1,6 +1,7 @@
 // The values of host expressions.
 #include "compiler/host/container.h"
 #include "compiler/host/host.h"
+#include "compiler/host/import.h"
 #include "compiler/host/warp_types.h"
 #include "compiler/module/library.h"
 
@@ -57,6 +58,9 @@ static const Object *evaluate_subscript(Frame *frame, const Node *node) {
         return host_slice(frame->program, owner, bounds);
     }
     const Object *key = evaluate(frame, index);
+    if (owner->kind == OBJECT_UNKNOWN && owner->is_path && str_is(owner->cause, "sys.modules")) {
+        return import_loaded(frame->program, key);
+    }
     if (owner->kind == OBJECT_TYPE && type_is(owner->type, TYPE_NATIVE)) {
         return container_grid_query(frame->program, owner->type, key);
     }

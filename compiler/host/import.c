@@ -156,6 +156,13 @@ const Object *import_module(Program *program, const Node *where, Str package, St
     return import_absolute(program, where, absolute_name(program, package, name));
 }
 
+const Object *import_loaded(Program *program, const Object *name) {
+    const Object *module = name->kind == OBJECT_STRING && name->text.length > 0
+                               ? entry_of(program, name->text)->object
+                               : NULL;
+    return module ? module : object_unknown();
+}
+
 void import_statement(Frame *frame, const Node *statement) {
     FOR_EACH_CHILD(alias, statement) {
         if (alias->child->kind == NODE_ABSENT) {

@@ -10,6 +10,9 @@ void import_main(Program *program, SourceFile file, const Node *tree);
 // `name` may be relative to `package`.
 const Object *import_module(Program *program, const Node *where, Str package, Str name);
 
+// What `sys.modules[name]` gives.
+const Object *import_loaded(Program *program, const Object *name);
+
 void import_statement(Frame *frame, const Node *statement);
 void import_from_statement(Frame *frame, const Node *statement);
 

@@ -230,6 +230,19 @@ static void check_mixed_adjoints(const Program *program) {
     }
 }
 
+// Warp quotes a line only if it has not just done so, and remembers that from an earlier build.
+static void check_single_lines(const Program *program, Instances instances) {
+    for (size_t i = 0; i < instances.count; i++) {
+        const Function *function = instances.items[i]->function;
+        if (function->kind != FUNCTION_NATIVE &&
+            node_child(function->node, 1)->child->line == function->node->line) {
+            refuse_unsupported(
+                program, function->node,
+                "a body on the line of its def, among custom gradients or wp.static on locals");
+        }
+    }
+}
+
 void build_program(Program *program) {
     roster_choose(program);
     const Function *first = program->unit->kernels;
@@ -245,6 +258,10 @@ void build_program(Program *program) {
     use_kernels(program, program->kernels);
     if (program->met_late_static && program->unit->has_late_statics) {
         check_mixed_adjoints(program);
+    }
+    if (program->met_late_static || program->built_early.count > 0) {
+        check_single_lines(program, program->kernels);
+        check_single_lines(program, program->functions);
     }
     check_adjoints(program, program->kernels);
     check_adjoints(program, program->functions);

@@ -52,6 +52,16 @@ IN_DOUBT = {
         "--define C=VALUE",
     ),
     "f_string_in_static": (KERNEL.format('wp.static(len(f"{a}"))'), "an f-string in wp.static"),
+    "replaced_constant": ("wp.pi = 3.0\n" + KERNEL.format("wp.pi"), "replaces a library's 'pi'"),
+    "changed_annotations": (
+        "def g(x):\n    return x\ng.__annotations__['x'] = float\nf = wp.func(g)\n"
+        + KERNEL.format("f(1.0)"),
+        "host code has altered",
+    ),
+    "one_line_built_twice": (
+        "@wp.kernel\ndef k(a: wp.array(dtype=int)): i = 1; a[0] = wp.static(i + 1)\n",
+        "on the line of its def",
+    ),
     "endless": ("C = 1.0\nwhile True:\n    C += 1.0\n" + KERNEL.format("C"), "--define C=VALUE"),
     "defined_below_its_own_module": (
         KERNEL.format("f(1.0)").replace("kernel", "kernel(module='unique')") + FUNCTION,

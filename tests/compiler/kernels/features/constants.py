@@ -5,6 +5,8 @@ from enum import IntEnum, IntFlag
 from typing import TYPE_CHECKING
 
 import numpy as np
+import sys
+
 import warp as wp
 
 if TYPE_CHECKING:
@@ -53,10 +55,14 @@ while LEVEL < 100:
     LEVEL *= 3
 
 
+SCALE = 1.0
+sys.modules[__name__].SCALE = 2.0
+
+
 @wp.kernel
 def read(a: wp.array(dtype=float), rows: wp.array(dtype=vec5), m: mat23):
     e = wp.vec2(EPSILON, LARGEST)
     config = vec5(1.0) + rows[0] + FIVE
     a[0] = e.x + ROOT + float(SHAPE_COUNT + MASK + BITS + MOST + ROUNDED + LEVEL + Shape.BOX)
     a[1] = wp.transform_point(POSE, wp.vec3(config[0]))[0] + GRID[1, 2]
-    a[2] = float(wp.ddot(TABLE, m + mat23())) + float(wp.float64(EPSILON))
+    a[2] = float(wp.ddot(TABLE, m + mat23())) + float(wp.float64(EPSILON)) * SCALE
