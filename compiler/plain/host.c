@@ -26,9 +26,9 @@ static const Object *global_of(const Program *program, const Node *node) {
 }
 
 static bool calls_warp(const Program *program, const Node *node, const char *names) {
-    const Node *callee =
-        node->kind == NODE_CALL && node->child->kind == NODE_ATTRIBUTE ? node->child : NULL;
-    const Object *library = callee ? global_of(program, callee->child) : NULL;
+    const Node *callee = node->kind == NODE_CALL ? node->child : NULL;
+    const Object *library =
+        callee && callee->kind == NODE_ATTRIBUTE ? global_of(program, callee->child) : NULL;
     return object_is(library, OBJECT_LIBRARY) && library->library == LIBRARY_WARP &&
            str_is_listed(callee->name->text, names);
 }

@@ -81,7 +81,7 @@ static Str print_advance(Printer *printer, const Node *step, Str counter, Code s
     if (str_is_listed(stride.text, " 1 -1 ")) {
         return FORMAT(printer, stride.text.length == 1 ? "++$0" : "--$0", counter);
     }
-    return node_is_negative_literal(step)
+    return step && node_is_negative_literal(step)
                ? FORMAT(printer, "$0 -= $1", counter,
                         (Str){stride.text.data + 1, stride.text.length - 1})
                : FORMAT(printer, "$0 += $1", counter, stride.text);

@@ -72,20 +72,20 @@ bool types_is_native(Type type) {
 Str types_spell_scalar(Printer *printer, Scalar scalar) {
     static const struct {
         Str name;
-        Include include;
+        unsigned include;
     } SCALARS[] = {
-        [SCALAR_BOOL] = {STR_INIT("bool")},
+        [SCALAR_BOOL] = {STR_INIT("bool"), 0},
         [SCALAR_INT8] = {STR_INIT("int8_t"), INCLUDE_INTEGERS},
         [SCALAR_UINT8] = {STR_INIT("uint8_t"), INCLUDE_INTEGERS},
         [SCALAR_INT16] = {STR_INIT("int16_t"), INCLUDE_INTEGERS},
         [SCALAR_UINT16] = {STR_INIT("uint16_t"), INCLUDE_INTEGERS},
-        [SCALAR_INT32] = {STR_INIT("int")},
-        [SCALAR_UINT32] = {STR_INIT("unsigned")},
-        [SCALAR_INT64] = {STR_INIT("long long")},
-        [SCALAR_UINT64] = {STR_INIT("unsigned long long")},
+        [SCALAR_INT32] = {STR_INIT("int"), 0},
+        [SCALAR_UINT32] = {STR_INIT("unsigned"), 0},
+        [SCALAR_INT64] = {STR_INIT("long long"), 0},
+        [SCALAR_UINT64] = {STR_INIT("unsigned long long"), 0},
         [SCALAR_FLOAT16] = {STR_INIT("__half"), INCLUDE_HALF},
-        [SCALAR_FLOAT32] = {STR_INIT("float")},
-        [SCALAR_FLOAT64] = {STR_INIT("double")},
+        [SCALAR_FLOAT32] = {STR_INIT("float"), 0},
+        [SCALAR_FLOAT64] = {STR_INIT("double"), 0},
     };
     if (scalar >= COUNT_OF(SCALARS)) {
         printer_refuse(printer, printer->routine->instance->function->node, "bfloat16");

@@ -10,25 +10,27 @@ from support.records import read_records
 pytestmark = [pytest.mark.release_only, pytest.mark.slow]
 
 CORNERS = Path(__file__).parent / "kernels/corners.py"
+KERNELS = CORNERS.read_text().count("@wp.kernel")
 
 
-def assert_runs_as_warp(farm, dataset):
+def assert_runs_as_warp(farm, dataset, count):
     records = read_records(dataset)
     assert all(record["plain_code"] for record in records)
-    ran = farm("verify", dataset, "--run", "--workers", 1).stdout.splitlines()[-1]
-    assert ran.startswith(f"{len(records)} of {len(records)} run in bounds")
+    ran = farm("verify", dataset, "--run", "--sample", count, "-w", 1).stdout.splitlines()[-1]
+    assert ran.startswith(f"{count} of {count} run in bounds")
     assert ran.endswith("their own code gives Warp's arrays")
 
 
-def test_the_corners(farm, warp, tmp_path):
+@pytest.mark.parametrize("count", [2, pytest.param(KERNELS, marks=pytest.mark.thorough)])
+def test_the_corners(farm, warp, count, tmp_path):
     farm("harvest", CORNERS, "--plain", "--warp", warp.version, "-o", tmp_path)
     stats = json.loads((tmp_path / "generation_stats.json").read_text())
-    assert stats["total_pairs"] == CORNERS.read_text().count("@wp.kernel")
-    assert_runs_as_warp(farm, tmp_path)
+    assert stats["total_pairs"] == KERNELS
+    assert_runs_as_warp(farm, tmp_path, count)
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("kind", [("-c", "tile"), ("--kind", "programs")])
 def test_tiles_and_programs(farm, kind, tmp_path):
     farm("-n", 3, *kind, "--plain", "--warp", "1.20.1", "-o", tmp_path)
-    assert_runs_as_warp(farm, tmp_path)
+    assert_runs_as_warp(farm, tmp_path, 3)
