@@ -3,6 +3,9 @@
 #include "generator/finish/finish.h"
 
 static bool varies(const Expr *expr) {
+    if (!expr) {
+        return false;
+    }
     if (expr->kind == EXPR_VARIABLE) {
         return expr->variable->follows_input ||
                (expr->variable->part && !expr->variable->is_output);
@@ -44,7 +47,7 @@ static void mark_sinks(const Expr *expr) {
 static bool follow_block(const Block *block, bool is_steered) {
     bool jumps = false;
     for (const Line *line = block ? block->first : NULL; line; line = line->next) {
-        bool follows = is_steered || jumps || (line->value && varies(line->value)) ||
+        bool follows = is_steered || jumps || varies(line->value) ||
                        (line->kind == LINE_ASSIGN && varies(line->target));
         if (follows && line->target) {
             mark_target(line->target);
@@ -53,7 +56,8 @@ static bool follow_block(const Block *block, bool is_steered) {
             mark_sinks(line->value);
         }
         if (line->body) {
-            bool inner = follow_block(line->body, follows) | follow_block(line->otherwise, follows);
+            bool inner = follow_block(line->body, follows);
+            inner |= follow_block(line->otherwise, follows);
             // A later trip reads what an earlier one assigned.
             if (line->body->is_loop && !follows) {
                 follow_block(line->body, inner || varies(line->value));

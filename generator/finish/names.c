@@ -119,9 +119,8 @@ static Str claim_numbered(Namer *namer, const Request *request, Str word) {
     }
 }
 
-// The number is mostly small enough already, and division is slow.
 static Str word_of_group(const NameGroup *group, uint32_t number) {
-    return group->words[number < group->count ? number : number % group->count];
+    return group->words[number % group->count];
 }
 
 static Str preferred_word(Naming naming) {
@@ -133,7 +132,7 @@ static Str preferred_word(Naming naming) {
 static Str claim_spelling(Namer *namer, const Request *request, Naming naming) {
     for (uint32_t g = 0; g < naming.names->count; g++) {
         const NameGroup *group = &naming.names->groups[(naming.variant + g) % naming.names->count];
-        for (uint32_t w = 0; w < group->count; w++) {
+        for (uint32_t w = 0; w == 0 || w < group->count; w++) {
             Str word = word_of_group(group, naming.ordinal + w);
             word = request->variable && !request->scope ? in_capitals(namer, word) : word;
             if (claim(namer, request, word)) {

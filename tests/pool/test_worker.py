@@ -91,12 +91,12 @@ def test_the_result_describes_the_data(worker):
         lines = lines_of(file)
         digest = sum(map(xxhash.xxh3_64_intdigest, lines)) % 2**64
         assert result[4 * split :][:4] == [len(lines), sum(map(len, lines)), digest, len(file)]
-        assert result[44 + split] == xxhash.xxh3_64_intdigest(file)
+        assert result[45 + split] == xxhash.xxh3_64_intdigest(file)
         assert zstandard.get_frame_parameters(file).has_checksum
         by_index |= {json.loads(line)["metadata"]["index"]: line for line in lines}
     assert sorted(by_index) == list(range(100, 120))
-    assert result[12:44] == [10, 10] + [0] * 30
-    assert result[47:] == [len(by_index[119])]
+    assert result[12:45] == [10, 10] + [0] * 31
+    assert result[48:] == [len(by_index[119])]
 
 
 @pytest.mark.parametrize("backward", [0, 1])
