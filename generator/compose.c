@@ -6,8 +6,8 @@ enum {
     WIDE_PERCENT = 4,
     LEAST_SPARE = 3,
     ATTEMPTS_PER_ALGORITHM = 6,
-    SPARING_PERCENT = 8,
-    LONG_PERCENT = 30, // of large kernels, that get an algorithm which grows long
+    SPARING_PERCENT = 10,
+    LONG_PERCENT = 25, // of large kernels, that get an algorithm which grows long
     TRIALS = 3,
 };
 
@@ -99,9 +99,6 @@ static void draw_habits(Program *program, unsigned flags, SynthSize size) {
         approach->options = 90;
         program->style.inlines_locals = SPARING_PERCENT;
         program->style.inlines_loads = SPARING_PERCENT;
-    } else if (size == SYNTH_SIZE_LARGE) {
-        program->style.inlines_locals /= 2;
-        program->style.inlines_loads /= 2;
     }
 }
 

@@ -18,8 +18,8 @@ Approach approach_draw(Random *random, bool is_terse) {
 Style style_draw(Random *random, bool is_terse) {
     Style style = {.salt = (uint32_t)random_next(random)};
     style.inlines_loads =
-        is_terse ? ONE_OF(random, 50, 70, 100) : ONE_OF(random, 0, 30, 50, 70, 100);
-    style.inlines_locals = is_terse ? ONE_OF(random, 50, 70, 100) : ONE_OF(random, 0, 20, 35, 50);
+        is_terse ? ONE_OF(random, 50, 70, 85) : ONE_OF(random, 10, 30, 50, 70, 90);
+    style.inlines_locals = is_terse ? ONE_OF(random, 50, 70, 85) : ONE_OF(random, 10, 20, 35, 50);
     style.comments = is_terse ? 0 : ONE_OF(random, 0, 0, 35, 60, 90);
 
     style.uses_structs = !is_terse && random_percent(random, 5);
