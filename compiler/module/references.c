@@ -250,7 +250,11 @@ static void enqueue_fields(Search *search, const Node *node) {
     Program *program = search->program;
     Objects fields = {0};
     bool is_plain = host_string_fields(program, node, &fields);
-    widen_queue(search, node->end - node->offset);
+    size_t most_nodes = 0;
+    for (size_t i = 0; i < fields.count; i++) {
+        most_nodes += fields.items[i]->text.length + 1;
+    }
+    widen_queue(search, most_nodes);
     for (size_t i = 0; i < fields.count && is_plain; i++) {
         Str text = program_format(program, "(%.*s\n)", STR_ARGS(fields.items[i]->text));
         const Node *tree = program_try_parse(program, "<string>", text, NULL);
