@@ -30,7 +30,7 @@ static const Node *first(const Node *node, NodeKind kind) {
 static void assert_type(const Instance *instance, NodeKind kind, Scalar expected) {
     const Node *node = first(node_child(instance->function->node, 1), kind);
     assert_non_null(node);
-    assert_true(type_equal(instance_type_of(instance, node), type_scalar(expected)));
+    assert_true(type_equal(instance_fact(instance, node)->type, type_scalar(expected)));
 }
 
 static void each_instance_has_its_own_types(void **state) {
