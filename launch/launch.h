@@ -35,3 +35,7 @@ bool launch_resize(const Launch *launch, const Launch *other, LaunchInputs *inpu
 bool launch_depends_on_order(const Launch *launch);
 
 bool launch_is_program(const Launch *launch);
+
+// For a prompt about a lone kernel: `wp.launch(dim=[2 * n])`, and `x[2 * n + 1], y[2 * n]`.
+void launch_append_call(const Launch *launch, Buffer *out);
+void launch_append_shapes(const Launch *launch, Buffer *out);

@@ -55,3 +55,38 @@ ExportSpec export_spec_decode(MessageReader *reader) {
     spec.categories = message_take_bytes(reader);
     return spec;
 }
+
+void exported_record_encode(const ExportedRecord *record, ExportTask task, Buffer *message) {
+    message_put_bytes(message, record->text);
+    message_put_number(message, record->is_ungradable);
+    if (task == TASK_REWRITE) {
+        const ExportVariant *variant = &record->variant;
+        message_put_number(message, variant->group);
+        message_put_number(message, variant->launch);
+        message_put_number(message, variant->technique);
+        message_put_number(message, variant->failed);
+        message_put_number(message, variant->contradicted);
+        message_put_bytes(message, variant->quote);
+        message_put_number(message, variant->quote_length);
+        message_put_number(message, variant->gap);
+        message_put_number(message, variant->length);
+    }
+}
+
+ExportedRecord exported_record_decode(ExportTask task, MessageReader *reader) {
+    ExportedRecord record = {.text = message_take_bytes(reader)};
+    record.is_ungradable = message_take_at_most(reader, 1);
+    if (task == TASK_REWRITE) {
+        ExportVariant *variant = &record.variant;
+        variant->group = message_take_number(reader);
+        variant->launch = message_take_number(reader);
+        variant->technique = message_take_number(reader);
+        variant->failed = message_take_number(reader);
+        variant->contradicted = message_take_number(reader);
+        variant->quote = message_take_bytes(reader);
+        variant->quote_length = message_take_number(reader);
+        variant->gap = message_take_at_most(reader, record.text.length);
+        variant->length = message_take_number(reader);
+    }
+    return record;
+}

@@ -43,6 +43,7 @@ void score_record_encode(const ScoreRecord *record, Buffer *message) {
     message_put_bytes(message, record->forward);
     message_put_bytes(message, record->backward);
     message_put_number(message, record->is_cpu);
+    message_put_bytes(message, record->technique);
 }
 
 ScoreRecord score_record_decode(MessageReader *reader) {
@@ -53,6 +54,7 @@ ScoreRecord score_record_decode(MessageReader *reader) {
     record.forward = message_take_bytes(reader);
     record.backward = message_take_bytes(reader);
     record.is_cpu = message_take_at_most(reader, 1);
+    record.technique = message_take_bytes(reader);
     return record;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     Str launch;
     Str support, forward, backward; // plain CUDA is in `forward`
     bool is_cpu;
+    Str technique; // of a variant
 } ScoreRecord;
 
 typedef struct {

@@ -3,9 +3,11 @@
 #include <stddef.h>
 
 const char *const EXPORT_TASK_NAMES[] = {
-    "python-to-cuda",      "python-to-cpu",   "cpu-to-cuda",
-    "forward-to-backward", "python-to-plain", "cuda-to-python",
-    "spec-to-python",      "spec-to-plain",   NULL,
+    "python-to-cuda",  "python-to-cpu",
+    "cpu-to-cuda",     "forward-to-backward",
+    "python-to-plain", "cuda-to-python",
+    "spec-to-python",  "spec-to-plain",
+    "rewrite",         NULL,
 };
 
 static const struct {
@@ -20,6 +22,7 @@ static const struct {
     [TASK_CUDA_TO_PYTHON] = {TASK_TEXT_CUDA, TASK_TEXT_PYTHON},
     [TASK_SPEC_TO_PYTHON] = {TASK_TEXT_SPECIFICATION, TASK_TEXT_PYTHON},
     [TASK_SPEC_TO_PLAIN] = {TASK_TEXT_SPECIFICATION, TASK_TEXT_PLAIN},
+    [TASK_REWRITE] = {TASK_TEXT_VARIANT, TASK_TEXT_PYTHON},
 };
 
 TaskText task_prompt(ExportTask task) {

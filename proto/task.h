@@ -11,6 +11,7 @@ typedef enum {
     TASK_CUDA_TO_PYTHON,
     TASK_SPEC_TO_PYTHON,
     TASK_SPEC_TO_PLAIN,
+    TASK_REWRITE,
     TASK_UNSET, // whole records; in a chat, Python to the device's code
 } ExportTask;
 
@@ -21,6 +22,7 @@ typedef enum {
     TASK_TEXT_NONE,
     TASK_TEXT_PYTHON,
     TASK_TEXT_SPECIFICATION,
+    TASK_TEXT_VARIANT, // a technique, and the Python of another record of the group
     TASK_TEXT_CUDA,
     TASK_TEXT_CPU,
     TASK_TEXT_FORWARD, // of either device

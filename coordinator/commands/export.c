@@ -180,6 +180,12 @@ static bool check_dataset(const Input *input, const ExportSpec *spec, Error *err
     if (task_answer(spec->task) == TASK_TEXT_PLAIN && !settings->plain) {
         return error_set(error, "%s has no plain CUDA; generate with --plain", input->path);
     }
+    if (spec->task == TASK_REWRITE && !settings_are_of_variants(settings)) {
+        return error_set(error, "%s has no variants; generate with --kind variants", input->path);
+    }
+    if (task_answer(spec->task) == TASK_TEXT_PYTHON && settings_kind(settings) == KIND_PROGRAMS) {
+        return error_set(error, "%s holds programs, and " EXPORT_WHY_NO_PROGRAMS, input->path);
+    }
     return check_categories(&settings->categories, spec->categories.data, error);
 }
 
@@ -190,6 +196,16 @@ static void summarize(const ExportCounts *counts, const char *output) {
                 strcmp(output, "-") == 0 ? "standard output" : path_shown(output).text);
     if (counts->excluded > 0) {
         console_say("--exclude left out %s.", human_count(counts->excluded).text);
+    }
+    if (counts->programs > 0) {
+        console_say("It leaves out %s %s: " EXPORT_WHY_NO_PROGRAMS ".",
+                    human_count(counts->programs).text,
+                    human_plural(counts->programs, "program", "programs"));
+    }
+    if (counts->unpaired > 0) {
+        console_say("It leaves out %s %s that no check tells from the rest of the group.",
+                    human_count(counts->unpaired).text,
+                    human_plural(counts->unpaired, "variant", "variants"));
     }
     if (counts->splits[SPLIT_TRAIN] > 0 && counts->splits[SPLIT_TRAIN] < counts->written) {
         console_say(
@@ -264,7 +280,7 @@ const Command EXPORT_COMMAND = {
     .details =
         "PATH is a dataset, or anything else that validate reads. The tasks are python-to-cuda,\n"
         "python-to-cpu, cpu-to-cuda, forward-to-backward, python-to-plain, cuda-to-python,\n"
-        "spec-to-python and spec-to-plain. For fine-tuning:\n"
+        "spec-to-python, spec-to-plain and rewrite. For fine-tuning:\n"
         "\n"
         "  farm export data/production --format chat --clean --split train -o train.jsonl\n",
     .options = OPTIONS,

@@ -164,6 +164,9 @@ static bool check_task(const ScoreSettings *settings, const Input *input, Error 
     if (input->is_dataset && task_answer(settings->task) == TASK_TEXT_PLAIN && !held->plain) {
         return error_set(error, "%s has no plain CUDA", input->path);
     }
+    if (input->is_dataset && settings->task == TASK_REWRITE && !settings_are_of_variants(held)) {
+        return error_set(error, "%s has no variants", input->path);
+    }
     return !input->is_dataset || held->backward || settings->task != TASK_FORWARD_TO_BACKWARD ||
            error_set(error, "%s has no backward kernels", input->path);
 }

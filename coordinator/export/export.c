@@ -8,6 +8,7 @@
 #include "coordinator/console.h"
 #include "coordinator/export/file_sink.h"
 #include "coordinator/export/folder_sink.h"
+#include "coordinator/export/pairing.h"
 #include "coordinator/status.h"
 
 #include <signal.h>
@@ -21,23 +22,14 @@ typedef struct {
     bool may_be_plain;
     FileSink file;
     FolderSink folder;
-    NumberMap shapes;   // of the records written
-    Counter categories; // of the records read
+    NumberMap shapes;                  // of the records written
+    Counter categories;                // of the records read
+    Pairing groups[SPLIT_UNKNOWN + 1]; // the last of each split, which the next batch may continue
+    Buffer pair;
 } Export;
 
-static bool take_row(void *context, const ScanRow *row, MessageReader *fields, Error *error) {
-    Export *job = context;
-    dealer_report_row(job->input, row, NULL);
-    if (!row->is_record) {
-        return true;
-    }
-    Str text = message_take_bytes(fields);
-    job->counts->read++;
-    counter_add(&job->categories, row->category, 1);
-    bool is_excluded = text.length > 0 && number_map_get(job->excluded, row->shape) != 0;
-    job->counts->excluded += is_excluded;
-    if (text.length == 0 || is_excluded ||
-        (job->spec->unique_shapes && ++*number_map_at(&job->shapes, row->shape) > 1)) {
+static bool write_text(Export *job, Str text, uint64_t shape, Split split, Error *error) {
+    if (job->spec->unique_shapes && ++*number_map_at(&job->shapes, shape) > 1) {
         return true;
     }
     job->counts->written++;
@@ -45,9 +37,68 @@ static bool take_row(void *context, const ScanRow *row, MessageReader *fields, E
     job->counts->includes_header =
         job->counts->includes_header ||
         (job->may_be_plain && str_contains(text, STR(PLAIN_HEADER_NAME)));
-    job->counts->splits[job->input->files[row->place.file].split]++;
+    job->counts->splits[split]++;
     return export_makes_folder(job->spec->format) ? folder_sink_write(&job->folder, text, error)
                                                   : file_sink_write(&job->file, text, error);
+}
+
+static bool write_group(Export *job, Split split, Error *error) {
+    Pairing *group = &job->groups[split];
+    bool is_written = true;
+    for (size_t i = 0; is_written && i < group->count; i++) {
+        const PairingMember *answer = &group->members[i];
+        const PairingMember *prompt = pairing_find_prompt(group, i);
+        job->counts->unpaired += !prompt;
+        if (prompt &&
+            (job->spec->max_length == 0 ||
+             answer->variant.length + prompt->variant.quote_length <= job->spec->max_length)) {
+            buffer_clear(&job->pair);
+            pairing_append_text(prompt, answer, &job->pair);
+            is_written = write_text(job, buffer_text(&job->pair), answer->shape, split, error);
+        }
+    }
+    pairing_clear(group);
+    return is_written;
+}
+
+static bool write_last_groups(Export *job, Error *error) {
+    bool is_written = true;
+    for (Split split = 0; is_written && split <= SPLIT_UNKNOWN; split++) {
+        is_written = write_group(job, split, error);
+    }
+    return is_written;
+}
+
+static bool take_variant(Export *job, PairingMember member, Split split, Error *error) {
+    if (!pairing_admits(&job->groups[split], &member.variant) && !write_group(job, split, error)) {
+        return false;
+    }
+    pairing_add(&job->groups[split], member);
+    return true;
+}
+
+static bool take_row(void *context, const ScanRow *row, MessageReader *fields, Error *error) {
+    Export *job = context;
+    dealer_report_row(job->input, row, NULL);
+    if (!row->is_record) {
+        return true;
+    }
+    ExportedRecord record = exported_record_decode(job->spec->task, fields);
+    job->counts->read++;
+    job->counts->programs += record.is_ungradable;
+    counter_add(&job->categories, row->category, 1);
+    bool is_variant = record.variant.quote.length > 0;
+    if (record.text.length == 0 && !is_variant) {
+        return true;
+    }
+    if (number_map_get(job->excluded, row->shape) != 0) {
+        job->counts->excluded++;
+        return true;
+    }
+    Split split = job->input->files[row->place.file].split;
+    return is_variant ? take_variant(job, (PairingMember){record.variant, record.text, row->shape},
+                                     split, error)
+                      : write_text(job, record.text, row->shape, split, error);
 }
 
 static bool has_met_category(const Export *job, Str name) {
@@ -67,6 +118,14 @@ static bool check_outcome(const Export *job, Error *error) {
             return error_set(error, "%s has no record of the category '%.*s'", job->input->path,
                              STR_ARGS(name));
         }
+    }
+    if (job->counts->written == 0 && job->counts->programs > 0) {
+        return error_set(error, "nothing is left to export: " EXPORT_WHY_NO_PROGRAMS);
+    }
+    if (job->counts->unpaired == job->counts->read && job->counts->read > 0) {
+        return error_set(
+            error,
+            "no two variants of a group are neighbours and differ in a way that farm can check");
     }
     return job->counts->written > 0 ||
            error_set(error, "the filters leave none of the %s %s",
@@ -88,9 +147,10 @@ static int fill_and_commit(Export *job, PoolOptions options, Error *error) {
     if (status != STATUS_DONE) {
         return status;
     }
-    bool committed = check_outcome(job, error) && (export_makes_folder(job->spec->format)
-                                                       ? folder_sink_commit(&job->folder, error)
-                                                       : file_sink_commit(&job->file, error));
+    bool committed =
+        write_last_groups(job, error) && check_outcome(job, error) &&
+        (export_makes_folder(job->spec->format) ? folder_sink_commit(&job->folder, error)
+                                                : file_sink_commit(&job->file, error));
     return committed ? STATUS_DONE : STATUS_FAILED;
 }
 
@@ -113,6 +173,10 @@ int export_run(Input *input, const ExportSpec *spec, const NumberMap *excluded, 
     interrupt_restore(&earlier);
     number_map_free(&job.shapes);
     counter_free(&job.categories);
+    for (Split split = 0; split <= SPLIT_UNKNOWN; split++) {
+        pairing_free(&job.groups[split]);
+    }
+    buffer_free(&job.pair);
     return status;
 }
 

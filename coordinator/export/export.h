@@ -5,9 +5,14 @@
 #include "coordinator/input/dealer.h"
 #include "proto/export.h"
 
+#define EXPORT_WHY_NO_PROGRAMS                                                                     \
+    "an answer in Python for a program cannot be graded, since farm runs only its kernels"
+
 typedef struct {
     uint64_t read;
     uint64_t excluded;
+    uint64_t programs; // left out, since the task's answer is Python
+    uint64_t unpaired; // variants that are the answer to no rewrite
     uint64_t written;
     uint64_t bytes;                     // before compression
     uint64_t splits[SPLIT_UNKNOWN + 1]; // of the records written

@@ -85,3 +85,14 @@ def test_rewards_follow_the_verdicts(package, dataset):
     assert reward(completions, id=ids, prompts=[]) == [1.0, 0.1, 0.0, 0.0]
     with pytest.raises(ValueError, match="no record has the id 'r0'"):
         reward([own], id=["r0"])
+
+
+def test_an_echo_of_a_rewrite_earns_no_more_than_an_idle_kernel(package, make_dataset):
+    variants = make_dataset("-n", 20, "--kind", "variants")
+    rows = package.to_dataset(variants, task="rewrite")["train"]
+    row = next(row for row in rows if "launch_tiled" not in row["prompt"][0]["content"])
+    own = row["completion"][0]["content"]
+    old = row["prompt"][0]["content"].split("\n\n", 2)[2]
+    idle = own[: own.index("wp.tid()")] + "wp.tid()"
+    rewards = package.reward(variants, task="rewrite")([own, old, idle], id=[row["id"]] * 3)
+    assert rewards[0] == 1.0 and rewards[1] <= rewards[2] == 0.1

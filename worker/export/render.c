@@ -147,7 +147,8 @@ static size_t put_message(Writer *writer, Str role, Str content) {
     return length;
 }
 
-size_t render_task(const Selection *selection, ExportFormat format, Buffer *spare, Buffer *out) {
+size_t render_task(const Selection *selection, ExportFormat format, Buffer *spare, Buffer *out,
+                   uint64_t *prompt_end) {
     buffer_clear(spare);
     if (format == FORMAT_CHAT) {
         task_text_append_instruction(selection, spare);
@@ -166,6 +167,7 @@ size_t render_task(const Selection *selection, ExportFormat format, Buffer *spar
         put_key(&writer, STR("messages"));
         buffer_append_char(out, '[');
         length += put_message(&writer, STR("user"), question);
+        *prompt_end = out->length - strlen("\"}");
         buffer_append_char(out, ',');
         length += put_message(&writer, STR("assistant"), answer);
         buffer_append_char(out, ']');
@@ -176,6 +178,7 @@ size_t render_task(const Selection *selection, ExportFormat format, Buffer *spar
     } else {
         put_id(&writer, selection);
         length += put_text(&writer, "prompt", question);
+        *prompt_end = out->length - strlen("\"");
         length += put_text(&writer, "completion", answer);
         put_metadata(&writer, selection);
     }

@@ -121,6 +121,9 @@ bool selection_make(Selector *selector, Visit *visit, const ExportSpec *spec, Co
     if (task_prompt(spec->task) == TASK_TEXT_SPECIFICATION && !has_specification(visit)) {
         return false;
     }
+    if (spec->task == TASK_REWRITE) {
+        return true;
+    }
     if (task_answer(spec->task) == TASK_TEXT_PLAIN) {
         selection->device = DEVICE_CUDA;
         return has_plain(visit);

@@ -19,9 +19,12 @@ static const char *const INSTRUCTIONS[][2] = {
     [TASK_SPEC_TO_PYTHON] = {"Write this kernel in Python, for", "to compile."},
     [TASK_SPEC_TO_PLAIN] = {"Write this kernel, whose types are named as in",
                             "and which need not use it, " ABOUT_THE_LAUNCHER},
+    [TASK_REWRITE] = {"Rewrite this",
+                      "kernel in Python with the technique below, so that it computes the same."},
 };
 
-static const char *const PROGRAM_INSTRUCTIONS[][2] = {
+// No answer in Python is asked for a program.
+static const char *const PROGRAM_INSTRUCTIONS[TASK_UNSET][2] = {
     [TASK_PYTHON_TO_CUDA] = {"Write the CUDA C++ that", "generates for this program's kernels."},
     [TASK_PYTHON_TO_CPU] = {"Write the CPU C++ that", "generates for this program's kernels."},
     [TASK_CPU_TO_CUDA] = {"Write the CUDA C++ that",
@@ -29,10 +32,6 @@ static const char *const PROGRAM_INSTRUCTIONS[][2] = {
     [TASK_FORWARD_TO_BACKWARD] = {"Write the backward kernels that",
                                   "generates for these forward kernels."},
     [TASK_PYTHON_TO_PLAIN] = {"Write this", "code " ABOUT_THE_LAUNCHER},
-    [TASK_CUDA_TO_PYTHON] = {"Write the Python kernels for which",
-                             "generates this CUDA C++, and a function that launches them."},
-    [TASK_SPEC_TO_PYTHON] =
-        {"Write this function in Python, with the kernels that it launches, for", "to compile."},
     [TASK_SPEC_TO_PLAIN] = {"Write this function, whose types are named as in",
                             "and which need not use it, " ABOUT_THE_LAUNCHER},
 };
@@ -74,6 +73,9 @@ static void append_text(const Selection *selection, TaskText text, Buffer *out) 
         break;
     case TASK_TEXT_SPECIFICATION:
         buffer_append(out, record_metadata_text(record, "specification"));
+        break;
+    case TASK_TEXT_VARIANT:
+        buffer_append(out, selection->demands);
         break;
     default:
         buffer_append(out, record->source);

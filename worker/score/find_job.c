@@ -21,7 +21,8 @@ static Fit pack(const FindSpec *spec, const Visit *visit, uint64_t key) {
     const Str *code = record->code[device];
     score_record_encode(
         &(ScoreRecord){key, record->source, launch, code[CODE_SUPPORT], code[CODE_FORWARD],
-                       is_backward ? code[CODE_BACKWARD] : STR(""), device == DEVICE_CPU},
+                       is_backward ? code[CODE_BACKWARD] : STR(""), device == DEVICE_CPU,
+                       record_metadata_text(record, "technique")},
         visit->scratch);
     return device == DEVICE_CPU ? FIT_CPU : FIT_CUDA;
 }

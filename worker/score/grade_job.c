@@ -1,9 +1,11 @@
 // Prepares several records at once, and grades the answers to each.
 #include "common/memory.h"
 #include "common/path.h"
+#include "compiler/traits/traits.h"
 #include "proto/score.h"
 #include "runner/runner.h"
 #include "worker/jobs/mischief.h"
+#include "worker/rewrite/technique.h"
 #include "worker/score/jobs.h"
 #include "worker/score/python_answer.h"
 
@@ -21,12 +23,14 @@ typedef struct {
 typedef struct {
     const Reference *reference; // NULL if the record cannot be launched
     Error obstacle;             // and why
+    const Technique *technique; // that the answers must show, or NULL
     uint64_t answer_count;
     MessageReader answers;
 } Question;
 
 typedef struct {
     TaskText answers;
+    bool is_of_rewrites;
     Arena arena;
     Question questions[SCORE_MAX_RECORDS];
     size_t question_count;
@@ -66,6 +70,20 @@ static bool open_tools(State *state, const GradeSpec *spec, Error *error) {
     return state->runner != NULL;
 }
 
+// A record whose own code fails the check is no task.
+static bool find_technique(Compiler *compiler, const ScoreRecord *record, Question *question) {
+    question->technique = technique_of_label(record->technique);
+    Buffer code = {0};
+    Grade unused;
+    bool is_shown =
+        question->technique &&
+        python_answer_compile(compiler, record->source, DEVICE_CUDA, &code, &unused) &&
+        technique_check(question->technique, traits_of_kernel(compiler), &question->obstacle);
+    buffer_free(&code);
+    return is_shown ||
+           error_set(&question->obstacle, "the record has no technique that farm can check");
+}
+
 static void read_question(Paper *paper, const State *state, MessageReader *request) {
     Question *question = &paper->questions[paper->question_count++];
     ScoreRecord record = score_record_decode(request);
@@ -79,7 +97,8 @@ static void read_question(Paper *paper, const State *state, MessageReader *reque
     if (launch && paper->answers == TASK_TEXT_PYTHON && launch_is_program(launch)) {
         error_set(&question->obstacle,
                   "the answer's function would have to be run, and farm runs only kernels");
-    } else if (launch) {
+    } else if (launch &&
+               (!paper->is_of_rewrites || find_technique(state->compiler, &record, question))) {
         paper->references[paper->reference_count] = (Reference){
             .launch = launch,
             .seed = record.key,
@@ -95,18 +114,41 @@ static void read_question(Paper *paper, const State *state, MessageReader *reque
     }
 }
 
-static bool run_code(const State *state, const Paper *paper, const Reference *reference, Str answer,
-                     Grade *grade, Error *error) {
-    Buffer code = {0};
-    bool has_code = true;
-    if (paper->answers == TASK_TEXT_PYTHON) {
-        has_code = python_answer_compile(state->compiler, answer, reference->device, &code, grade);
-    } else {
-        buffer_append(&code, answer);
+// Without the technique, an answer is at best `wrong`. The reason then begins with that fault.
+static void require_technique(const Technique *technique, KernelTraits traits, Grade *grade) {
+    Error fault;
+    if (technique_check(technique, traits, &fault)) {
+        return;
     }
-    bool is_graded =
-        !has_code || runner_grade(state->runner, reference, buffer_text(&code), grade, error);
+    if (grade->verdict == VERDICT_CORRECT) {
+        grade_set(grade, VERDICT_WRONG, "the results are right, but %s", fault.message);
+    } else {
+        grade_set(grade, grade->verdict, "%s; also, %s", fault.message, grade->reason);
+    }
+}
+
+static bool run_python(const State *state, const Question *question, Str answer, Grade *grade,
+                       Error *error) {
+    const Reference *reference = question->reference;
+    Buffer code = {0};
+    bool is_graded = true;
+    if (python_answer_compile(state->compiler, answer, reference->device, &code, grade)) {
+        is_graded = runner_grade(state->runner, reference, buffer_text(&code), grade, error);
+        if (is_graded && question->technique) {
+            require_technique(question->technique, traits_of_kernel(state->compiler), grade);
+        }
+    }
     buffer_free(&code);
+    return is_graded;
+}
+
+static bool run_cpp(const State *state, const Question *question, Str answer, Grade *grade,
+                    Error *error) {
+    Buffer padded = {0};
+    buffer_append(&padded, answer);
+    bool is_graded =
+        runner_grade(state->runner, question->reference, buffer_text(&padded), grade, error);
+    buffer_free(&padded);
     return is_graded;
 }
 
@@ -114,7 +156,7 @@ static bool grade_code(const State *state, const Paper *paper, const Question *q
                        Grade *grade, Error *error) {
     Str obstacle = question->reference ? question->reference->ungradable
                                        : str_from(question->obstacle.message);
-    if (obstacle.length > 0) {
+    if (!question->reference || obstacle.length > 0) {
         grade_set(grade, VERDICT_UNGRADABLE, "%.*s", STR_ARGS(obstacle));
     } else if (code.length == 0) {
         grade_set(grade, VERDICT_NO_CODE, "the completion holds no kernel");
@@ -122,7 +164,8 @@ static bool grade_code(const State *state, const Paper *paper, const Question *q
         grade_set(grade, VERDICT_DOES_NOT_COMPILE, "the code is longer than %d MiB",
                   SCORE_MAX_CODE_BYTES >> 20);
     } else {
-        return run_code(state, paper, question->reference, code, grade, error);
+        return (paper->answers == TASK_TEXT_PYTHON ? run_python : run_cpp)(state, question, code,
+                                                                           grade, error);
     }
     return true;
 }
@@ -158,7 +201,7 @@ static bool run(Job *job, MessageReader *request, Error *error) {
     if (!open_tools(job->state, &spec, error)) {
         return false;
     }
-    Paper paper = {.answers = task_answer(spec.task)};
+    Paper paper = {.answers = task_answer(spec.task), .is_of_rewrites = spec.task == TASK_REWRITE};
     while (!request->failed && request->rest.length > 0 &&
            paper.question_count < SCORE_MAX_RECORDS) {
         read_question(&paper, job->state, request);

@@ -4,6 +4,6 @@
 #include "compiler/compiler.h"
 #include "runner/grade.h"
 
-// False, with the verdict, if farm's compiler refuses it.
+// False, with the verdict, if farm's compiler refuses it. Otherwise the compiler holds its kernel.
 bool python_answer_compile(Compiler *compiler, Str answer, Device device, Buffer *code,
                            Grade *grade);
