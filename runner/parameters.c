@@ -75,7 +75,8 @@ static Slot place(Parameters *parameters, const LaunchInputs *inputs, size_t fir
     size_t start = parameters->size;
     size_t widest = 1;
     for (size_t i = first; i < first + count; i++) {
-        size_t alignment = alignment_of(inputs, i);
+        // An adjoint has its argument's type, but is given no array if that holds integers.
+        size_t alignment = alignment_of(inputs, i - first);
         widest = alignment > widest ? alignment : widest;
         Slot slot = {aligned(parameters->size, alignment), inputs->arguments[i].layout.size};
         parameters->arguments[i] = slot;

@@ -37,7 +37,8 @@ def test_compiling_records_without_cuda_text_is_a_failure(farm, tmp_path):
 
 
 def test_the_records_own_code_is_what_runs(farm, saved, tmp_path):
-    arrays = f"{FLOATS}, y: wp.array(dtype=float)"
+    # The adjoint of `k` gets no array, and must still be aligned as one.
+    arrays = f"{FLOATS}, a: float, k: wp.array(dtype=int), b: float, y: wp.array(dtype=float)"
     bodies = {
         "doubles": ["y[i] = 2.0 * x[i]"],
         "strays": ["y[i] = x[i + 100]"],
