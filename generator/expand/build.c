@@ -180,7 +180,9 @@ static bool has_components_for(const Expr *construct) {
         return construct->count == 2 && construct->operands[1]->range.flags & RANGE_UNIT;
     }
     if (has_vectors) {
-        return components == type.rows && (type.kind == TYPE_QUATERNION || type.rows == 6);
+        // Of the spatial vectors, Warp makes only that of float32 from two halves.
+        bool has_halves = type.rows == 6 && type.scalar == SCALAR_FLOAT32;
+        return components == type.rows && (type.kind == TYPE_QUATERNION || has_halves);
     }
     return components == 1 || components == (size_t)type.rows * (type.columns ? type.columns : 1);
 }
