@@ -134,15 +134,16 @@ static void append_license_key(const char *license, Buffer *out) {
 
 static void append_header(const Stats *stats, Buffer *out) {
     bool is_harvest = settings_are_of_harvest(&stats->plan.settings);
+    Devices devices = stats->plan.settings.devices;
     buffer_printf(out,
                   "---\n"
                   "pretty_name: Warp Python kernels and their %s\n"
                   "language: [code]\n"
                   "task_categories: [text-generation]\n"
-                  "tags: [code, cuda, %snvidia-warp]\n"
+                  "tags: [code, %s%snvidia-warp]\n"
                   "size_categories: [%s]\n",
-                  LANGUAGES[stats->plan.settings.devices], is_harvest ? "" : "synthetic, ",
-                  size_class(tally_total(&stats->tally).records));
+                  LANGUAGES[devices], devices == DEVICES_CPU ? "" : "cuda, ",
+                  is_harvest ? "" : "synthetic, ", size_class(tally_total(&stats->tally).records));
     if (stats->plan.settings.license[0]) {
         append_license_key(stats->plan.settings.license, out);
     }

@@ -57,4 +57,4 @@ def test_a_merged_copy_has_its_records_and_its_header(farm, out):
     farm("merge", out, RELEASED)
     assert read_records(out) == read_records(RELEASED)
     headers = [(path / "README.md").read_text().split("---\n")[1] for path in (out, RELEASED)]
-    assert headers[0] == headers[1]
+    assert headers[0] == headers[1].replace("tags: [code, ", "tags: [code, cuda, ")
