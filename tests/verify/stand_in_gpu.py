@@ -37,21 +37,23 @@ def init():
 
 def load_module(module, device, block_dim):
     assert held.setdefault("block", block_dim) == block_dim, "a second block size"
+    held["device"] = device
     if device == "cuda":
         threading.Thread().start()
     real_load(module, device, block_dim=1)
 
 
-def launch(kernel, size, arguments, device, block_dim):
+def launch(kernel, dim, inputs, block_dim):
+    device = held["device"]
     assert held["block"] == block_dim, "a second block size"
     if device == "cuda" and (kernel.key.startswith("refused") or "error" in held):
         held["error"] = RuntimeError("CUDA error 700: an illegal memory access")
         if wp.config.verify_cuda:
             raise held["error"]
         return
-    real_launch(kernel, size, arguments, device=device)
+    real_launch(kernel, dim, inputs)
     if device == "cuda" and kernel.key == "drifts":
-        arguments[0].numpy()[3] += 1
+        inputs[0].numpy()[3] += 1
 
 
 ctypes.CDLL, wp.init, wp.load_module, wp.launch = Library, init, load_module, launch
