@@ -36,7 +36,8 @@ static inline uint32_t appeal(const Expander *expander, const Part *part, size_t
     }
     const Rule *rule = &part->rules[choice];
     if ((rule->excluded & kernel_conditions(expander)) |
-        (is_used(expander, rule) & rule->has_name)) {
+        (is_used(expander, rule) & rule->has_name) |
+        (note_ruled_out(expander, rule) == UINT64_MAX)) {
         return 0;
     }
     // Credit for a rule that can recur would never run out.

@@ -218,6 +218,12 @@ static Expr *evaluate_choice(Expander *expander, Frame *frame, const Node *node)
     return value;
 }
 
+static Expr *evaluate_qualified(Expander *expander, Frame *frame, const Node *node) {
+    Expr *value = evaluate_node(expander, frame, node->children[0]);
+    Note *note = value ? note_open(expander, node->qualifier) : NULL;
+    return note ? value : NULL;
+}
+
 static Expr *evaluate_trusted(Expander *expander, Frame *frame, const Node *node) {
     bool was_trusting = expander->is_trusting;
     expander->is_trusting = true;
@@ -295,6 +301,7 @@ Expr *evaluate_node(Expander *expander, Frame *frame, const Node *node) {
         [NODE_CHOICE] = evaluate_choice,       [NODE_TERNARY] = evaluate_ternary,
         [NODE_TUPLE] = evaluate_from_operands, [NODE_ASSUME] = evaluate_from_operands,
         [NODE_TRUST] = evaluate_trusted,       [NODE_SAFE] = evaluate_from_operands,
+        [NODE_QUALIFIED] = evaluate_qualified,
     };
     if (!may_descend(expander)) {
         return NULL;

@@ -192,6 +192,13 @@ int choose_rule(Expander *expander, const Part *part, int budget, uint64_t tried
 // glosses.c. Gives the newest line the words of the step that made it.
 bool gloss_attach(Expander *expander, const Frame *frame, const Step *step, size_t first_line);
 
+// The purposes that the kernel could not serve if it took the rule. One must always remain.
+static inline uint64_t note_ruled_out(const Expander *expander, const Rule *rule) {
+    const Program *program = expander->program;
+    size_t count = program->count.notes;
+    return rule->unfit | (count > 0 ? program->notes[count - 1].ruled_out : 0);
+}
+
 // parts.c: parts and their rules.
 Note *note_open(Expander *expander, const Rule *rule);
 void note_close(Expander *expander, Note *note, const Expr *value);

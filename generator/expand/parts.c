@@ -118,13 +118,15 @@ Expr *expand_rule(Expander *expander, const Rule *rule, Expr *const *arguments, 
 
 Note *note_open(Expander *expander, const Rule *rule) {
     Program *program = expander->program;
-    if (program->count.notes == MAX_NOTES) {
+    uint64_t ruled_out = note_ruled_out(expander, rule);
+    if (program->count.notes == MAX_NOTES || ruled_out == UINT64_MAX) {
         return NULL;
     }
     expander->note_of_rule[rule->id] = program->count.notes;
     Note *note = &program->notes[program->count.notes++];
     *note = (Note){rule,
                    NULL,
+                   ruled_out,
                    program->count.notes,
                    program->count.notes,
                    rule->initial,

@@ -74,6 +74,30 @@ static uint32_t read_exclusions(Reader *reader) {
     return (among & ~named) | (named & WHEN_MENDED);
 }
 
+static uint64_t purpose_bit(Reader *reader, Str word) {
+    Grammar *grammar = reader->grammar;
+    size_t i = 0;
+    while (i < grammar->purpose_count && !str_equal(grammar->purposes[i], word)) {
+        i++;
+    }
+    if (i == GRAMMAR_MAX_PURPOSES) {
+        reader_fail(reader, "at most 64 purposes, with farm's own,");
+        return 0;
+    }
+    grammar->purposes[i] = word;
+    grammar->purpose_count += i == grammar->purpose_count;
+    return UINT64_C(1) << i;
+}
+
+uint64_t read_unfit(Reader *reader) {
+    const NameGroup *words = reader_names(reader, ',').groups;
+    uint64_t served = 0;
+    for (size_t i = 0; i < words->count; i++) {
+        served |= purpose_bit(reader, words->words[i]);
+    }
+    return ~served;
+}
+
 // A body that ends in an assignment yields what it assigned; one that ends in a block, what the
 // block assigned first.
 static int implied_result(const Step *step) {
@@ -106,9 +130,10 @@ static void read_rule_heading(Reader *reader, Rule *rule) {
     if (next >= '0' && next <= '9') {
         rule->weight = (uint32_t)reader_whole(reader, 1, MAX_WEIGHT);
     }
-    bool has_conditions = reader_accept_word(reader, "when");
-    if (!has_conditions && !strchr("\":", reader_peek(reader))) {
-        const char *start = reader->at;
+    const char *start = reader->at;
+    bool is_nameless = reader_accept_word(reader, "when") || reader_accept_word(reader, "for");
+    reader->at = start;
+    if (!is_nameless && !strchr("\":", reader_peek(reader))) {
         rule->words = reader_names(reader, '|');
         rule->can_be_helper = !str_has(str_between(start, reader->at), '{');
     }
@@ -117,9 +142,10 @@ static void read_rule_heading(Reader *reader, Rule *rule) {
         rule->comment = comment_from(rule->phrase);
         reader_expect(reader, '"');
     }
-    if (has_conditions || reader_accept_word(reader, "when")) {
+    if (reader_accept_word(reader, "when")) {
         rule->excluded = read_exclusions(reader);
     }
+    rule->unfit = rule->part->unfit | (reader_accept_word(reader, "for") ? read_unfit(reader) : 0);
     rule->excluded |= rule->part->excluded;
     rule->has_name = rule->words.count > 0 || rule->phrase.length > 0;
     if (rule->part->flags & PART_ALGORITHM && (rule->words.count == 0 || !rule->phrase.length)) {
@@ -195,6 +221,8 @@ static void read_attribute(Reader *reader, Part *part) {
         part->restrictions = reader_keep(reader, &only, sizeof only);
     } else if (part->flags & PART_ALGORITHM && reader_accept_word(reader, "when")) {
         part->excluded = read_exclusions(reader);
+    } else if (reader_accept_word(reader, "for")) {
+        part->unfit = read_unfit(reader);
     } else if (reader_accept_word(reader, "weight")) {
         part->weight = (uint32_t)reader_whole(reader, 1, MAX_WEIGHT);
     } else if (!read_input_attribute(reader, part)) {
@@ -203,6 +231,7 @@ static void read_attribute(Reader *reader, Part *part) {
 }
 
 static void read_part_heading(Reader *reader, Part *part) {
+    reader->rule = NULL;
     reader->local_count = 0;
     if (part->flags & PART_ALGORITHM) {
         if (!reader_accept_word(reader, "in")) {

@@ -63,6 +63,7 @@ typedef enum {
     NODE_OPERATION, // x + y, sqrt(x)
     NODE_CONSTRUCT, // float(n), vec(x, y)
     NODE_CHOICE,    // {x, y}
+    NODE_QUALIFIED, // x "words", as one of those
     NODE_TERNARY,
     NODE_TUPLE,
     NODE_ASSUME, // x as 0..1
@@ -87,7 +88,8 @@ struct Node {
         const Operation *operation;
         Type type; // a vector or matrix without rows takes the kernel's size
         const Literal *literal;
-        const Range *range; // that is assumed
+        const Range *range;    // that is assumed
+        const Rule *qualifier; // has its phrase and nothing else
     };
     Node *children[];
 };
@@ -155,11 +157,13 @@ struct Rule {
     uint32_t id;
     uint32_t weight;
     uint32_t excluded; // the conditions under which it does not apply
+    uint64_t unfit;    // the purposes that it does not serve, as bits
     Cost cost;
     int result;         // the local that holds the result if the body ends without one, or -1
     int16_t returns;    // how many `return value` steps it has
     bool has_name;      // words or a phrase; such a rule is used at most once in a kernel
     bool can_be_helper; // it has plain words, and its steps neither store nor leave the kernel
+    bool is_qualifier;  // the words of an alternative, which follow the phrase around it
     bool has_loop;
     char initial; // of its part's name
     int line;
@@ -221,6 +225,7 @@ struct Part {
     Names categories; // of an algorithm
     Restriction *restrictions;
     uint32_t excluded; // the conditions under which none of its rules applies
+    uint64_t unfit;    // the purposes that none of them serves
     Str pattern;       // the action that an algorithm without rules stands for
     uint32_t weight;   // among the algorithms of a category
     Local *parameters;
@@ -233,7 +238,7 @@ struct Part {
     Part *next_alike;
 };
 
-enum { GRAMMAR_BUCKETS = 1024, GRAMMAR_MAX_PARTS = 30000 };
+enum { GRAMMAR_BUCKETS = 1024, GRAMMAR_MAX_PARTS = 30000, GRAMMAR_MAX_PURPOSES = 64 };
 
 // A `category` line.
 typedef struct Declaration {
@@ -251,6 +256,8 @@ typedef struct {
     Declaration *categories; // in the order of the files
     Node *locals[RULE_MAX_LOCALS];
     Node *literals[GRAMMAR_BUCKETS]; // the latest of each hash
+    Str purposes[GRAMMAR_MAX_PURPOSES]; // the words after `for`, by bit
+    uint32_t purpose_count;
     uint32_t part_count;
     uint32_t library_count; // of the parts that are farm's own
     uint32_t rule_count;

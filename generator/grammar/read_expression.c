@@ -95,13 +95,24 @@ static Node *new_operation(Reader *reader, const Operation *operation, Node *lef
     return node;
 }
 
+static Node *read_alternative(Reader *reader) {
+    Node *node = read_expression(reader);
+    if (reader_accept(reader, '"')) {
+        node = reader_node(reader, NODE_QUALIFIED, &node, 1);
+        Rule *qualifier = read_remark(reader);
+        qualifier->is_qualifier = true;
+        node->qualifier = qualifier;
+    }
+    return node;
+}
+
 // `closer` is 0 for a list that simply stops.
 Node *read_list(Reader *reader, NodeKind kind, Node *first, char closer) {
     Node *children[EXPR_MAX_OPERANDS] = {first};
     size_t count = first ? 1 : 0;
     if (reader_peek(reader) != closer || kind == NODE_CHOICE) {
         do {
-            children[count++] = read_expression(reader);
+            children[count++] = closer == '}' ? read_alternative(reader) : read_expression(reader);
         } while (count < EXPR_MAX_OPERANDS && reader_accept(reader, ','));
     }
     if (closer) {

@@ -200,15 +200,24 @@ static Step *read_loop(Reader *reader, StepKind kind, int indent) {
     return step;
 }
 
+Rule *read_remark(Reader *reader) {
+    Rule remark = {.id = reader->grammar->rule_count++, .line = reader->line};
+    remark.phrase = reader_until(reader, '"');
+    if (!reader->rule || remark.phrase.length == 0) {
+        reader_fail(reader, reader->rule ? "some words" : "constants made of numbers");
+    }
+    remark.part = reader->rule ? reader->rule->part : NULL;
+    reader_expect(reader, '"');
+    return reader_keep(reader, &remark, sizeof remark);
+}
+
 static Step *read_repeat(Reader *reader, int limit, int indent) {
     Step *step = new_step(reader, STEP_REPEAT);
     step->limit = limit;
     if (reader_accept(reader, '"')) {
-        Rule remark = {.id = reader->grammar->rule_count++, .line = reader->line};
-        remark.part = reader->rule->part;
-        remark.phrase = reader_until(reader, '"');
-        step->remark = reader_keep(reader, &remark, sizeof remark);
-        reader_expect(reader, '"');
+        Rule *remark = read_remark(reader);
+        remark->unfit = reader_accept_word(reader, "for") ? read_unfit(reader) : 0;
+        step->remark = remark;
     }
     step->body = read_nested_block(reader, indent);
     return step;

@@ -74,3 +74,9 @@ Node *read_list(Reader *reader, NodeKind kind, Node *first, char closer);
 
 // What follows a colon: the rest of the line, or the lines indented by more than `indent`.
 Step *read_block(Reader *reader, int indent);
+
+// After the opening quote: a rule that has a phrase and no body.
+Rule *read_remark(Reader *reader);
+
+// After `for`: the bits of all purposes but those that follow.
+uint64_t read_unfit(Reader *reader);

@@ -2,10 +2,11 @@
 //
 //   {force}    the rules of $force and of parts like $force_wind, unless inside another phrase's
 //   rule
-//   {&mass}    the arguments that $mass became; {inputs} and {outputs} are the kernel's arrays
+//   {&mass}    the argument that $mass became; {inputs} and {outputs} are the kernel's arrays
 //   {a|text}   `text` if there is no such rule
 //   [text]     left out if a slot in it stays empty
 //
+// The words of an alternative follow the phrase that it lies in.
 // A description ends with the phrase of every choice that no slot has told.
 #include "generator/print/printer.h"
 #include "generator/program/reserved.h"
@@ -85,7 +86,8 @@ static bool write_notes(const Writer *writer, size_t outer, Str family) {
 
 static bool is_meant(const Variable *argument, Str slot) {
     if (slot.data[0] == '&') {
-        return is_of_family(argument->part, (Str){slot.data + 1, slot.length - 1});
+        return str_equal(argument->part->name, (Str){slot.data + 1, slot.length - 1}) &&
+               !argument->is_renewal;
     }
     return slot.data[0] == 'o'
                ? argument->is_output || argument->is_written
@@ -165,12 +167,29 @@ static bool write_pattern(const Writer *writer, size_t note, Str pattern) {
     return is_full;
 }
 
+static bool write_qualifiers(const Writer *writer, size_t outer) {
+    const Note *notes = writer->program->notes;
+    size_t found[MAX_NOTES];
+    size_t count = 0;
+    bool is_full = true;
+    for (size_t i = outer + 1; i < notes[outer].end; i = notes[i].next) {
+        const Rule *rule = notes[i].rule;
+        if (rule->is_qualifier && !is_among(notes, found, count, rule)) {
+            found[count++] = i;
+            buffer_append_word(writer->out, rule->phrase.data[0] == ',' ? STR("") : STR(" "));
+            is_full &= write_note(writer, i);
+        }
+    }
+    return is_full;
+}
+
 static bool write_note(const Writer *writer, size_t note) {
     const Rule *rule = writer->program->notes[note].rule;
     if (!writer->is_name) {
         writer->told->notes[writer->told->count] = note;
         writer->told->count += writer->told->count < MAX_NOTES - 1;
-        return write_pattern(writer, note, rule->phrase);
+        bool is_full = write_pattern(writer, note, rule->phrase);
+        return write_qualifiers(writer, note) && is_full;
     }
     size_t variant = hash_combine(writer->program->style.salt, rule->id) % rule->words.count;
     return write_pattern(writer, note, rule->words.groups[variant].words[0]);
@@ -209,9 +228,18 @@ void print_kernel_name(const Program *program, Buffer *out) {
     }
 }
 
+static bool is_qualified(const Program *program, const Note *note) {
+    bool holds = false;
+    for (size_t i = (size_t)(note - program->notes) + 1; i < note->end; i = program->notes[i].next) {
+        holds |= program->notes[i].rule->is_qualifier;
+    }
+    return holds;
+}
+
 static bool is_untold(const Writer *writer, const Note *note) {
     const Told *told = writer->told;
-    return note->is_choice && note->rule->phrase.length > 0 &&
+    return (note->is_choice || is_qualified(writer->program, note)) &&
+           note->rule->phrase.length > 0 && !note->rule->is_qualifier &&
            (!note->result || note->result->is_needed) &&
            !is_among(writer->program->notes, told->notes, told->count, note->rule);
 }

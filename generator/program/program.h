@@ -163,6 +163,7 @@ struct Function {
 typedef struct {
     const Rule *rule;
     const Variable *result; // NULL if its value has no variable
+    uint64_t ruled_out;     // the purposes that it or an earlier rule does not serve
     uint16_t end;
     uint16_t next;  // that an outer phrase can see: a phrase hides the notes of its own body
     char initial;   // of its part's name
