@@ -201,6 +201,10 @@ Expr *build_construct(Expander *expander, Type type, Expr *const *operands, size
     if (type.kind == TYPE_SCALAR) {
         return count == 1 ? finish_cast(construct) : NULL;
     }
+    // Only the 32-bit spatial vector can be made of its two halves.
+    if (type.rows == 6 && count == 2 && type.scalar == SCALAR_FLOAT64) {
+        return NULL;
+    }
     Range range = operands[0]->range;
     for (size_t i = 1; i < count; i++) {
         range = range_join(range, operands[i]->range);

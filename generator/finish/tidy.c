@@ -17,6 +17,7 @@ static void survey_array(Survey *survey, Line *line, const Expr *element) {
     bool is_stored = element == line->target;
     array->needs_own_array |= !element_is_own(survey->program, element) ||
                               (is_stored && (line->operation || line != survey->outermost));
+    variable_origin(array)->spans_launch |= element_follows_thread(survey->program, element);
     array->definition = array->definition ? array->definition : survey->outermost;
     array->last_use = is_stored ? line : array->last_use;
     line->is_volatile |= array->is_written;
@@ -199,19 +200,20 @@ static void inherit_name(const Program *program, Variable *heir) {
     }
 }
 
-static bool has_plain_shape(Variable *array) {
-    bool is_plain = true;
-    for (size_t axis = 0; axis < array->type.dimensions; axis++) {
-        is_plain &= axis_is_plain(array_axis(array, axis));
+// A table that the threads only look things up in may have any length, so it will not do.
+static bool has_launch_shape(const Program *program, Variable *array) {
+    bool holds = array->spans_launch;
+    for (size_t axis = 0; holds && axis < program->count.threads; axis++) {
+        holds = axis_is_plain(array_axis(array, axis));
     }
-    return is_plain;
+    return holds;
 }
 
 static Variable *find_extent_array(const Program *program) {
     Variable *found = NULL;
     for (size_t i = 0; i < program->argument_count; i++) {
         Variable *array = program->arguments[i];
-        if (array->type.dimensions == program->count.threads && has_plain_shape(array) &&
+        if (has_launch_shape(program, array) &&
             (!found || (found->is_output && !found->is_written))) {
             found = array;
         }

@@ -255,7 +255,7 @@ typedef struct {
     Part *parts;
     Declaration *categories; // in the order of the files
     Node *locals[RULE_MAX_LOCALS];
-    Node *literals[GRAMMAR_BUCKETS]; // the latest of each hash
+    Node *literals[GRAMMAR_BUCKETS];    // the latest of each hash
     Str purposes[GRAMMAR_MAX_PURPOSES]; // the words after `for`, by bit
     uint32_t purpose_count;
     uint32_t part_count;

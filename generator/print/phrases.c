@@ -230,7 +230,8 @@ void print_kernel_name(const Program *program, Buffer *out) {
 
 static bool is_qualified(const Program *program, const Note *note) {
     bool holds = false;
-    for (size_t i = (size_t)(note - program->notes) + 1; i < note->end; i = program->notes[i].next) {
+    for (size_t i = (size_t)(note - program->notes) + 1; i < note->end;
+         i = program->notes[i].next) {
         holds |= program->notes[i].rule->is_qualifier;
     }
     return holds;

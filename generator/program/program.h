@@ -90,6 +90,7 @@ struct Variable {
     bool is_written;
     bool is_subscripted;
     bool needs_own_array; // is used in a way that a field of an array of structs cannot be
+    bool spans_launch;    // an array whose first indices are somewhere those of the thread
     bool has_heir;
     bool is_inlined;
     uint16_t uses;
@@ -253,9 +254,9 @@ static inline Axis array_axis(Variable *array, size_t axis) {
     return applies ? part->axes[axis] : (Axis){.times = 1, .power = 1};
 }
 
-// Whether an array element is the one at the thread's own indices, and so no other thread's.
-static inline bool element_is_own(const Program *program, const Expr *element) {
-    if (element->count - 1 != program->count.threads) {
+// Whether the first indices of an array element are the thread's own.
+static inline bool element_follows_thread(const Program *program, const Expr *element) {
+    if (element->count - 1 < program->count.threads) {
         return false;
     }
     for (size_t axis = 0; axis < program->count.threads; axis++) {
@@ -264,4 +265,9 @@ static inline bool element_is_own(const Program *program, const Expr *element) {
         }
     }
     return true;
+}
+
+// Whether an array element is the one at the thread's own indices, and so no other thread's.
+static inline bool element_is_own(const Program *program, const Expr *element) {
+    return element->count - 1 == program->count.threads && element_follows_thread(program, element);
 }

@@ -34,6 +34,53 @@ def test_a_declared_category_is_generated_and_valid(farm, grammar, tmp_path):
     farm("validate", tmp_path / "data", "-w", 1)
 
 
+STEPS = """category mine "Steps"
+part my_x: float; array x
+part my_x_gain: float; param gain
+part my_step(x); fresh
+- "a sine" for wave: {sin(x), sin(x) * $my_x_gain "with a gain"}
+- "a cosine" for wave: cos(x)
+- "a square" for power: x * x
+- "a cube" for power: x * x * x
+algorithm steps in mine
+- steps "apply {my_step} to {&my_x}":
+    i = tid()
+    $my_x[] = $my_step($my_x) + $my_step($my_x)
+"""
+
+
+def test_options_share_a_purpose_and_alternatives_are_told(farm, grammar, tmp_path):
+    farm("-n", 200, "-c", "mine", "--grammar", grammar(STEPS), "-o", tmp_path / "data", "-w", 1)
+    records = read_records(tmp_path / "data")
+    told = [record["metadata"]["description"] for record in records]
+    pairs = {frozenset(re.fullmatch(r"Apply (.*) and (.*) to x\.", text).groups()) for text in told}
+    assert pairs == {
+        frozenset({"a sine", "a cosine"}),
+        frozenset({"a sine with a gain", "a cosine"}),
+        frozenset({"a square", "a cube"}),
+    }
+    for record, text in zip(records, told, strict=True):
+        assert ("gain:" in record["python_source"]) == ("with a gain" in text)
+
+
+LOOKUP = """category mine "Lookups"
+part my_table: float; array table; rank 1
+part my_ids: int; array ids; shape N, 2; values index
+part my_out; out out
+algorithm lookup in mine
+- lookup "look it up":
+    i = tid()
+    first = $my_table[0]
+    if i >= extent(0): return
+    $my_out[] = first + $my_table[$my_ids[i, 1]]
+"""
+
+
+def test_the_launch_is_not_measured_by_a_table(farm, grammar):
+    source = farm("sample", "--grammar", grammar(LOOKUP), "-c", "mine", "--source").stdout
+    assert re.findall(r"(\w+)\.shape", source) == ["ids"]
+
+
 @pytest.mark.parametrize(
     "saved",
     [
@@ -71,6 +118,9 @@ def test_resuming_needs_the_same_files(farm, grammar, tmp_path):
         (RULE + "    $my_x[] = " + "(" * 5000 + "\n", 5, "longer than"),
         (RULE + "    $my_x[] = $again\npart again; fresh\n-: $again + $again\n", 7, "no kernel"),
         (HEAD + '- 99999999999 mine "do it": 1.0\n', 3, "from 1 to 1000"),
+        (RULE + '    $my_x[] = {$my_x ""}\n', 5, "some words"),
+        ('part my_k: float; const {1.0 "one"}\n', 1, "constants made of numbers"),
+        ("".join(f"part p{i}; for u{i}\n" for i in range(65)), None, "at most 64 purposes"),
         (HEAD + "-: 1.0\n", 3, "names and its description"),
         ('algorithm mine in maths\n- a "b": 1.0\n', 1, "no category maths"),
         ('category math "again"\n', 1, "is taken"),
@@ -79,6 +129,6 @@ def test_resuming_needs_the_same_files(farm, grammar, tmp_path):
 )
 def test_a_mistake_names_its_line(farm, grammar, tmp_path, text, line, words):
     result = farm("--grammar", grammar(text), "-o", tmp_path / "data", status=2)
-    assert f"a.grammar:{line}: " in result.stderr
+    assert re.search(rf"a\.grammar:{line or '[0-9]+'}: ", result.stderr)
     assert words in result.stderr
     assert not (tmp_path / "data").exists()
