@@ -9,6 +9,14 @@ _Noreturn void apply_refuse(const Printer *printer, const Node *where, Str name)
                    spellings_has(printer, name) ? " of these types" : "");
 }
 
+// The first element of an array is at the array's pointer. A vector's component is not.
+static Str address_of(Printer *printer, Code place) {
+    const char *bracket = memchr(place.text.data, '[', place.text.length);
+    bool is_first =
+        bracket && str_is(str_between(bracket, place.text.data + place.text.length), "[0]");
+    return is_first ? str_between(place.text.data, bracket) : FORMAT(printer, "&$0", place.text);
+}
+
 Code apply_atomic(Printer *printer, const Node *where, Str name, Code place, Type type,
                   const Code *values, size_t count) {
     const Type types[] = {type, type, type};
@@ -21,7 +29,7 @@ Code apply_atomic(Printer *printer, const Node *where, Str name, Code place, Typ
     if (!spelling || (type_is_composite(type) && type.scalar == SCALAR_INT64)) {
         apply_refuse(printer, where, name);
     }
-    Str words[] = {FORMAT(printer, "&$0", place.text), values[0].text, values[count - 1].text};
+    Str words[] = {address_of(printer, place), values[0].text, values[count - 1].text};
     return (Code){code_expand(printer, spelling->template, type.scalar, words), LEVEL_POSTFIX};
 }
 

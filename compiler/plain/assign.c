@@ -232,7 +232,8 @@ static void update_in_place(Printer *printer, const Node *statement, Code value)
     if (str_is(value.text, "1") && target->kind == NODE_NAME && str_is_listed(op, " + - ")) {
         LINE(printer, "$0$0$1;", op, place);
     } else {
-        LINE(printer, "$0 $1= $2;", place, op, value.text);
+        LINE(printer, "$0 $1= $2;", place, op,
+             expression_shift_count(printer, statement, value).text);
     }
 }
 

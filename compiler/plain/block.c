@@ -9,6 +9,11 @@ enum { MAX_MEMORIES = 100, MAX_SHARED_BYTES = 47 << 10, FIRST_MARK = 0x80 };
 // It stands before a thread's own element, with the memory's number, until block_finish.
 #define OWN_MARK "\x1e"
 
+// The same before the local in which a memory's first value is folded.
+#define TOTAL_MARK "\x1d"
+
+#define BARRIER "__syncthreads();"
+
 static BlockState *state_of(const Printer *printer) {
     return printer->routine->block;
 }
@@ -79,9 +84,38 @@ void block_settle(Printer *printer) {
     }
 }
 
+static void insert_line(Printer *printer, size_t place, Str line) {
+    Buffer *body = printer->body;
+    Str rest = arena_copy(printer->arena, (Str){body->data + place, body->length - place});
+    body->length = place;
+    lines_add(printer, line);
+    buffer_append(body, rest);
+}
+
+// After a loop whose rounds end in a barrier, another is needed only if there was no round. So it
+// goes before the loop.
 void block_barrier(Printer *printer) {
-    lines_add(printer, STR("__syncthreads();"));
+    BlockState *state = state_of(printer);
+    bool follows_loop = state->loop_end > 0 && lines_no_code_since(printer, state->loop_end);
+    insert_line(printer, follows_loop ? state->loop_start : printer->body->length, STR(BARRIER));
+    state->loop_end = 0;
     block_settle(printer);
+}
+
+// A head that reads memory does so between the two places, which are then not alike.
+void block_note_loop(Printer *printer, size_t start, size_t head_end) {
+    const Buffer *body = printer->body;
+    if (!state_of(printer) || memchr(body->data + start, '[', head_end - start)) {
+        return;
+    }
+    size_t end = body->length - strlen("}\n");
+    while (body->data[end - 1] == ' ') {
+        end--;
+    }
+    if (text_ends_with((Str){body->data, end}, STR(BARRIER "\n"))) {
+        state_of(printer)->loop_start = start;
+        state_of(printer)->loop_end = body->length;
+    }
 }
 
 // The memories of which a step reads other threads' elements.
@@ -217,27 +251,6 @@ static bool is_same_shape(const TileShape *a, const TileShape *b) {
     return is_same;
 }
 
-// Whether only blank lines and comments follow the last sweep.
-static bool is_adjacent(const Printer *printer, const Sweep *sweep) {
-    const Buffer *body = printer->body;
-    for (size_t i = sweep->end; i < body->length; i++) {
-        if (body->data[i] == '/') {
-            i = (size_t)((char *)memchr(body->data + i, '\n', body->length - i) - body->data);
-        } else if (body->data[i] != ' ' && body->data[i] != '\n') {
-            return false;
-        }
-    }
-    return sweep->number > 0;
-}
-
-static void insert_line(Printer *printer, size_t place, Str line) {
-    Buffer *body = printer->body;
-    Str rest = arena_copy(printer->arena, (Str){body->data + place, body->length - place});
-    body->length = place;
-    lines_add(printer, line);
-    buffer_append(body, rest);
-}
-
 // Two steps that need no barrier between them can share a loop.
 static void reopen(Printer *printer, Sweep *sweep, Str ahead) {
     Buffer *body = printer->body;
@@ -260,7 +273,8 @@ static void reopen(Printer *printer, Sweep *sweep, Str ahead) {
 
 Position block_open(Printer *printer, const TileShape *shape, Str ahead) {
     Sweep *sweep = &state_of(printer)->sweep;
-    if (is_same_shape(&sweep->shape, shape) && is_adjacent(printer, sweep)) {
+    if (is_same_shape(&sweep->shape, shape) && sweep->number > 0 &&
+        lines_no_code_since(printer, sweep->end)) {
         reopen(printer, sweep, ahead);
         return sweep->position;
     }
@@ -290,6 +304,12 @@ Code block_own(Printer *printer, Memory *memory, bool is_written) {
                   LEVEL_ATOM};
 }
 
+Str block_total(Printer *printer, Memory *memory, Str name) {
+    char number = (char)(FIRST_MARK + memory->number);
+    memory->total = name;
+    return FORMAT(printer, TOTAL_MARK "$0$1", (Str){&number, 1}, name);
+}
+
 // The end
 
 static void declare_shared(Printer *printer, const Node *where) {
@@ -307,6 +327,27 @@ static void declare_shared(Printer *printer, const Node *where) {
     lines_blank(printer);
 }
 
+// Makes `b = value;` of `a = value; b = a;`, if that is all the use of `a`, which `mark` declares.
+// Returns the text from there on as it then reads, or NULL.
+static const char *pass_on(Printer *printer, const char *mark) {
+    const char own[] = {mark[0], mark[1], '\0'};
+    const char *value = strchr(mark, ']') + 1;
+    const char *value_end = strstr(value, ";\n");
+    const char *target = value_end + 2 + strspn(value_end + 2, " ");
+    const char *use = strstr(value, own);
+    if (!use || *target != OWN_MARK[0] || strstr(use + 1, own)) {
+        return NULL;
+    }
+    const char *target_end = strchr(target, ']') + 1;
+    const char *use_end = strchr(use, ']') + 1;
+    if (use < target_end || !str_is(str_between(target_end, use), " = ") || *use_end != ';') {
+        return NULL;
+    }
+    return FORMAT(printer, "$0$1$2", str_between(target, target_end), str_between(value, value_end),
+                  str_from(use_end))
+        .data;
+}
+
 // Returns the text after the element.
 static const char *resolve_mark(Printer *printer, const Node *where, const char *mark) {
     Memory *memory = state_of(printer)->memories;
@@ -315,6 +356,22 @@ static const char *resolve_mark(Printer *printer, const Node *where, const char 
     }
     if (memory->is_shared) {
         return mark + 2;
+    }
+    if (*mark == TOTAL_MARK[0]) {
+        buffer_append(printer->body, memory->name);
+        return mark + 2 + memory->total.length;
+    }
+    if (memory->writes > 0 &&
+        memory->total.length > 0) { // the fold has declared it and given it its value
+        memory->writes = 0;
+        while (printer->body->data[printer->body->length - 1] == ' ') {
+            printer->body->length--;
+        }
+        return strstr(mark, ";\n") + 2;
+    }
+    const char *rest = memory->writes == 1 ? pass_on(printer, mark) : NULL;
+    if (rest) {
+        return rest;
     }
     if (memory->writes > 0) {
         buffer_append(printer->body, FORMAT(printer, memory->writes == 1 ? "const $0 " : "$0 ",
@@ -333,7 +390,7 @@ void block_finish(Printer *printer, size_t place) {
     body->length = place;
     declare_shared(printer, where);
     cursor += *cursor == '\n';
-    for (const char *mark; (mark = strchr(cursor, OWN_MARK[0]));
+    for (const char *mark; (mark = strpbrk(cursor, OWN_MARK TOTAL_MARK));
          cursor = resolve_mark(printer, where, mark)) {
         buffer_append(body, str_between(cursor, mark));
     }

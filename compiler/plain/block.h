@@ -32,7 +32,8 @@ typedef struct BlockState {
     const Variable *target; // of the statement, if this is its first value
     Str term;               // counts along a fold
     Str coordinates[LAYOUT_MAX_RANK];
-    unsigned sightings; // counts the reads of other threads' elements
+    size_t loop_start, loop_end; // in the body, of the last loop whose rounds end in a barrier
+    unsigned sightings;          // counts the reads of other threads' elements
 } BlockState;
 
 Code block_volume(Printer *printer, const TileShape *shape);
@@ -60,11 +61,17 @@ void block_close(Printer *printer);
 // The element that the thread owns in the open sweep.
 Code block_own(Printer *printer, Memory *memory, bool is_written);
 
+// The local in which a tile's first value is folded: the tile itself, or `name` if that is shared.
+Str block_total(Printer *printer, Memory *memory, Str name);
+
 Code block_coordinate(Printer *printer, Coordinate *coordinate);
 
 // Around a branch or a loop, which may be passed over or repeated. Both do nothing without tiles.
 const Memory *block_enter(Printer *printer);
 void block_leave(Printer *printer, const Memory *before, bool repeats);
+
+// After a `for` loop, with the places in the body at which it began and its head ended.
+void block_note_loop(Printer *printer, size_t start, size_t head_end);
 
 // Declares the shared memory at `place` in the body, and makes a local of each tile that needs
 // none.

@@ -155,20 +155,17 @@ void element_accumulate(Printer *printer, const Node *where, Str name, Type type
     }
 }
 
-static Str short_name(Printer *printer, Str wanted) {
-    return names_is_free(printer, wanted) ? names_fresh(printer, wanted)
-                                          : names_numbered(printer, wanted);
-}
-
 // A sum along an axis, or an element of a matrix product: one thread loops over the terms.
-static Code print_folded(Printer *printer, const TileValue *value, const Position *position) {
+// `result` is NULL, or the tile whose first value this is.
+static Code print_folded(Printer *printer, const TileValue *value, const Position *position,
+                         Memory *result) {
     const TileValue *first = value->operands[0];
     bool is_product = value->kind == TILE_PRODUCT;
     BlockState *state = printer->routine->block;
     state->term =
         state->term.length > 0
             ? state->term
-            : short_name(printer, names_is_free(printer, STR("k")) ? STR("k") : STR("kk"));
+            : names_short(printer, names_is_free(printer, STR("k")) ? STR("k") : STR("kk"));
     Coordinate *term = coordinate_of(printer, code_atom(state->term));
     Position inner = {0};
     for (size_t axis = 0; axis < value->shape.rank; axis++) {
@@ -177,7 +174,8 @@ static Code print_folded(Printer *printer, const TileValue *value, const Positio
     for (size_t axis = 0; axis < first->shape.rank; axis++) {
         inner.axes[axis] = axis == value->axis ? term : position->axes[axis - (axis > value->axis)];
     }
-    Str total = short_name(printer, is_product ? STR("inner") : STR("folded"));
+    Str total = names_short(printer, is_product ? STR("inner") : STR("folded"));
+    total = result ? block_total(printer, result, total) : total;
     LINE(printer, "$0 $1 = $2;", types_spell(printer, value->node, value->element), total,
          element_identity(printer, value->node, value->name, value->element).text);
     lines_open(printer,
@@ -247,7 +245,7 @@ Code element_print(Printer *printer, const TileValue *value, const Position *pos
         return print_diagonal_sum(printer, value, position);
     case TILE_FOLDED:
     case TILE_PRODUCT:
-        return print_folded(printer, value, position);
+        return print_folded(printer, value, position, NULL);
     default: {
         if (value->operands[0]->kind == TILE_UNIFORM) {
             return value->operands[0]->code;
@@ -263,7 +261,10 @@ bool element_fill(Printer *printer, Memory *memory, const TileValue *value, Str 
         return false;
     }
     Position position = block_open(printer, &value->shape, STR(""));
-    Code element = element_print(printer, value, &position);
+    bool is_first = op.length == 0 && memory->sweep == 0 && !memory->is_shared;
+    Code element = is_first && (value->kind == TILE_FOLDED || value->kind == TILE_PRODUCT)
+                       ? print_folded(printer, value, &position, memory)
+                       : element_print(printer, value, &position);
     memory->is_shared |= op.length > 0 && memory->sweep == 0;
     printer->includes |= op.length == 0 || value->element.kind == TYPE_SCALAR ? 0 : INCLUDE_MATH;
     LINE(printer, "$0 $1= $2;", block_own(printer, memory, true).text, op, element.text);

@@ -15,7 +15,7 @@
     EXPLAINED("Floats are ordered as their bits are, and negative ones in reverse.", \
         "$T", name, "$T* address, $T value", \
         "    if (signbit(value)) {\n" \
-        "        return $4(" opposite "(reinterpret_cast<$2*>(address), $3(value)));\n" \
+        "        return $7(" opposite "(reinterpret_cast<$2*>(address), $6(value)));\n" \
         "    }\n" \
         "    return $4(" same "(reinterpret_cast<$1*>(address), $3(value)));\n"), \
     {name "_each", \
@@ -42,19 +42,22 @@
 #define SUM(a, b) a " + " b
 #define LEAST(a, b) "^$Fmin$f(" a ", " b ")"
 #define GREATEST(a, b) "^$Fmax$f(" a ", " b ")"
+#define SUM_INTO(a, b) a " += " b
+#define LEAST_INTO(a, b) a " = " LEAST(a, b)
+#define GREATEST_INTO(a, b) a " = " GREATEST(a, b)
 
 #define BLOCK_REDUCTION(name, COMBINE) \
     EXPLAINED("Shuffles within each warp, then combines the warps. Every thread gets the result.", \
         "$T", name, "$T value", \
         "    __shared__ $T of_warps[32];\n" \
         "    for (int offset = 16; offset > 0; offset /= 2) {\n" \
-        "        value = " COMBINE("value", "__shfl_down_sync(0xffffffffu, value, offset)") ";\n" \
+        "        " COMBINE##_INTO("value", "__shfl_down_sync(0xffffffffu, value, offset)") ";\n" \
         "    }\n" \
         "    if (threadIdx.x % 32 == 0) of_warps[threadIdx.x / 32] = value;\n" \
         "    __syncthreads();\n" \
         "    $T result = of_warps[0];\n" \
         "    for (unsigned warp = 1; warp < blockDim.x / 32; ++warp) {\n" \
-        "        result = " COMBINE("result", "of_warps[warp]") ";\n" \
+        "        " COMBINE##_INTO("result", "of_warps[warp]") ";\n" \
         "    }\n" \
         "    __syncthreads();  // before the next call overwrites of_warps\n" \
         "    return result;\n")
@@ -70,13 +73,13 @@
         "        $T value = i < count ? items[i] : identity;\n" \
         "        for (int offset = 1; offset < 32; offset *= 2) {\n" \
         "            const $T earlier = __shfl_up_sync(0xffffffffu, value, offset);\n" \
-        "            if (lane >= offset) value = " COMBINE("earlier", "value") ";\n" \
+        "            if (lane >= offset) " COMBINE##_INTO("value", "earlier") ";\n" \
         "        }\n" \
         "        if (lane == 31) of_warps[own_warp] = value;\n" \
         "        __syncthreads();\n" \
         "        for (int warp = 0; warp < warps; ++warp) {\n" \
         "            if (warp == own_warp && i < count) items[i] = " COMBINE("carry", "value") ";\n" \
-        "            carry = " COMBINE("carry", "of_warps[warp]") ";\n" \
+        "            " COMBINE##_INTO("carry", "of_warps[warp]") ";\n" \
         "        }\n" \
         "        __syncthreads();\n" \
         "    }\n")
@@ -95,7 +98,7 @@
         "    }\n")
 
 // In these templates `$0` is the type's zero, `$1` and `$2` are the integers of a float's size,
-// and `$3` and `$4` turn it into its bits and back.
+// and `$3` and `$4` turn it into its bits and back, as `$6` and `$7` do for the unsigned one.
 static const struct {
     const char *name;
     const char *text;
@@ -232,15 +235,22 @@ void helpers_enter(Table **vocabulary, Arena *arena) {
 
 void helpers_require(Printer *printer, Str name, Scalar scalar) {
     static const Str INTEGER[] = {STR_INIT("0"), [5] = STR_INIT("")};
-    static const Str FLOAT[] = {STR_INIT("0.0f"),           STR_INIT("int"),
-                                STR_INIT("unsigned"),       STR_INIT("__float_as_int"),
-                                STR_INIT("__int_as_float"), STR_INIT(".0f")};
+    static const Str FLOAT[] = {STR_INIT("0.0f"),
+                                STR_INIT("int"),
+                                STR_INIT("unsigned"),
+                                STR_INIT("__float_as_int"),
+                                STR_INIT("__int_as_float"),
+                                STR_INIT(".0f"),
+                                STR_INIT("__float_as_uint"),
+                                STR_INIT("__uint_as_float")};
     static const Str DOUBLE[] = {STR_INIT("0.0"),
                                  STR_INIT("long long"),
                                  STR_INIT("unsigned long long"),
                                  STR_INIT("__double_as_longlong"),
                                  STR_INIT("__longlong_as_double"),
-                                 STR_INIT(".0")};
+                                 STR_INIT(".0"),
+                                 STR_INIT("__double_as_longlong"),
+                                 STR_INIT("__longlong_as_double")};
     const char *text = ((const Word *)table_get(printer->vocabulary, name))->helper;
     void **entry = table_at(&printer->helpers, name, printer->arena);
     unsigned *printed = *entry ? *entry : (*entry = ARENA_NEW(printer->arena, unsigned));

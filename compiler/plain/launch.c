@@ -9,7 +9,27 @@ static Str first_free(Printer *printer, Str wanted, Str otherwise) {
     return names_fresh(printer, names_is_free(printer, wanted) ? wanted : otherwise);
 }
 
+// `ni` and `nj` for the indices `i` and `j`. False unless each axis can have such a name.
+static bool name_sizes_by_letter(Printer *printer, unsigned rank) {
+    Routine *routine = printer->routine;
+    for (unsigned axis = 0; axis < rank; axis++) {
+        Str index = routine->thread_indices[axis];
+        if (index.length > 1 || str_is(index, "_") ||
+            !names_is_free(printer, FORMAT(printer, "n$0", index))) {
+            return false;
+        }
+    }
+    for (unsigned axis = 0; axis < rank; axis++) {
+        routine->sizes[axis] =
+            names_fresh(printer, FORMAT(printer, "n$0", routine->thread_indices[axis]));
+    }
+    return true;
+}
+
 static void name_sizes(Printer *printer, unsigned rank) {
+    if (rank > 1 && name_sizes_by_letter(printer, rank)) {
+        return;
+    }
     Str *sizes = printer->routine->sizes;
     for (unsigned axis = 0; axis < rank; axis++) {
         Str number = code_number(printer, axis);
@@ -54,12 +74,40 @@ static void name_indices(Printer *printer, unsigned rank, Variable **variables) 
     }
 }
 
+static void print_guard(Printer *printer, Code test, Str remark) {
+    Guard *guard = &printer->routine->guard;
+    guard->start = printer->body->length;
+    LINE(printer, "if ($0) return;", test.text);
+    lines_remark(printer, remark);
+    lines_blank(printer);
+    guard->end = printer->body->length;
+    guard->test = remark.length > 0 ? (Code){0} : test;
+}
+
+bool launch_extend_guard(Printer *printer, Code test, Str remark) {
+    const Guard *guard = &printer->routine->guard;
+    if (guard->test.text.length == 0 || !lines_no_code_since(printer, guard->end)) {
+        return false;
+    }
+    Code either = code_binary(printer, guard->test, STR("||"), LEVEL_OR, test);
+    if (!lines_fits(printer, either.text.length + strlen("if () return;"))) {
+        return false;
+    }
+    Buffer *body = printer->body;
+    Str comments =
+        arena_copy(printer->arena, (Str){body->data + guard->end, body->length - guard->end});
+    body->length = guard->start;
+    buffer_append(body, comments);
+    print_guard(printer, either, remark);
+    return true;
+}
+
 void launch_print_indices(Printer *printer) {
     Routine *routine = printer->routine;
     unsigned rank = routine->instance->launch_rank;
     Variable *variables[PLAIN_MAX_RANK];
-    name_sizes(printer, rank);
     name_indices(printer, rank, variables);
+    name_sizes(printer, rank);
     Str outside = STR("");
     for (unsigned axis = 0; axis < rank; axis++) {
         Variable *variable = variables[axis];
@@ -80,7 +128,7 @@ void launch_print_indices(Printer *printer) {
         }
     }
     if (outside.length > 0) {
-        LINE(printer, "if ($0) return;", outside);
+        print_guard(printer, (Code){outside, LEVEL_OR}, STR(""));
     }
     lines_blank(printer);
 }

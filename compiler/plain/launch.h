@@ -6,6 +6,10 @@
 // Begins the current kernel with its indices and their guard.
 void launch_print_indices(Printer *printer);
 
+// Makes `if (test) return;` part of that guard, and puts any comments between them above it. False,
+// with nothing done, if code stands between them or the line would be too long.
+bool launch_extend_guard(Printer *printer, Code test, Str remark);
+
 // Adds the current kernel's sizes to a list, each after `prefix`.
 Str launch_add_sizes(Printer *printer, Str list, Str prefix);
 

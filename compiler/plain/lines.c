@@ -1,6 +1,6 @@
 #include "compiler/plain/lines.h"
 
-enum { LINE_WIDTH = 100, INDENT = 4, LEAST_PIECE = 24 };
+enum { LINE_WIDTH = 100, INDENT = 4, LEAST_PIECE = 24, LEAST_TAIL = 16 };
 
 // The lower, the better a place to break the line. -1 if the space at `cursor` is none.
 static int break_cost(const char *cursor, int depth) {
@@ -55,7 +55,9 @@ void lines_write(Buffer *out, unsigned indentation, Str text) {
     size_t start = out->length;
     int depth = 0;
     while (margin + text.length > LINE_WIDTH) {
-        const char *space = find_break(text, margin < LINE_WIDTH ? LINE_WIDTH - margin : 0, &depth);
+        size_t room = margin < LINE_WIDTH ? LINE_WIDTH - margin : 0;
+        size_t before_tail = text.length > LEAST_TAIL ? text.length - LEAST_TAIL : 0;
+        const char *space = find_break(text, MIN(room, before_tail), &depth);
         if (!space) {
             break;
         }
@@ -76,6 +78,18 @@ void lines_write(Buffer *out, unsigned indentation, Str text) {
 
 bool lines_fits(const Printer *printer, size_t length) {
     return (size_t)printer->indentation * INDENT + length <= LINE_WIDTH;
+}
+
+bool lines_no_code_since(const Printer *printer, size_t place) {
+    const Buffer *body = printer->body;
+    for (size_t i = place; i < body->length; i++) {
+        if (body->data[i] == '/') {
+            i = (size_t)((char *)memchr(body->data + i, '\n', body->length - i) - body->data);
+        } else if (body->data[i] != ' ' && body->data[i] != '\n') {
+            return false;
+        }
+    }
+    return true;
 }
 
 void lines_open(Printer *printer, Str head) {

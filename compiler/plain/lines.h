@@ -20,6 +20,9 @@ static inline void lines_add(Printer *printer, Str text) {
 
 bool lines_fits(const Printer *printer, size_t length);
 
+// Whether only blank lines and comments follow this place in the body.
+bool lines_no_code_since(const Printer *printer, size_t place);
+
 // A line that ends in `{`, after which lines are indented, and the line that closes it.
 void lines_open(Printer *printer, Str head);
 void lines_close(Printer *printer);

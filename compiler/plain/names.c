@@ -48,13 +48,21 @@ Str names_fresh(Printer *printer, Str wanted) {
     return take(printer, wanted);
 }
 
-Str names_numbered(Printer *printer, Str stem) {
-    for (uint64_t number = 0;; number++) {
+static Str numbered_from(Printer *printer, Str stem, uint64_t first) {
+    for (uint64_t number = first;; number++) {
         Str name = FORMAT(printer, "$0$1", stem, code_number(printer, number));
         if (names_is_free(printer, name)) {
             return take(printer, name);
         }
     }
+}
+
+Str names_numbered(Printer *printer, Str stem) {
+    return numbered_from(printer, stem, 0);
+}
+
+Str names_short(Printer *printer, Str stem) {
+    return names_is_free(printer, stem) ? take(printer, stem) : numbered_from(printer, stem, 2);
 }
 
 void names_spell_locals(Printer *printer) {

@@ -18,6 +18,9 @@ Str names_fresh(Printer *printer, Str wanted);
 // The same, but with a number.
 Str names_numbered(Printer *printer, Str stem);
 
+// The stem itself if it is free, and otherwise with a number from 2 on.
+Str names_short(Printer *printer, Str stem);
+
 // A name at the top of the file for `owner`. `suffix` is added if CUDA or our code has that name.
 Str names_claim(Printer *printer, const Node *where, Str wanted, Str suffix, const void *owner);
 

@@ -115,6 +115,12 @@ typedef struct {
     bool has_effect;    // a call that changes something, or what holds such a call
 } Note;
 
+// The line `if (test) return;` with which a kernel begins.
+typedef struct {
+    Code test;         // empty if there is none, or nothing more may join it
+    size_t start, end; // in the body's text
+} Guard;
+
 // A kernel or function.
 typedef struct Routine {
     const Instance *instance;
@@ -133,6 +139,7 @@ typedef struct Routine {
     Str *results; // the parameters through which several are returned
     Str thread_indices[PLAIN_MAX_RANK];
     Str sizes[PLAIN_MAX_RANK]; // of the launch
+    Guard guard;
     struct Routine *next;
 } Routine;
 

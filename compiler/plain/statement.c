@@ -6,6 +6,7 @@
 #include "compiler/plain/call.h"
 #include "compiler/plain/expression.h"
 #include "compiler/plain/flow.h"
+#include "compiler/plain/launch.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/loop.h"
 #include "compiler/plain/order.h"
@@ -148,9 +149,12 @@ static void print_alternatives(Printer *printer, const Node *branch) {
 }
 
 static void print_branch(Printer *printer, const Node *branch, Str remark, Proof **proofs) {
-    Str head = FORMAT(printer, "if ($0)", print_test(printer, branch).text);
+    Code test = print_test(printer, branch);
+    Str head = FORMAT(printer, "if ($0)", test.text);
     Str jump = lone_jump(printer, branch);
-    if (jump.length > 0 && lines_fits(printer, head.length + 1 + jump.length)) {
+    if (str_is(jump, "return;") && launch_extend_guard(printer, test, remark)) {
+        lines_skip(printer, branch);
+    } else if (jump.length > 0 && lines_fits(printer, head.length + 1 + jump.length)) {
         LINE(printer, "$0 $1", head, jump);
         lines_remark(printer, remark);
         lines_skip(printer, branch);
@@ -165,7 +169,7 @@ static void print_branch(Printer *printer, const Node *branch, Str remark, Proof
     }
 }
 
-static void print_loop(Printer *printer, const Node *loop, Str remark) {
+static void print_loop(Printer *printer, const Node *loop, Str remark, size_t start) {
     bool is_for = loop->kind == NODE_FOR;
     if (node_child(loop, is_for ? 3 : 2)->child) {
         printer_refuse(printer, loop, "the `else` of a loop, which Warp leaves out");
@@ -178,9 +182,13 @@ static void print_loop(Printer *printer, const Node *loop, Str remark) {
         printer->is_conditional = false;
         lines_remark(printer, remark);
     }
+    size_t head_end = printer->body->length;
     printer->loop_depth++;
     print_block(printer, node_child(loop, is_for ? 2 : 1), is_for ? NULL : loop->child, true, true);
     printer->loop_depth--;
+    if (is_for) {
+        block_note_loop(printer, start, head_end);
+    }
 }
 
 static void print_discarded(Printer *printer, const Node *value) {
@@ -229,6 +237,7 @@ static bool print_with_tiles(Printer *printer, const Node *statement, Str *remar
 }
 
 static void print_statement(Printer *printer, const Node *statement, Proof **proofs) {
+    size_t start = printer->body->length;
     Str remark = lines_reach(printer, statement);
     if (printer->routine->block && print_with_tiles(printer, statement, &remark)) {
         return;
@@ -245,7 +254,7 @@ static void print_statement(Printer *printer, const Node *statement, Proof **pro
     if (statement->kind == NODE_IF) {
         print_branch(printer, statement, remark, proofs);
     } else {
-        print_loop(printer, statement, remark);
+        print_loop(printer, statement, remark, start);
     }
 }
 

@@ -32,6 +32,7 @@ typedef struct Memory {
     unsigned writes;
     unsigned sightings; // counts the steps that have seen it so
     bool is_shared;     // it is needed outside that sweep, or by other threads
+    Str total; // the local in which its first value is folded, if it turns out to be shared
     struct Memory *next;
 } Memory;
 

@@ -19,7 +19,7 @@ static const TileValue *workspace(Printer *printer, const Node *call, const Tile
     const Variable *target =
         call && call == printer->outermost ? printer->routine->block->target : NULL;
     const TileValue *copy =
-        tiling_copy(printer, value, target ? target->spelling : names_numbered(printer, stem));
+        tiling_copy(printer, value, target ? target->spelling : names_short(printer, stem));
     copy->memory->is_shared = true;
     return copy;
 }
@@ -45,7 +45,7 @@ static const TileValue *reduce_whole(Printer *printer, const Node *call, const T
     if (type.kind == TYPE_SCALAR || type.scalar != SCALAR_FLOAT32) {
         require_numbers(printer, operand);
     }
-    Str partial = names_numbered(printer, STR("partial"));
+    Str partial = names_short(printer, STR("partial"));
     Str declaration = FORMAT(printer, "$0 $1 = $2;", types_spell(printer, call, type), partial,
                              element_identity(printer, call, name, type).text);
     block_prepare(printer, operand, TOUCH_OWN, NULL);

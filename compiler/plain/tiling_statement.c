@@ -47,7 +47,7 @@ static void update(Printer *printer, const TileValue *place, const TileValue *va
         LINE(printer, "$0 $1= $2;", place->code.text, op, element_only(printer, value).text);
     } else if (!element_fill(printer, place->memory, value, op)) {
         element_fill(printer, place->memory,
-                     tiling_copy(printer, value, names_numbered(printer, STR("staged"))), op);
+                     tiling_copy(printer, value, names_short(printer, STR("staged"))), op);
     }
 }
 

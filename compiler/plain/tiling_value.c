@@ -165,7 +165,7 @@ static bool is_heavy(const TileValue *value) {
 
 const TileValue *tiling_light(Printer *printer, const Node *node) {
     const TileValue *value = tiling_value(printer, node);
-    return is_heavy(value) ? tiling_copy(printer, value, names_numbered(printer, STR("operand")))
+    return is_heavy(value) ? tiling_copy(printer, value, names_short(printer, STR("operand")))
                            : value;
 }
 
@@ -199,7 +199,7 @@ static const TileValue *read_derived(Printer *printer, const Node *call, TileKin
     const TileValue *operand =
         kind == TILE_BROADCAST ? tiling_light(printer, first) : tiling_value(printer, first);
     if (kind == TILE_RESHAPED && operand->kind != TILE_STORED && operand->kind != TILE_UNIFORM) {
-        operand = tiling_copy(printer, operand, names_numbered(printer, STR("operand")));
+        operand = tiling_copy(printer, operand, names_short(printer, STR("operand")));
     }
     TileShape like = operand->shape;
     if (kind == TILE_TRANSPOSED && like.rank == 2) {

@@ -46,7 +46,13 @@ def test_the_readme_shows_what_farm_prints(plain):
         ("out[i] = (a[i] * (2.0 + 1.0)) - (1.0 - a[0])", "a[i] * (2.0f + 1.0f) - (1.0f - a[0]);"),
         ("# why\n\nout[i] = 1.0  # how \\", "// why out[i] = 1.0f; // how }"),
         ("out[i] += a[i]", "out[i] += a[i];"),
-        ("out[i] += a[i]\nout[0] += 1.0", "atomicAdd(&out[i], a[i]); atomicAdd(&out[0], 1.0f);"),
+        ("out[i] += a[i]\nout[0] += 1.0", "atomicAdd(&out[i], a[i]); atomicAdd(out, 1.0f);"),
+        ("# few\nif i >= n:\n    return", "// few if (i >= n_threads || i >= n) return; }"),
+        ("if n > 0 and a[i] > 0.0:\n    return", "n_threads || (n > 0 && a[i] > 0.0f)) return;"),
+        ("wp.atomic_max(out, 0, a[i])", "<unsigned*>(address), __float_as_uint(value))"),
+        ("out[i] = float(i) * a[i] + float(i) / float(n)", "i * a[i] + float(i) / n;"),
+        ("picks[i] = int(wp.uint32(n) >> wp.uint32(i + 1))", "unsigned(n) >> (i + 1)"),
+        ("picks[i] = int(wp.uint32(n) >> wp.uint32(15))", "unsigned(n) >> 15)"),
         ("out[i] = a[picks[i]]", "a[wrap_index(picks[i], a_len)]"),
         ("j = picks[i]\nif j < 0:\n    return\nout[i] = a[j]", "if (j < 0) return; out[i] = a[j];"),
         ("out[i] = a[i * 73856093 % n]", "a[wrap_index(i * 73856093 % n, a_len)]"),
@@ -107,6 +113,28 @@ def test_a_barrier_stands_only_before_the_elements_of_other_threads(plain):
     others = plain(kernel(f"{load}wp.tile_store(out, t * t[3])"))
     assert "__shared__ float t[64];" in others
     assert others.count("__syncthreads();") == 1
+
+
+def test_a_barrier_does_not_follow_a_loop_that_ends_in_one(plain):
+    body = """\
+t = wp.tile_zeros(64, dtype=float)
+for j in range(n):
+    u = wp.tile_load(a, 64)
+    t += u * u[1]
+wp.tile_store(out, t * t[3])"""
+    code = words(plain(kernel(body)))
+    assert "__syncthreads(); for (int j = 0;" in code
+    assert "__syncthreads(); } for (int e" in code
+
+
+def test_a_tile_is_not_copied_from_a_temporary(plain):
+    load = "t = wp.tile_load(a, 64)\n"
+    rows = "s = wp.tile_sum(wp.tile_reshape(t, (8, 8)), axis=1)\nwp.tile_store(out, s)"
+    code = plain(kernel(load + rows))
+    assert "float s = 0.0f;" in code
+    assert "folded" not in code
+    code = plain(kernel(f"{load}s = wp.tile_scan_inclusive(t)\nwp.tile_store(out, s)"))
+    assert "s[e] = e < a_len ? a[e] : 0.0f;" in code
 
 
 PROGRAM = """
