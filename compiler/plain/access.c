@@ -84,7 +84,15 @@ View access_view(Printer *printer, const Node *node) {
         printer_refuse(printer, node, "an array that is made or chosen at run time");
     }
     View view = access_view(printer, node->child);
-    for (const Node *index = node_indices(node); index; index = index->next) {
+    const Node *index = node_indices(node);
+    const Variable *array = note_of(printer, node)->variable;
+    if (array && array->shortcut->view.rank > 0) {
+        view = array->shortcut->view;
+        for (unsigned axis = 0; axis < array->shortcut->depth; axis++) {
+            index = index->next;
+        }
+    }
+    for (; index; index = index->next) {
         view = access_step(printer, view, index);
     }
     return view;

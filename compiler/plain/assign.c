@@ -4,6 +4,7 @@
 #include "compiler/plain/apply.h"
 #include "compiler/plain/call.h"
 #include "compiler/plain/expression.h"
+#include "compiler/plain/flow.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/literal.h"
 #include "compiler/plain/order.h"
@@ -156,11 +157,62 @@ static void assign_several(Printer *printer, const Node *targets, const Node *va
     }
 }
 
+// `update` is `x += y` or `x + y`, and `value` the code of `y`.
+static void print_compound(Printer *printer, const Node *update, Str op, Code value) {
+    const Node *target = update->child;
+    Str place = access_place(printer, target).text;
+    printer->includes |= types_of(printer, target).kind == TYPE_SCALAR ? 0 : INCLUDE_MATH;
+    if (str_is(value.text, "1") && target->kind == NODE_NAME && str_is_listed(op, " + - ")) {
+        LINE(printer, "$0$0$1;", op, place);
+    } else {
+        LINE(printer, "$0 $1= $2;", place, op, expression_shift_count(printer, update, value).text);
+    }
+}
+
+// The `+` of `+=`, or empty if C++ has no such operator for this update.
+static Str compound_operator(const Printer *printer, const Node *update) {
+    const Node *target = update->child;
+    Str op = expression_plain_operator(printer, update);
+    bool is_product = types_of(printer, target).kind != TYPE_SCALAR && str_is(op, "*") &&
+                      types_of(printer, target->next).kind != TYPE_SCALAR;
+    return is_product || access_is_row(printer, target) ? STR("") : op;
+}
+
+// Whether both are the same local, or the same element of an array by the same locals.
+static bool is_same_place(const Printer *printer, const Node *a, const Node *b) {
+    if (a->kind != NODE_SUBSCRIPT || b->kind != NODE_SUBSCRIPT) {
+        return variable_of(printer, a) && variable_of(printer, a) == variable_of(printer, b);
+    }
+    bool is_same =
+        type_is_array(types_of(printer, a->child)) && is_same_place(printer, a->child, b->child);
+    for (a = node_indices(a), b = node_indices(b); is_same && a && b; a = a->next, b = b->next) {
+        is_same = is_same_place(printer, a, b);
+    }
+    return is_same && !a && !b;
+}
+
+// Prints `x = x + y` as `x += y`. False, with nothing done, for any other assignment.
+static bool print_as_compound(Printer *printer, const Node *target, const Node *value) {
+    if (value->kind != NODE_BINARY || note_of(printer, value)->has_effect ||
+        flow_is_folded(printer, value) || !is_same_place(printer, target, value->child) ||
+        !type_equal(types_of(printer, value), types_of(printer, value->child))) {
+        return false;
+    }
+    Str op = compound_operator(printer, value);
+    if (op.length > 0) {
+        print_compound(printer, value, op, expression_print(printer, value->child->next));
+    }
+    return op.length > 0;
+}
+
 void assign_print(Printer *printer, const Node *statement) {
     const Node *target = statement->child;
     const Node *value = target->next;
     bool is_simple = !note_of(printer, target)->has_effect;
     order_plan(printer, is_simple ? value : statement, is_simple ? value : NULL);
+    if (print_as_compound(printer, target, value)) {
+        return;
+    }
     if (target->kind == NODE_TUPLE) {
         assign_several(printer, target, value);
     } else if (type_is_array(types_of(printer, target))) {
@@ -218,22 +270,12 @@ static void check_update(const Printer *printer, const Node *statement, bool is_
 
 static void update_in_place(Printer *printer, const Node *statement, Code value) {
     const Node *target = statement->child;
-    Str op = expression_plain_operator(printer, statement);
-    Type type = types_of(printer, target);
-    bool is_product = type.kind != TYPE_SCALAR && str_is(op, "*") &&
-                      types_of(printer, target->next).kind != TYPE_SCALAR;
-    if (op.length == 0 || is_product || access_is_row(printer, target)) {
+    Str op = compound_operator(printer, statement);
+    if (op.length > 0) {
+        print_compound(printer, statement, op, value);
+    } else {
         store(printer, target,
               expression_operate(printer, statement, expression_print(printer, target), value));
-        return;
-    }
-    Str place = access_place(printer, target).text;
-    printer->includes |= type.kind == TYPE_SCALAR ? 0 : INCLUDE_MATH;
-    if (str_is(value.text, "1") && target->kind == NODE_NAME && str_is_listed(op, " + - ")) {
-        LINE(printer, "$0$0$1;", op, place);
-    } else {
-        LINE(printer, "$0 $1= $2;", place, op,
-             expression_shift_count(printer, statement, value).text);
     }
 }
 

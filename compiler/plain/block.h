@@ -30,6 +30,7 @@ typedef struct BlockState {
     Sweep sweep; // the last
     Str index;
     const Variable *target; // of the statement, if this is its first value
+    bool is_named;          // the statement gives a number to a name
     Str term;               // counts along a fold
     Str coordinates[LAYOUT_MAX_RANK];
     size_t loop_start, loop_end; // in the body, of the last loop whose rounds end in a barrier

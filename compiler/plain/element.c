@@ -256,11 +256,28 @@ Code element_print(Printer *printer, const TileValue *value, const Position *pos
     }
 }
 
+// The `+` of `+=` if the value is `t + u` and `t` is all of this memory. Otherwise empty.
+static Str compound_operator(const Memory *memory, const TileValue *value) {
+    bool is_update = value->kind == TILE_MAPPED && !value->function && value->count == 2 &&
+                     value->operands[0]->kind == TILE_STORED &&
+                     value->operands[0]->memory == memory && value->element.kind == TYPE_SCALAR &&
+                     type_equal(value->element, value->operands[1]->element);
+    return !is_update                   ? STR("")
+           : str_is(value->name, "add") ? STR("+")
+           : str_is(value->name, "sub") ? STR("-")
+           : str_is(value->name, "mul") ? STR("*")
+           : str_is(value->name, "div") ? STR("/")
+                                        : STR("");
+}
+
 bool element_fill(Printer *printer, Memory *memory, const TileValue *value, Str op) {
     if (!block_prepare(printer, value, TOUCH_OWN, memory)) {
         return false;
     }
     Position position = block_open(printer, &value->shape, STR(""));
+    if (op.length == 0 && (op = compound_operator(memory, value)).length > 0) {
+        value = value->operands[1];
+    }
     bool is_first = op.length == 0 && memory->sweep == 0 && !memory->is_shared;
     Code element = is_first && (value->kind == TILE_FOLDED || value->kind == TILE_PRODUCT)
                        ? print_folded(printer, value, &position, memory)

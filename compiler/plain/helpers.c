@@ -15,9 +15,11 @@
     EXPLAINED("Floats are ordered as their bits are, and negative ones in reverse.", \
         "$T", name, "$T* address, $T value", \
         "    if (signbit(value)) {\n" \
-        "        return $7(" opposite "(reinterpret_cast<$2*>(address), $6(value)));\n" \
+        "        auto* bits = reinterpret_cast<$2*>(address);\n" \
+        "        return $7(" opposite "(bits, $6(value)));\n" \
         "    }\n" \
-        "    return $4(" same "(reinterpret_cast<$1*>(address), $3(value)));\n"), \
+        "    auto* bits = reinterpret_cast<$1*>(address);\n" \
+        "    return $4(" same "(bits, $3(value)));\n"), \
     {name "_each", \
         "template <class V> __device__ V " name "_each(V* address, const V& value)\n{\n" \
         "    V old;\n" \

@@ -315,8 +315,8 @@ static void print_launch(Script *script, const Node *call) {
     Str arguments = print_arguments(printer, call, kernel, bound + 2);
     Str grid = launch_grid(printer, kernel, sizes, *block);
     if (rank > 1) {
-        Str name = names_numbered(printer, STR("grid"));
-        LINE(printer, "const dim3 $0($1);", name, grid);
+        Str name = names_short(printer, STR("grid"));
+        launch_declare_grid(printer, kernel, name, grid);
         grid = name;
     }
     launch_print_call(printer, kernel, sizes, arguments,

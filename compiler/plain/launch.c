@@ -9,33 +9,45 @@ static Str first_free(Printer *printer, Str wanted, Str otherwise) {
     return names_fresh(printer, names_is_free(printer, wanted) ? wanted : otherwise);
 }
 
-// `ni` and `nj` for the indices `i` and `j`. False unless each axis can have such a name.
-static bool name_sizes_by_letter(Printer *printer, unsigned rank) {
+static bool is_parameter(const Routine *routine, Str name) {
+    bool found = false;
+    for (size_t i = 0; i < routine->instance->signature.parameter_count; i++) {
+        found |= str_equal(routine->parameters[i]->spelling, name);
+    }
+    return found;
+}
+
+// Names each size after its index. False, with nothing done, unless all those names are free. One
+// such as `n_rows` would be taken for an extent of an array `n`.
+static bool name_sizes_as(Printer *printer, unsigned rank, const char *template, size_t longest) {
     Routine *routine = printer->routine;
     for (unsigned axis = 0; axis < rank; axis++) {
         Str index = routine->thread_indices[axis];
-        if (index.length > 1 || str_is(index, "_") ||
-            !names_is_free(printer, FORMAT(printer, "n$0", index))) {
+        Str name = routine->sizes[axis] = FORMAT(printer, template, index);
+        if (index.length > longest || index.data[0] == '_' || !names_is_free(printer, name) ||
+            (str_starts_with(name, STR("n_")) && is_parameter(routine, STR("n")))) {
             return false;
         }
     }
     for (unsigned axis = 0; axis < rank; axis++) {
-        routine->sizes[axis] =
-            names_fresh(printer, FORMAT(printer, "n$0", routine->thread_indices[axis]));
+        routine->sizes[axis] = names_fresh(printer, routine->sizes[axis]);
     }
     return true;
 }
 
 static void name_sizes(Printer *printer, unsigned rank) {
-    if (rank > 1 && name_sizes_by_letter(printer, rank)) {
+    Routine *routine = printer->routine;
+    if (rank == 1) {
+        routine->sizes[0] = routine->block ? names_fresh(printer, STR("n_blocks"))
+                                           : first_free(printer, STR("n"), STR("n_threads"));
         return;
     }
-    Str *sizes = printer->routine->sizes;
-    for (unsigned axis = 0; axis < rank; axis++) {
-        Str number = code_number(printer, axis);
-        sizes[axis] = rank == 1 ? first_free(printer, STR("n"), STR("n_threads"))
-                                : first_free(printer, FORMAT(printer, "n$0", number),
-                                             FORMAT(printer, "n_threads$0", number));
+    bool is_named = routine->block ? name_sizes_as(printer, rank, "$0_blocks", SIZE_MAX)
+                                   : name_sizes_as(printer, rank, "n$0", 1) ||
+                                         name_sizes_as(printer, rank, "n_$0", SIZE_MAX) ||
+                                         name_sizes_as(printer, rank, "$0_count", SIZE_MAX);
+    for (unsigned axis = 0; !is_named && axis < rank; axis++) {
+        routine->sizes[axis] = names_numbered(printer, STR("size"));
     }
 }
 
@@ -77,8 +89,15 @@ static void name_indices(Printer *printer, unsigned rank, Variable **variables) 
 static void print_guard(Printer *printer, Code test, Str remark) {
     Guard *guard = &printer->routine->guard;
     guard->start = printer->body->length;
-    LINE(printer, "if ($0) return;", test.text);
-    lines_remark(printer, remark);
+    if (lines_fits(printer, test.text.length + strlen("if () return;"))) {
+        LINE(printer, "if ($0) return;", test.text);
+        lines_remark(printer, remark);
+    } else {
+        lines_open(printer, FORMAT(printer, "if ($0)", test.text));
+        lines_add(printer, STR("return;"));
+        lines_remark(printer, remark);
+        lines_close(printer);
+    }
     lines_blank(printer);
     guard->end = printer->body->length;
     guard->test = remark.length > 0 ? (Code){0} : test;
@@ -90,9 +109,6 @@ bool launch_extend_guard(Printer *printer, Code test, Str remark) {
         return false;
     }
     Code either = code_binary(printer, guard->test, STR("||"), LEVEL_OR, test);
-    if (!lines_fits(printer, either.text.length + strlen("if () return;"))) {
-        return false;
-    }
     Buffer *body = printer->body;
     Str comments =
         arena_copy(printer->arena, (Str){body->data + guard->end, body->length - guard->end});
@@ -139,13 +155,19 @@ static unsigned first_size_needed(const Routine *kernel) {
     return kernel->block ? rank : rank > 2;
 }
 
-Str launch_add_sizes(Printer *printer, Str list, Str prefix) {
+// They stay together on one line.
+static Str add_sizes(Printer *printer, Str list, Str prefix, unsigned first) {
     const Routine *routine = printer->routine;
-    for (unsigned axis = first_size_needed(routine); axis < routine->instance->launch_rank;
-         axis++) {
-        list = code_list_add(printer, list, FORMAT(printer, "$0$1", prefix, routine->sizes[axis]));
+    for (unsigned axis = first; axis < routine->instance->launch_rank; axis++) {
+        Str size = FORMAT(printer, "$0$1", prefix, routine->sizes[axis]);
+        list = axis == first ? code_list_add(printer, list, size)
+                             : FORMAT(printer, "$0," GLUE "$1", list, size);
     }
     return list;
+}
+
+Str launch_add_sizes(Printer *printer, Str list, Str prefix) {
+    return add_sizes(printer, list, prefix, first_size_needed(printer->routine));
 }
 
 void launch_declare_block(Printer *printer, Str name, bool is_flat) {
@@ -170,6 +192,16 @@ Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str 
                        words);
 }
 
+void launch_declare_grid(Printer *printer, const Routine *kernel, Str name, Str extents) {
+    printer->includes |= INCLUDE_ASSERT;
+    LINE(printer, "const dim3 $0($1);", name, extents);
+    LINE(printer,
+         kernel->instance->launch_rank > 2 ? "assert($0.y <= 65535 && $0.z <= 65535);"
+                                           : "assert($0.y <= 65535);",
+         name);
+    lines_remark(printer, STR("# CUDA's limit"));
+}
+
 void launch_print_call(Printer *printer, const Routine *kernel, const Code *sizes, Str arguments,
                        const LaunchNames *names) {
     for (unsigned axis = first_size_needed(kernel); axis < kernel->instance->launch_rank; axis++) {
@@ -187,14 +219,6 @@ void launch_end_launcher(Printer *printer, Str parameters, Str stream) {
     function_end(printer, FORMAT(printer, "extern \"C\" void $0($1)", name,
                                  code_list_add(printer, parameters,
                                                FORMAT(printer, "cudaStream_t $0", stream))));
-}
-
-static bool is_parameter(const Routine *routine, Str name) {
-    bool found = false;
-    for (size_t i = 0; i < routine->instance->signature.parameter_count; i++) {
-        found |= str_equal(routine->parameters[i]->spelling, name);
-    }
-    return found;
 }
 
 // The kernel's locals are not in the way of the launcher's own names.
@@ -216,16 +240,15 @@ void launch_print_launcher(Printer *printer, Routine *kernel) {
     Str is_empty = STR("");
     for (unsigned axis = 0; axis < kernel->instance->launch_rank; axis++) {
         sizes[axis] = code_atom(kernel->sizes[axis]);
-        parameters =
-            code_list_add(printer, parameters, FORMAT(printer, "int $0", sizes[axis].text));
         is_empty =
             FORMAT(printer, axis > 0 ? "$0 || $1 <= 0" : "$1 <= 0", is_empty, sizes[axis].text);
     }
+    parameters = add_sizes(printer, parameters, STR("int "), 0);
     LINE(printer, "if ($0) return;", is_empty);
     launch_declare_block(printer, names.block, launch_has_flat_block(kernel));
     Str grid = launch_grid(printer, kernel, sizes, names.block);
     if (kernel->instance->launch_rank > 1) {
-        LINE(printer, "const dim3 $0($1);", names.grid, grid);
+        launch_declare_grid(printer, kernel, names.grid, grid);
     } else {
         names.grid = grid;
     }

@@ -7,7 +7,7 @@
 void launch_print_indices(Printer *printer);
 
 // Makes `if (test) return;` part of that guard, and puts any comments between them above it. False,
-// with nothing done, if code stands between them or the line would be too long.
+// with nothing done, if code stands between them.
 bool launch_extend_guard(Printer *printer, Code test, Str remark);
 
 // Adds the current kernel's sizes to a list, each after `prefix`.
@@ -28,6 +28,9 @@ void launch_declare_block(Printer *printer, Str name, bool is_flat);
 
 // The count of blocks along each axis, from x on.
 Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str block);
+
+// For a launch of several axes: names those extents, and checks them against what CUDA allows.
+void launch_declare_grid(Printer *printer, const Routine *kernel, Str name, Str extents);
 
 // Adds the current routine's body to the file, as that of its launcher.
 void launch_end_launcher(Printer *printer, Str parameters, Str stream);

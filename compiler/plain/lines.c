@@ -1,44 +1,105 @@
 #include "compiler/plain/lines.h"
 
-enum { LINE_WIDTH = 100, INDENT = 4, LEAST_PIECE = 24, LEAST_TAIL = 16 };
+#include <limits.h>
 
-// The lower, the better a place to break the line. -1 if the space at `cursor` is none.
-static int break_cost(const char *cursor, int depth) {
-    static const char *const AFTER[] = {",;", "?:", "|", "&", "<>=", "+-", "*/%"};
-    bool is_operator =
-        cursor[-1] == ',' || cursor[-1] == ';' || cursor[-2] == ' ' || cursor[-3] == ' ';
-    bool is_assignment = cursor[-1] == '=' && !strchr("<>=!", cursor[-2]);
-    for (int rank = 0; is_operator && !is_assignment && rank < (int)COUNT_OF(AFTER); rank++) {
-        if (strchr(AFTER[rank], cursor[-1])) {
-            return depth * (int)COUNT_OF(AFTER) + rank;
-        }
+enum { LINE_WIDTH = 100, INDENT = 4, LEAST_PIECE = 16 };
+
+// A line is broken after one of these, at the earliest kind within the fewest brackets.
+typedef enum {
+    BREAK_NONE,
+    BREAK_LIST,
+    BREAK_CHOICE,
+    BREAK_OR,
+    BREAK_AND,
+    BREAK_COMPARISON,
+    BREAK_SUM,
+    BREAK_PRODUCT,
+    BREAK_BRACKET,
+    BREAK_KINDS
+} BreakKind;
+
+typedef struct {
+    size_t end; // of the piece before it
+    int depth;  // in brackets
+    int cost;
+} Break;
+
+// Of the space at `cursor`.
+static BreakKind break_kind(const char *cursor) {
+    static const uint8_t AFTER[UINT8_MAX + 1] = {
+        [','] = BREAK_LIST,       [';'] = BREAK_LIST,       ['?'] = BREAK_CHOICE,
+        [':'] = BREAK_CHOICE,     ['|'] = BREAK_OR,         ['&'] = BREAK_AND,
+        ['<'] = BREAK_COMPARISON, ['>'] = BREAK_COMPARISON, ['='] = BREAK_COMPARISON,
+        ['+'] = BREAK_SUM,        ['-'] = BREAK_SUM,        ['*'] = BREAK_PRODUCT,
+        ['/'] = BREAK_PRODUCT,    ['%'] = BREAK_PRODUCT};
+    BreakKind kind = AFTER[(uint8_t)cursor[-1]];
+    if (kind <= BREAK_LIST) {
+        return kind;
     }
-    return -1;
+    bool is_operator = cursor[-2] == ' ' || (cursor[-3] == ' ' && strchr("|&<>=!", cursor[-2]));
+    return is_operator && (cursor[-1] != '=' || cursor[-2] != ' ') ? kind : BREAK_NONE;
 }
 
-// The last of the best spaces that leave a piece of at most `room` bytes, or the first after them.
-static const char *find_break(Str text, size_t room, int *depth) {
-    const char *best = NULL;
-    int best_cost = 0;
-    int open = *depth;
-    for (size_t i = 0; i < text.length && (i <= room || !best); i++) {
+// A scrap on a line of its own is worse than a break further in. A bracket is the last resort.
+static int break_cost(BreakKind kind, int depth, size_t shortest) {
+    int steps = kind == BREAK_BRACKET ? LINE_WIDTH : 0;
+    steps += shortest < LEAST_PIECE && kind != BREAK_LIST ? 2 : 0;
+    return 2 * ((depth + steps) * BREAK_KINDS + (int)kind) + (shortest < LEAST_PIECE);
+}
+
+// The last of the best that lie from `first` to `room`, or the first after them. Its `end` is 0 if
+// there is none.
+static Break find_break(Str text, size_t first, size_t room, int depth) {
+    Break best = {0};
+    for (size_t i = 0; i < text.length && (i <= room || best.end == 0); i++) {
         char byte = text.data[i];
+        BreakKind kind = BREAK_NONE;
         if (byte == '"') {
             for (i++; i < text.length && text.data[i] != '"'; i++) {
                 i += text.data[i] == '\\';
             }
-            continue;
+        } else if (byte == '(' || byte == '[' || byte == '{') {
+            depth++;
+            kind = byte == '(' && i < room ? BREAK_BRACKET : BREAK_NONE;
+        } else if (byte == ')' || byte == ']' || byte == '}') {
+            depth--;
+        } else if (byte == ' ' && i >= 3) {
+            kind = break_kind(text.data + i);
         }
-        open += (byte == '(' || byte == '[' || byte == '{') -
-                (byte == ')' || byte == ']' || byte == '}');
-        int cost = byte == ' ' && i >= LEAST_PIECE ? break_cost(text.data + i, open) : -1;
-        if (cost >= 0 && (!best || cost <= best_cost)) {
-            best = text.data + i;
-            best_cost = cost;
-            *depth = open;
+        if (kind != BREAK_NONE && i > first) {
+            int cost = break_cost(kind, depth, MIN(i, text.length - i));
+            if (best.end == 0 || cost <= best.cost) {
+                best = (Break){i + (kind == BREAK_BRACKET), depth, cost};
+            }
         }
     }
     return best;
+}
+
+// Where the text goes on after its `=`, or after the `>>>(` of a launch. Otherwise 0.
+static size_t find_second_half(Str text) {
+    for (size_t i = 3; i + 1 < text.length && text.data[i] != '"'; i++) {
+        if (text.data[i] == '(' && !memchr(text.data, '<', i)) {
+            return 0;
+        }
+        if ((text.data[i] == '=' && text.data[i + 1] == ' ' && !strchr("<>=!", text.data[i - 1])) ||
+            (text.data[i] == '(' && memcmp(text.data + i - 3, ">>>", 3) == 0)) {
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+// A launch's arguments, and a value that fits a line, move down whole.
+static Break find_first_break(Str text, size_t room, size_t next_room) {
+    size_t half = text.data[text.length - 1] == ';' ? find_second_half(text) : 0;
+    bool moves = half > 0 && (text.data[half - 1] == '(' || text.length - half - 1 <= next_room);
+    return moves ? (Break){half, .depth = text.data[half - 1] == '('}
+                 : find_break(text, half, room, 0);
+}
+
+static size_t room_after(size_t margin) {
+    return margin < LINE_WIDTH ? LINE_WIDTH - margin : 0;
 }
 
 Str lines_glued(Printer *printer, Str text) {
@@ -51,21 +112,24 @@ Str lines_glued(Printer *printer, Str text) {
 
 void lines_write(Buffer *out, unsigned indentation, Str text) {
     size_t margin = (size_t)indentation * INDENT;
-    size_t hanging = margin + (indentation > 0 ? 2 * INDENT : INDENT);
+    bool opens_block = text.length > 0 && text.data[text.length - 1] == '{';
+    size_t hanging = margin + (opens_block ? 2 * INDENT : INDENT);
     size_t start = out->length;
-    int depth = 0;
-    while (margin + text.length > LINE_WIDTH) {
-        size_t room = margin < LINE_WIDTH ? LINE_WIDTH - margin : 0;
-        size_t before_tail = text.length > LEAST_TAIL ? text.length - LEAST_TAIL : 0;
-        const char *space = find_break(text, MIN(room, before_tail), &depth);
-        if (!space) {
+    Break last = {0};
+    int least_depth = INT_MAX;
+    while (text.length > room_after(margin)) {
+        last = last.end == 0 ? find_first_break(text, room_after(margin), room_after(hanging))
+                             : find_break(text, 0, room_after(margin), last.depth);
+        if (last.end == 0) {
             break;
         }
         buffer_append_repeated(out, ' ', margin);
-        buffer_append(out, str_between(text.data, space));
+        buffer_append(out, (Str){text.data, last.end});
         buffer_append_char(out, '\n');
-        text = str_between(space + 1, text.data + text.length);
-        margin = hanging;
+        text = str_between(text.data + last.end + (text.data[last.end] == ' '),
+                           text.data + text.length);
+        least_depth = MIN(least_depth, last.depth);
+        margin = hanging + (last.depth > least_depth ? INDENT : 0);
     }
     buffer_append_repeated(out, ' ', margin);
     buffer_append(out, text);

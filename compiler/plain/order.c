@@ -69,7 +69,7 @@ Code order_keep(Printer *printer, const Node *where, Type type, Code code, Str s
         printer_refuse(printer, where,
                        "side effects whose order C++ leaves open, under a condition");
     }
-    Str name = names_numbered(printer, stem);
+    Str name = names_short(printer, stem);
     LINE(printer, "const $0 $1 = $2;", types_spell(printer, where, type), name, code.text);
     return code_atom(name);
 }

@@ -50,6 +50,14 @@ typedef struct {
     Str field;           // ...the field beside which they stand
 } View;
 
+// The leading indices that all subscripts of an array parameter share. See shortcut.h.
+typedef struct {
+    const Node *first; // of the subscripts
+    unsigned uses;
+    unsigned depth; // how many indices they share
+    View view;      // after those, once it has a name
+} Shortcut;
+
 typedef struct Assignment {
     const Node *statement;
     const Node *value; // NULL if it is not one expression
@@ -75,6 +83,7 @@ struct Variable {
     Variable *origin;   // whose arrays it shares
     const Node *source; // the array of which it is a view
     View view;
+    Shortcut *shortcut;
     const struct TileValue *tile;
     unsigned tile_indentation;   // at which that was made
     uint32_t last_change;        // where in the source it is last changed in place
@@ -109,7 +118,7 @@ typedef struct {
         Local *local; // of a name
         Flow *flow;
     };
-    Variable *variable; // of a name, unless it is a global
+    Variable *variable; // of a name, unless it is a global; of a subscript with a Shortcut
     uint32_t last_line; // of a statement, or of the head of a compound one
     bool is_written;    // a name whose variable or array is changed here
     bool has_effect;    // a call that changes something, or what holds such a call

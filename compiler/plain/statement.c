@@ -10,6 +10,7 @@
 #include "compiler/plain/lines.h"
 #include "compiler/plain/loop.h"
 #include "compiler/plain/order.h"
+#include "compiler/plain/shortcut.h"
 #include "compiler/plain/sign.h"
 #include "compiler/plain/study.h"
 #include "compiler/plain/types.h"
@@ -242,6 +243,7 @@ static void print_statement(Printer *printer, const Node *statement, Proof **pro
     if (printer->routine->block && print_with_tiles(printer, statement, &remark)) {
         return;
     }
+    shortcut_declare(printer, statement);
     if (statement->kind != NODE_IF && statement->kind != NODE_FOR &&
         statement->kind != NODE_WHILE) {
         print_simple(printer, statement);

@@ -3,6 +3,7 @@
 #include "compiler/plain/block.h"
 #include "compiler/plain/flow.h"
 #include "compiler/plain/names.h"
+#include "compiler/plain/shortcut.h"
 #include "compiler/plain/spellings.h"
 #include "compiler/plain/types.h"
 
@@ -252,6 +253,9 @@ static bool study_expression(Printer *printer, const Node *node, bool counts) {
     bool has_effect = false;
     for (const Node *child = flow_first_operand(node); child; child = child->next) {
         has_effect |= study_expression(printer, child, counts && (!settled || child == settled));
+    }
+    if (counts && node->kind == NODE_SUBSCRIPT) {
+        shortcut_note_use(printer, node);
     }
     if (counts && fact->callee) {
         has_effect |= study_function_call(printer, node, fact->callee);

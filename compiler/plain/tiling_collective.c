@@ -38,6 +38,13 @@ static void require_numbers(const Printer *printer, const TileValue *value) {
     }
 }
 
+// Whether the statement's value is this call's only element, which is then printed once.
+static bool is_outermost(const Printer *printer, const Node *call) {
+    const Node *whole = printer->outermost;
+    return call == whole || (whole && whole->kind == NODE_SUBSCRIPT && whole->child == call &&
+                             printer->routine->block->is_named);
+}
+
 // Each thread folds its own elements, and then the block combines the threads' results.
 static const TileValue *reduce_whole(Printer *printer, const Node *call, const TileValue *operand,
                                      Str name) {
@@ -59,7 +66,7 @@ static const TileValue *reduce_whole(Printer *printer, const Node *call, const T
                                                     : "@block_max($0)";
     TileValue value = tiling_typed(printer, call, fact_of(printer, call)->type, NULL);
     value.code = (Code){code_expand(printer, template, type.scalar, &partial), LEVEL_POSTFIX};
-    if (call != printer->outermost) {
+    if (!is_outermost(printer, call)) {
         value.code = order_keep(printer, call, type, value.code, STR("reduced"));
     }
     block_settle(printer);

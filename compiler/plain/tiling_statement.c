@@ -179,6 +179,7 @@ static bool print_call(Printer *printer, const Node *call) {
 
 bool tiling_print_statement(Printer *printer, const Node *statement) {
     const Node *target = statement->child;
+    printer->routine->block->is_named = statement->kind == NODE_ASSIGN && target->kind == NODE_NAME;
     if (statement->kind == NODE_EXPRESSION) {
         printer->outermost = NULL;
         return print_call(printer, target);

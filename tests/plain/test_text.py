@@ -124,7 +124,7 @@ for j in range(n):
 wp.tile_store(out, t * t[3])"""
     code = words(plain(kernel(body)))
     assert "__syncthreads(); for (int j = 0;" in code
-    assert "__syncthreads(); } for (int e" in code
+    assert "__syncthreads(); } const float value2 = t[3];" in code
 
 
 def test_a_tile_is_not_copied_from_a_temporary(plain):

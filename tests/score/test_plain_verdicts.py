@@ -158,7 +158,7 @@ def test_swapped_extents_are_caught(farm, dataset, tmp_path):
     cases = {
         "own": Case("halve", own, "correct"),
         "swapped": Case(
-            "halve", own.replace("i >= n0 || j >= n1", "i >= n1 || j >= n0"), "crashed"
+            "halve", own.replace("i >= ni || j >= nj", "i >= nj || j >= ni"), "crashed"
         ),
     }
     for name, found in grade(farm, path, "python-to-plain", cases, tmp_path).items():
