@@ -217,6 +217,24 @@ Code block_coordinate(Printer *printer, Coordinate *coordinate) {
     return coordinate->code;
 }
 
+Code block_name_index(Printer *printer, Code index, size_t axis) {
+    BlockState *state = state_of(printer);
+    NamedIndex **named = &state->named_indices;
+    while (*named && !str_equal((*named)->definition, index.text)) {
+        named = &(*named)->next;
+    }
+    if (!*named) {
+        Str name = names_short(printer, FORMAT(printer, "g$0", (Str){&"ijkl"[axis], 1}));
+        *(*named = ARENA_NEW(printer->arena, NamedIndex)) =
+            (NamedIndex){.definition = index.text, .name = name};
+    }
+    if ((*named)->sweep != state->sweep.number) {
+        (*named)->sweep = state->sweep.number;
+        LINE(printer, "const int $0 = $1;", (*named)->name, index.text);
+    }
+    return code_atom((*named)->name);
+}
+
 static Position own_position(Printer *printer, const TileShape *shape) {
     static const Str NAMES[][2] = {{STR_INIT("c"), STR_INIT("tile_col")},
                                    {STR_INIT("r"), STR_INIT("tile_row")},

@@ -17,6 +17,14 @@ typedef struct {
     bool is_own; // `flat` is the sweep's own index
 } Position;
 
+// An index into an array, which has one name throughout the kernel.
+typedef struct NamedIndex {
+    Str definition;
+    Str name;
+    unsigned sweep; // the last that has declared it
+    struct NamedIndex *next;
+} NamedIndex;
+
 // A loop in which each thread takes its own elements.
 typedef struct Sweep {
     Position position;
@@ -29,6 +37,7 @@ typedef struct BlockState {
     Memory *memories;
     Sweep sweep; // the last
     Str index;
+    NamedIndex *named_indices;
     const Variable *target; // of the statement, if this is its first value
     bool is_named;          // the statement gives a number to a name
     Str term;               // counts along a fold
@@ -66,6 +75,9 @@ Code block_own(Printer *printer, Memory *memory, bool is_written);
 Str block_total(Printer *printer, Memory *memory, Str name);
 
 Code block_coordinate(Printer *printer, Coordinate *coordinate);
+
+// A name in the open sweep for an index along this axis of an array.
+Code block_name_index(Printer *printer, Code index, size_t axis);
 
 // Around a branch or a loop, which may be passed over or repeated. Both do nothing without tiles.
 const Memory *block_enter(Printer *printer);

@@ -49,6 +49,8 @@ static const char *append_function(Printer *printer, const char *mark, Scalar sc
 }
 
 Str code_expand(Printer *printer, const char *template, Scalar scalar, const Str *words) {
+    static const bool ENDS_RUN[UINT8_MAX + 1] = {
+        ['\0'] = true, ['$'] = true, ['^'] = true, ['~'] = true, ['@'] = true};
     size_t start = code_begin(printer);
     Buffer *out = printer->stack;
     for (const char *cursor = template; *cursor;) {
@@ -61,7 +63,11 @@ Str code_expand(Printer *printer, const char *template, Scalar scalar, const Str
         } else if ((mark == '^' || mark == '~' || mark == '@') && is_in_name(cursor[1])) {
             cursor = append_function(printer, cursor, scalar);
         } else {
-            buffer_append_char(out, *cursor++);
+            const char *first = cursor++;
+            while (!ENDS_RUN[(uint8_t)*cursor]) {
+                cursor++;
+            }
+            buffer_append(out, str_between(first, cursor));
         }
     }
     return code_end(printer, start);

@@ -51,6 +51,12 @@ static Code zero_of(Printer *printer, const Node *where, Type type) {
                                     : CALL(printer, "$0{}", types_spell(printer, where, type));
 }
 
+static Code is_below(Printer *printer, Code index, Code extent) {
+    return str_is(index.text, "0")
+               ? code_binary(printer, extent, STR(">"), LEVEL_COMPARISON, index)
+               : code_binary(printer, index, STR("<"), LEVEL_COMPARISON, extent);
+}
+
 Code element_of_array(Printer *printer, const TileValue *access, const Position *position,
                       Code *is_inside) {
     View view = access->view;
@@ -62,8 +68,10 @@ Code element_of_array(Printer *printer, const TileValue *access, const Position 
                          : plus(printer, access->offsets[axis],
                                 block_coordinate(printer, position->axes[axis]));
         if (access->is_checked) {
-            Code test = code_binary(printer, index, STR("<"), LEVEL_COMPARISON,
-                                    access_extent(printer, &view, 0));
+            index = position->is_own && index.level == LEVEL_SUM && access->count == 0
+                        ? block_name_index(printer, index, axis)
+                        : index;
+            Code test = is_below(printer, index, access_extent(printer, &view, 0));
             *is_inside =
                 axis == 0 ? test : code_binary(printer, *is_inside, STR("&&"), LEVEL_AND, test);
         }
@@ -88,6 +96,10 @@ static Code print_mapped(Printer *printer, const TileValue *value, const Positio
         codes[i] = element_print(printer, value->operands[i], position);
         texts[i] = codes[i].text;
         types[i] = value->operands[i]->element;
+    }
+    if (value->count == 2 && str_is(value->name, "mul") &&
+        str_is(texts[0], "1.0f")) { // a tile of ones spreads a number
+        return codes[1];
     }
     if (!value->function) {
         return apply_builtin(printer, value->node, value->name,
@@ -256,11 +268,17 @@ Code element_print(Printer *printer, const TileValue *value, const Position *pos
     }
 }
 
-// The `+` of `+=` if the value is `t + u` and `t` is all of this memory. Otherwise empty.
-static Str compound_operator(const Memory *memory, const TileValue *value) {
+static bool is_same_store(const TileValue *a, const TileValue *b) {
+    return a->kind == b->kind &&
+           (a->kind == TILE_STORED
+                ? a->memory == b->memory
+                : a->kind == TILE_UNIFORM && str_equal(a->code.text, b->code.text));
+}
+
+Str element_compound_operator(const TileValue *place, const TileValue *value) {
     bool is_update = value->kind == TILE_MAPPED && !value->function && value->count == 2 &&
-                     value->operands[0]->kind == TILE_STORED &&
-                     value->operands[0]->memory == memory && value->element.kind == TYPE_SCALAR &&
+                     is_same_store(place, value->operands[0]) &&
+                     value->element.kind == TYPE_SCALAR &&
                      type_equal(value->element, value->operands[1]->element);
     return !is_update                   ? STR("")
            : str_is(value->name, "add") ? STR("+")
@@ -275,9 +293,6 @@ bool element_fill(Printer *printer, Memory *memory, const TileValue *value, Str 
         return false;
     }
     Position position = block_open(printer, &value->shape, STR(""));
-    if (op.length == 0 && (op = compound_operator(memory, value)).length > 0) {
-        value = value->operands[1];
-    }
     bool is_first = op.length == 0 && memory->sweep == 0 && !memory->is_shared;
     Code element = is_first && (value->kind == TILE_FOLDED || value->kind == TILE_PRODUCT)
                        ? print_folded(printer, value, &position, memory)

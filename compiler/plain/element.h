@@ -22,3 +22,6 @@ bool element_fill(Printer *printer, Memory *memory, const TileValue *value, Str 
 
 // The only element of a tile.
 Code element_only(Printer *printer, const TileValue *value);
+
+// The `+` of `+=` if the value is `place + operand`, and so on. Otherwise empty.
+Str element_compound_operator(const TileValue *place, const TileValue *value);

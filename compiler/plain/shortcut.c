@@ -24,7 +24,8 @@ void shortcut_note_use(Printer *printer, const Node *subscript) {
          first = first->next, index = index->next) {
         depth++;
     }
-    shortcut->depth = node_count_from(node_indices(subscript)) == array->type.dimensions ? depth : 0;
+    shortcut->depth =
+        node_count_from(node_indices(subscript)) == array->type.dimensions ? depth : 0;
     shortcut->uses++;
     note_of(printer, subscript)->variable = array;
 }

@@ -43,6 +43,13 @@ static void update(Printer *printer, const TileValue *place, const TileValue *va
     if ((place->kind != TILE_UNIFORM && place->kind != TILE_STORED) || !is_alike(place, value)) {
         printer_refuse(printer, value->node, "an update of a view, or by a tile of another layout");
     }
+    Str compound = op.length == 0 ? element_compound_operator(place, value) : STR("");
+    if (compound.length > 0) {
+        TileValue *operand = tiling_new(printer, *value->operands[1]);
+        operand->shape = value->shape; // a number has none of its own
+        value = operand;
+        op = compound;
+    }
     if (place->kind == TILE_UNIFORM) {
         LINE(printer, "$0 $1= $2;", place->code.text, op, element_only(printer, value).text);
     } else if (!element_fill(printer, place->memory, value, op)) {

@@ -49,10 +49,12 @@ def test_the_readme_shows_what_farm_prints(plain):
         ("out[i] += a[i]\nout[0] += 1.0", "atomicAdd(&out[i], a[i]); atomicAdd(out, 1.0f);"),
         ("# few\nif i >= n:\n    return", "// few if (i >= n_threads || i >= n) return; }"),
         ("if n > 0 and a[i] > 0.0:\n    return", "n_threads || (n > 0 && a[i] > 0.0f)) return;"),
-        ("wp.atomic_max(out, 0, a[i])", "<unsigned*>(address), __float_as_uint(value))"),
+        ("wp.atomic_max(out, 0, a[i])", "atomicMin(bits, __float_as_uint(value))"),
         ("out[i] = float(i) * a[i] + float(i) / float(n)", "i * a[i] + float(i) / n;"),
         ("picks[i] = int(wp.uint32(n) >> wp.uint32(i + 1))", "unsigned(n) >> (i + 1)"),
         ("picks[i] = int(wp.uint32(n) >> wp.uint32(15))", "unsigned(n) >> 15)"),
+        ("x = a[i]\nx = x * (x + 1.0)\nout[i] = out[i] - x", "x *= x + 1.0f; out[i] -= x;"),
+        ("x = a[i]\nx = x - 1.0 - x\nout[i] = out[n] + x", "x = x - 1.0f - x; out[i] = out["),
         ("out[i] = a[picks[i]]", "a[wrap_index(picks[i], a_len)]"),
         ("j = picks[i]\nif j < 0:\n    return\nout[i] = a[j]", "if (j < 0) return; out[i] = a[j];"),
         ("out[i] = a[i * 73856093 % n]", "a[wrap_index(i * 73856093 % n, a_len)]"),
@@ -135,6 +137,54 @@ def test_a_tile_is_not_copied_from_a_temporary(plain):
     assert "folded" not in code
     code = plain(kernel(f"{load}s = wp.tile_scan_inclusive(t)\nwp.tile_store(out, s)"))
     assert "s[e] = e < a_len ? a[e] : 0.0f;" in code
+
+
+def test_a_sum_and_the_index_of_a_load_are_named_once(plain):
+    body = """\
+t = wp.tile_load(a, 64, i)
+t = t * 2.0
+total = wp.tile_sum(t)[0]
+wp.tile_store(out, t - wp.tile_ones(64, dtype=float) * total)"""
+    code = words(plain(kernel(body)))
+    assert "const int gi = i + e; t[e] = gi < a_len ? a[gi] : 0.0f; t[e] *= 2.0f;" in code
+    assert "const float total = block_sum(partial);" in code
+    assert "out[e] = t[e] - total;" in code
+
+
+def grid_kernel(body, indices="i, j"):
+    head = "def k(a: wp.array2d(dtype=float), out: wp.array2d(dtype=float)):"
+    lines = textwrap.indent(f"{indices} = wp.tid()\n{body}", "    ")
+    return f"import warp as wp\n\n@wp.kernel\n{head}\n{lines}\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("out[i, j] = a[i, 0] + a[i, j]", "a_row = a + i * a_cols; out[i * out_cols + j] = a_row["),
+        ("out[i, j] = 1.0 - out[i, j]", "out_idx = i * out_cols + j; out[out_idx] = 1.0f - out[o"),
+        ("out[i, j] = a[i, j] + a[j, i]", "a[i * a_cols + j] + a[j * a_cols + i];"),
+        ("if j > 0:\n    out[i, j] = a[i, 0] + a[i, 1]", "if (j > 0) { const float* a_row ="),
+        ("if j > 0:\n    out[i, j] = a[i, 0]\nout[0, j] = a[i, 1]", "i * a_cols; if (j > 0) {"),
+        ("for r in range(j):\n    out[i, j] = a[r, 0] + a[r, 1]", "++r) { const float* a_row ="),
+        ("r = i\nx = a[r, 0]\nr = j\nout[i, j] = x + a[r, 1]", "x + a[r * a_cols + 1];"),
+    ],
+)
+def test_indices_that_all_subscripts_share_are_computed_once(plain, body, expected):
+    assert expected in words(plain(grid_kernel(body)))
+
+
+def test_the_launcher_names_its_sizes_and_checks_its_grid(plain):
+    code = plain(grid_kernel("out[row, col] = 1.0", "row, col"))
+    assert "int n_row, int n_col, cudaStream_t stream)" in words(code)
+    assert "    assert(grid.y <= 65535);" in code
+
+
+def test_a_long_line_breaks_where_it_binds_most_loosely(plain):
+    term = "a[i] * a[i + 1]"
+    code = plain(kernel(f"out[i] = {' + '.join([term] * 4)} - 1.0 / 1234.5678"))
+    assert f"    out[i] =\n        {term} + " in code
+    code = plain(kernel(f"out[i] = {' + '.join([term] * 7)}"))
+    assert f"{term} +\n        {term} + {term} + {term};" in code
 
 
 PROGRAM = """
