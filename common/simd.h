@@ -98,4 +98,3 @@ static inline SimdWords simd_head(Str text) {
     size_t length = text.length < SIMD_BYTES ? text.length : SIMD_BYTES;
     return (SimdWords)(simd_load(text.data) & simd_load((const char *)MASKS + SIMD_BYTES - length));
 }
-

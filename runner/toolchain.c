@@ -164,7 +164,8 @@ static bool precompile(Runner *runner, const Unit *unit, const char *headers, Er
     Invocation invocation = start_invocation(runner, unit, headers);
     invocation.scratch = headers;
     invocation.seconds = HEADER_SECONDS;
-    ADD(&invocation.arguments, "-x", "c++-header", prelude.text, "-o", PRELUDE_FILE ".gch");
+    const char *compiled = PRELUDE_FILE ".gch";
+    ADD(&invocation.arguments, "-x", "c++-header", prelude.text, "-o", compiled);
     SandboxOutcome outcome;
     if (!invoke(runner, &invocation, &outcome, error)) {
         return false;
@@ -178,9 +179,9 @@ static bool precompile(Runner *runner, const Unit *unit, const char *headers, Er
 static Path headers_folder(const Runner *runner, const Unit *unit) {
     const RunnerSettings *settings = &runner->settings;
     Convention convention = unit->convention;
-    Invocation invocation = start_invocation(runner, unit, "");
     struct stat compiler = {0};
     stat(runner->compiler.program.text, &compiler);
+    Invocation invocation = start_invocation(runner, unit, "");
     Buffer facts = {0};
     buffer_printf(&facts, FARM_VERSION " %d %lld %s", convention.device,
                   (long long)compiler.st_mtime, PLAIN_HEADER);

@@ -9,7 +9,7 @@ static Overloads *copy_overloads(Program *program, const Overloads *earlier, Str
     overloads->count = earlier ? earlier->count : 0;
     overloads->flaw = earlier ? earlier->flaw : NULL;
     overloads->functions = ARENA_ARRAY(program->arena, Function *, overloads->count + 1);
-    for (size_t i = 0; i < overloads->count; i++) {
+    for (size_t i = 0; earlier && i < earlier->count; i++) {
         overloads->functions[i] = earlier->functions[i];
     }
     program->host.steps += overloads->count / 16;

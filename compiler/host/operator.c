@@ -81,16 +81,18 @@ static Answer numbers_relate(TokenKind relation, const Object *a, const Object *
                : ANSWER_UNKNOWN;
 }
 
+static bool has_known_equality(const Object *object) {
+    return object_is_known(object) && object->kind != OBJECT_INSTANCE &&
+           object->kind != OBJECT_NUMPY_SCALAR &&
+           (object->kind != OBJECT_CONSTANT || object->constant.is_plain);
+}
+
 Answer host_equal(Program *program, const Object *a, const Object *b) {
     if (object_is_number(a) && object_is_number(b)) {
         return numbers_relate(TOKEN_EQUAL, a, b);
     }
-    for (const Object *side = a; side; side = side == a && a != b ? b : NULL) {
-        if (!object_is_known(side) || side->kind == OBJECT_INSTANCE ||
-            side->kind == OBJECT_NUMPY_SCALAR ||
-            (side->kind == OBJECT_CONSTANT && !side->constant.is_plain)) {
-            return ANSWER_UNKNOWN;
-        }
+    if (!has_known_equality(a) || !has_known_equality(b)) {
+        return ANSWER_UNKNOWN;
     }
     return a->kind != b->kind           ? ANSWER_NO
            : a->kind == OBJECT_STRING   ? answer(str_equal(a->text, b->text))

@@ -211,6 +211,6 @@ Instance *definition_specialise(Program *program, Function *function, const Type
 const Object *definition_look_up(const Function *function, const Name *name);
 
 // A type, or a flawed object.
-const Object *definition_struct(Program *program, const Class *definition);
+const Object *definition_struct(Program *program, const Class *class);
 
 bool signatures_equal(const Signature *a, const Signature *b);

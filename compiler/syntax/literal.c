@@ -217,8 +217,8 @@ static const char *read_digits(const char *cursor, int base, int most, uint32_t 
     return cursor;
 }
 
-// `cursor` is just past the backslash. Returns the end of the escape.
-static const char *read_escape(const Source *source, const char *cursor, uint32_t *character) {
+// `cursor` is just past the backslash. Returns the end of the escape, or NULL if it cannot be read.
+static const char *try_escape(const char *cursor, uint32_t *character) {
     static const char LETTERS[] = "\\'\"abfnrtv";
     const char *letter = strchr(LETTERS, *cursor);
     int width = *cursor == 'x' ? 2 : *cursor == 'u' ? 4 : *cursor == 'U' ? 8 : 0;
@@ -230,21 +230,26 @@ static const char *read_escape(const Source *source, const char *cursor, uint32_
         return read_digits(cursor, 8, 3, character);
     }
     if (*cursor == 'N') {
-        source_unsupported(source, cursor - 1 - source->text.data,
-                           "a character given by its Unicode name");
+        return NULL;
     }
     if (width > 0 && (read_digits(cursor + 1, 16, width, character) != cursor + 1 + width ||
                       *character > 0x10ffff)) {
-        source_reject(source, cursor - 1 - source->text.data, "this is not a valid escape");
+        return NULL;
     }
     *character = width > 0 ? *character : '\\';
     return width > 0 ? cursor + 1 + width : cursor;
 }
 
-// Of the escapes that read_escape may refuse, only two hexadecimal digits are worth following.
-static bool is_simple_escape(const char *cursor) {
-    return *cursor == 'x' ? digit_value(cursor[1]) < 16 && digit_value(cursor[2]) < 16
-                          : !strchr("NuU", *cursor);
+static const char *read_escape(const Source *source, const char *cursor, uint32_t *character) {
+    const char *end = try_escape(cursor, character);
+    if (*cursor == 'N') {
+        source_unsupported(source, cursor - 1 - source->text.data,
+                           "a character given by its Unicode name");
+    }
+    if (!end) {
+        source_reject(source, cursor - 1 - source->text.data, "this is not a valid escape");
+    }
+    return end;
 }
 
 bool literal_append_value(Str literal, Buffer *out) {
@@ -259,11 +264,8 @@ bool literal_append_value(Str literal, Buffer *out) {
             cursor = escape ? escape + 2 : end;
             continue;
         }
-        if (!is_simple_escape(escape + 1)) {
-            return false;
-        }
-        cursor = read_escape(NULL, escape + 1, &character);
-        if (character == 0 || character >= 0x80) {
+        cursor = try_escape(escape + 1, &character);
+        if (!cursor || character == 0 || character >= 0x80) {
             return false;
         }
         buffer_append_char(out, (char)character);

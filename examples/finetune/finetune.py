@@ -38,7 +38,8 @@ def answer_loss(model: Any, tokenizer: Any, row: dict[str, Any]) -> float:
     tokens = whole["input_ids"].to(model.device)
     labels = tokens.clone()
     labels[:, : len(prompt)] = -100
-    return float(model(tokens, labels=labels).loss)
+    with torch.no_grad():
+        return float(model(tokens, labels=labels).loss)
 
 
 def answer(model: Any, tokenizer: Any, rows: Dataset, tokens: int) -> list[dict[str, str]]:
@@ -62,7 +63,6 @@ def share(hits: int, count: int) -> str:
     return f"{hits / count:.0%} ({max(centre - reach, 0):.0%} to {centre + reach:.0%})"
 
 
-@torch.no_grad()
 def evaluate(model: Any, tokenizer: Any, rows: Dataset, options: argparse.Namespace) -> str:
     model.eval()
     losses = [answer_loss(model, tokenizer, row) for row in rows]

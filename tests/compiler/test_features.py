@@ -11,7 +11,10 @@ PROJECT = KERNELS / "project"
 IMPORT = "import warp as wp\n"
 KERNEL = "@wp.kernel\ndef k(a: wp.array(dtype=float)):\n    a[0] = {}\n"
 FUNCTION = "@wp.func\ndef f(x: float):\n    return x\n"
-FACTORY = "def make(n):\n    @wp.kernel\n    def k(a: wp.array(dtype=int)):\n        a[0] = n\n    return k\n"
+FACTORY = (
+    "def make(n):\n    @wp.kernel\n    def k(a: wp.array(dtype=int)):\n"
+    "        a[0] = n\n    return k\n"
+)
 GENERIC = "from typing import Any\n@wp.kernel\ndef g(a: wp.array(dtype=Any)):\n    a[0] = a[1]\n"
 MAYBE = "import os\nif os.environ.get('X'):\n"
 

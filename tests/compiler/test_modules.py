@@ -112,8 +112,10 @@ ACCEPTED = {
     "one_line": IMPORT + "@wp.kernel\ndef k(a: wp.array(dtype=int)): a[0] = 1; a[1] = 2\n",
     "latin_1": ("# coding: latin-1\n" + PLAIN.replace("—", "-")).encode("latin-1"),
     "cp1252": ("# -*- coding: windows-1252 -*-\n" + PLAIN).encode("cp1252"),
-    "koi8": ("\n# vim: fileencoding=koi8_r:\n" + PLAIN.replace("— größer", "ядро")).encode("koi8-r"),
-    "gbk_with_crlf": ("#coding=gbk\n" + PLAIN.replace("größer", "核")).replace("\n", "\r\n").encode("gbk"),
+    "koi8": ("\n# vim: fileencoding=koi8_r:\n" + PLAIN.replace("— größer", "ядро"))
+    .encode("koi8-r"),
+    "gbk_with_crlf": ("#coding=gbk\n" + PLAIN.replace("größer", "核"))
+    .replace("\n", "\r\n").encode("gbk"),
     "declared_too_late": "x = 1\n# coding: latin-1\n" + PLAIN,
     "emacs_utf_8": "# -*- coding: utf-8-unix; -*-\n" + PLAIN,
     "hindi_names": PLAIN.replace("k:", "गति:").replace("* k", "* गति"),

@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     buffer_free(&out);
 
     Str next = STR("import warp as wp\n@wp.kernel\ndef k(a: int):\n b = a\n");
-    if (!compiler_build(*compiler, (SourceFile){"next.py", next}, false, &(Diagnostic){0})) {
+    if (!compiler_build(*compiler, (SourceFile){"next.py", next, NULL}, false, &(Diagnostic){0})) {
         abort();
     }
     return 0;
