@@ -111,7 +111,7 @@ void host_escape(Frame *frame, const Node *where, const Object *object) {
 
 // These libraries change none of their arguments.
 static bool only_reads(const Object *callee) {
-    return callee->kind == OBJECT_UNKNOWN && callee->is_path &&
+    return callee->kind == OBJECT_UNKNOWN && callee->is_foreign &&
            (str_starts_with(callee->cause, STR("numpy.")) ||
             str_starts_with(callee->cause, STR("math."))) &&
            !text_ends_with(callee->cause, STR("shuffle"));

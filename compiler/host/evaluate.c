@@ -58,7 +58,7 @@ static const Object *evaluate_subscript(Frame *frame, const Node *node) {
         return host_slice(frame->program, owner, bounds);
     }
     const Object *key = evaluate(frame, index);
-    if (owner->kind == OBJECT_UNKNOWN && owner->is_path && str_is(owner->cause, "sys.modules")) {
+    if (owner->kind == OBJECT_UNKNOWN && owner->is_foreign && str_is(owner->cause, "sys.modules")) {
         return import_loaded(frame->program, key);
     }
     if (owner->kind == OBJECT_TYPE && type_is(owner->type, TYPE_NATIVE)) {

@@ -321,7 +321,7 @@ static const Object *decorate(Frame *frame, const Node *node, const Object *deco
                                                              str_is(path->name->text, "struct"));
     const Object *owner = looks_like_warps ? evaluate(frame, path->child) : NULL;
     bool is_foreign =
-        object_is(owner, OBJECT_UNKNOWN) && owner->is_path &&
+        object_is(owner, OBJECT_UNKNOWN) && owner->is_foreign &&
         !str_is(path->child->kind == NODE_NAME ? path->child->name->text : STR(""), "wp");
     if (looks_like_warps && !is_foreign && frame->module->is_main) {
         refuse_object(frame->program, path, object_is(owner, OBJECT_FLAWED) ? NULL : decorator,

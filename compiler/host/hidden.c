@@ -41,7 +41,7 @@ void host_hide_all(Program *program, Objects objects) {
 
 // A module, or what is reached from one by names alone, is taken to hold nothing of the project's.
 static bool may_be_hidden(const Object *owner) {
-    return owner->kind == OBJECT_UNKNOWN && !owner->is_path && !owner->globals_of;
+    return owner->kind == OBJECT_UNKNOWN && !owner->is_foreign && !owner->globals_of;
 }
 
 void host_change_unknown(Frame *frame, const Node *where, const Object *owner) {

@@ -31,11 +31,14 @@ const Object *import_find_define(Program *program, Str name) {
     return entry ? entry->object : NULL;
 }
 
-static const Object *unknown_path(Program *program, Str path) {
+// `is_foreign` if the path begins at a module that was not read.
+static const Object *unknown_path(Program *program, Str path, bool is_foreign) {
     const Object *defined = import_find_define(program, path);
     return defined ? defined
-                   : object_create(
-                         program, (Object){.kind = OBJECT_UNKNOWN, .cause = path, .is_path = true});
+                   : object_create(program, (Object){.kind = OBJECT_UNKNOWN,
+                                                     .cause = path,
+                                                     .is_path = true,
+                                                     .is_foreign = is_foreign});
 }
 
 const Object *import_unknown_member(Program *program, const Object *owner, const Name *name) {
@@ -43,7 +46,7 @@ const Object *import_unknown_member(Program *program, const Object *owner, const
         host_forget_names(&owner->globals_of->globals);
     }
     return owner->is_path && owner->cause.length < NAME_MAX_BYTES
-               ? unknown_path(program, dotted(program, owner->cause, name->text))
+               ? unknown_path(program, dotted(program, owner->cause, name->text), owner->is_foreign)
                : object_failure(program, owner);
 }
 
@@ -121,7 +124,7 @@ static const Object *import_absolute(Program *program, const Node *where, Str na
     Module *module = known ? NULL : read_module(program, where, name, parent);
     if (!module) {
         program->host.surprises += !object_is(known, OBJECT_MODULE);
-        return known ? known : unknown_path(program, arena_copy(program->arena, name));
+        return known ? known : unknown_path(program, arena_copy(program->arena, name), true);
     }
     entry_of(program, name)->object = &module->object;
     run_module(program, module);
@@ -177,7 +180,11 @@ void import_statement(Frame *frame, const Node *statement) {
 }
 
 const Object *import_member(Program *program, const Module *module, const Name *name) {
-    const Object *member = environment_find(&module->globals, name);
+    const Object *member = environment_own(&module->globals, name);
+    if (!member && module->globals.is_open) {
+        // As in a package that takes `*` from its compiled parts.
+        return unknown_path(program, dotted(program, module->name, name->text), false);
+    }
     bool may_appear =
         !member && (str_starts_with(name->text, STR("__")) ||
                     environment_own(&module->globals, program_name(program, STR("__getattr__"))));

@@ -224,7 +224,7 @@ static void register_kernel(Frame *frame, const Node *where, Function *kernel) {
     }
     if (kernel->home->is_main) {
         program->last_kernel = kernel;
-        program->own_kernel_count++;
+        kernel->ordinal = ++program->own_kernel_count;
     }
 }
 

@@ -122,7 +122,8 @@ struct Function {
 
     KernelOptions options;
     Function *next_kernel;
-    bool is_held; // by one of its file's globals
+    size_t ordinal; // among the main file's kernels, from 1; 0 for another file's
+    bool is_held;   // by one of its file's globals
     bool has_early_digest;
     Digest early_digest; // of a kernel with a module of its own, as it was defined
 

@@ -359,11 +359,14 @@ static const Object *warp_member(Program *program, Str name, const Builtin *buil
 }
 
 const Object *library_unknown_member(Program *program, const Name *name) {
-    static const Object UNKNOWN = UNSUPPORTED("farm knows no such name in this version of Warp");
     const char *feature = library_unsupported_function(program, name->text);
-    return feature
-               ? object_create(program, (Object){.kind = OBJECT_UNSUPPORTED, .feature = feature})
-               : &UNKNOWN;
+    if (!feature) {
+        // The refusal may come far from here, at something that was made with this name.
+        feature = program_format(program, "farm knows no name '%s' in this version of Warp",
+                                 name->text.data)
+                      .data;
+    }
+    return object_create(program, (Object){.kind = OBJECT_UNSUPPORTED, .feature = feature});
 }
 
 static const Object *member_of_warp(Program *program, const Name *name) {
@@ -389,12 +392,13 @@ const Object *library_bare_meaning(Program *program, const Name *name) {
 // What is not in its table is unknown, by a name that the user can define.
 static const Object *listed(Program *program, const char *library, const Object *found,
                             const Name *name) {
-    return found
-               ? found
-               : import_unknown_member(
-                     program,
-                     &(Object){.kind = OBJECT_UNKNOWN, .cause = str_from(library), .is_path = true},
-                     name);
+    return found ? found
+                 : import_unknown_member(program,
+                                         &(Object){.kind = OBJECT_UNKNOWN,
+                                                   .cause = str_from(library),
+                                                   .is_path = true,
+                                                   .is_foreign = true},
+                                         name);
 }
 
 // Warp's inner modules have much of what Warp itself exports.

@@ -133,6 +133,7 @@ struct Object {
         struct {
             Str cause;             // the name of what was not known, if there is one
             bool is_path;          // this is the very thing that `cause` names
+            bool is_foreign;       // and that lies in a module that was not read
             bool is_decorated;     // a definition under an unknown decorator, which is no constant
             const Object *wrapped; // what calling this may call
             Module *globals_of;    // if it is the result of `globals()`

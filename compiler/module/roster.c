@@ -67,11 +67,25 @@ size_t roster_left_out(const Program *program) {
     return count;
 }
 
+// The last of the main file's kernels that one of its globals names, or else its very last.
+static const Function *leading_kernel(const Program *program) {
+    const NameMap *globals = &program->main->globals.bindings;
+    const Function *found = NULL;
+    for (size_t i = 0; i < globals->capacity; i++) {
+        const Object *value = globals->slots[i].object;
+        if (object_is(value, OBJECT_KERNEL) &&
+            value->kernel->ordinal > (found ? found->ordinal : 0)) {
+            found = value->kernel;
+        }
+    }
+    return found ? found : program->last_kernel;
+}
+
 void roster_choose(Program *program) {
     const Unit *unit = unit_named(program, program->main->name);
     refuse_if_flawed(program, unit->flaw);
     unit = program->unit =
-        unit->kernels || !program->last_kernel ? unit : program->last_kernel->unit;
+        unit->kernels || !program->last_kernel ? unit : leading_kernel(program)->unit;
     refuse_if_flawed(program, unit->flaw);
     if (unit->kernels != unit->last_kernel) {
         check_held(program, unit->kernels);

@@ -55,6 +55,10 @@ IN_DOUBT = {
         "--define C=VALUE",
     ),
     "f_string_in_static": (KERNEL.format('wp.static(len(f"{a}"))'), "an f-string in wp.static"),
+    "made_with_an_unknown_name": (
+        "Space = wp.Novelty(2)\n" + KERNEL.format("Space.seed(1.0)"),
+        "knows no name 'Novelty'",
+    ),
     "replaced_constant": ("wp.pi = 3.0\n" + KERNEL.format("wp.pi"), "replaces a library's 'pi'"),
     "changed_annotations": (
         "def g(x):\n    return x\ng.__annotations__['x'] = float\nf = wp.func(g)\n"
@@ -180,6 +184,19 @@ def test_define_supplies_what_only_running_would_give(farm, warp, tmp_path):
     assert farm(*flags, "--define", saved, "-D", "SIZE=8").stdout == plain
 
 
+def test_define_reaches_into_a_package_that_wraps_compiled_parts(farm, tmp_path):
+    plain = farm(
+        "compile", written(tmp_path, DEFINED.format(engine="sys", free=3, tiny=0.5, size=8))
+    )
+    (tmp_path / "mj").mkdir()
+    (tmp_path / "mj/__init__.py").write_text("from mj._compiled import *\n")
+    parts = {"engine": "mj", "free": "mj.Joints.FREE", "tiny": "mj.MINVAL", "size": 8}
+    path = written(tmp_path, DEFINED.format(**parts))
+    assert "--define mj.MINVAL=VALUE" in farm("compile", path, status=1).stderr
+    defines = ["-D", "mj.MINVAL=0.5", "-D", "mj.Joints.FREE=3"]
+    assert farm("compile", path, *defines).stdout == plain.stdout
+
+
 @pytest.mark.parametrize(
     ("definition", "cause"),
     [("N=three", "expected a number"), ("N[0]=1", "NAME=VALUE"), ("missing.txt", "missing.txt")],
@@ -195,6 +212,12 @@ def test_kernels_of_other_modules_are_counted(farm, tmp_path):
     unique = kernel.replace("@wp.kernel", '@wp.kernel(module="unique")')
     assert farm("compile", written(tmp_path, kernel)).stderr == ""
     assert "others hold 1 of" in farm("compile", written(tmp_path, kernel + unique)).stderr
+
+
+def test_a_kernel_with_a_name_chooses_the_module_before_those_in_a_table(farm, warp, tmp_path):
+    factory = FACTORY.replace("@wp.kernel", '@wp.kernel(module=f"part{n}")')
+    uses = "first = make(1)\nsecond = make(2)\ntable = [make(3), make(4)]\n"
+    assert verdict(farm, warp, written(tmp_path, factory + uses)) == "identical"
 
 
 def test_a_plain_folder_between_packages_is_part_of_the_name(farm, warp, tmp_path):

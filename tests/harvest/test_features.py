@@ -153,3 +153,13 @@ def test_defined_constants_are_written_into_the_records(farm, harvest, write_pro
     assert firsts == ["WIDTH = 8", "DEPTH = 3", "DEPTH = 9"]
     wrong = farm("harvest", project, "-o", project / "out", "--define", "N=open('x')", status=2)
     assert "--define N=open('x'): expected" in wrong.stderr
+
+
+def test_a_kernel_that_a_loop_overloads_is_left_out_with_the_cause(harvest, write_project):
+    loop = (
+        "\n        for T in (int, wp.vec2):\n            wp.overload(twice, [wp.array(dtype=T)])\n"
+    )
+    made = harvest(write_project({"generic.py": SOURCES["generic.py"] + loop}))
+    (item,) = made.report["left_out"]
+    assert (len(made.records), item["type"]) == (2, "unsupported")
+    assert "a loop overloads it" in item["message"]

@@ -99,7 +99,8 @@ static bool compiles(Harvester *harvester) {
             "it is generic and its file adds no overload, or it is not a kernel of Warp's");
     }
     if (compiler_kernel_count(compiler) > 1) {
-        return refuse(cut, OMISSION_UNSUPPORTED, "it cannot be parted from another kernel");
+        return refuse(cut, OMISSION_UNSUPPORTED,
+                      "a loop overloads it, or something that it needs defines another kernel");
     }
     return !harvester->writer.settings.backward || compiler_has_adjoint(compiler) ||
            refuse(cut, OMISSION_NO_ADJOINT, "enable_backward is off for it");
