@@ -3,6 +3,9 @@
 // In a category that borrows, an algorithm of its own counts for so many borrowed ones.
 enum { OWN_PREFERENCE = 6, BEST_FIT = 64 };
 
+// An algorithm that needs more than so many budgets is never drawn. A menu's cheapest needs one.
+enum { WORST_OVERRUN = 6 };
+
 bool algorithm_serves(const Part *algorithm, bool is_differentiated) {
     Condition pass = is_differentiated ? WHEN_BACKWARD : WHEN_FORWARD;
     for (size_t i = 0; i < algorithm->rule_count; i++) {
@@ -46,6 +49,9 @@ Menu menu_of_category(Grammar *grammar, const SynthCategory *category, const Par
 
 // What overruns the budget is rare, and so is what cannot make use of it.
 static uint32_t fit(Cost cost, int budget) {
+    if (cost.least > WORST_OVERRUN * budget) {
+        return 0;
+    }
     int most = cost.least + cost.appetite;
     int misfits = (3 * cost.least > 4 * budget) + (cost.least > 2 * budget) +
                   (cost.least > 3 * budget) + (3 * most < 2 * budget) + (3 * most < budget);
