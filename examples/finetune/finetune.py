@@ -5,9 +5,11 @@ is one.
 """
 
 import argparse
+import copy
 import math
 import statistics
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +66,7 @@ def share(hits: int, count: int) -> str:
 
 
 def evaluate(model: Any, tokenizer: Any, rows: Dataset, options: argparse.Namespace) -> str:
-    model.eval()
+    model = copy.deepcopy(model).to(torch.bfloat16 if options.bf16 else torch.float32).eval()
     losses = [answer_loss(model, tokenizer, row) for row in rows]
     reach = Z * statistics.stdev(losses) / math.sqrt(len(losses))
     answers = answer(model, tokenizer, rows, options.answer_tokens)
@@ -82,7 +84,7 @@ def train(model: Any, tokenizer: Any, rows: Dataset, options: argparse.Namespace
         "save_strategy": "no",
         "report_to": "none",
         "use_cpu": not ON_GPU,
-        "bf16": ON_GPU,
+        "bf16": options.bf16,
         "gradient_checkpointing": False,
     }
     supervised = SFTConfig(
@@ -105,14 +107,15 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", nargs="?", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--output", type=Path, default=Path("data/finetune"))
-    parser.add_argument("--count", type=int, default=20_000, help="kernels to generate")
+    parser.add_argument("--count", type=int, default=10_000, help="kernels to generate")
     parser.add_argument("--tests", type=int, default=100, help="kernels in each test")
-    parser.add_argument("--tokens", type=int, default=768, help="of a prompt with its answer")
-    parser.add_argument("--answer-tokens", type=int, default=448)
-    parser.add_argument("--steps", type=int, default=500)
+    parser.add_argument("--tokens", type=int, default=680, help="of a prompt with its answer")
+    parser.add_argument("--answer-tokens", type=int, default=400)
+    parser.add_argument("--steps", type=int, default=400)
     parser.add_argument("--grpo-steps", type=int, default=0)
-    parser.add_argument("--batch-size", type=int, default=4)
+    parser.add_argument("--batch-size", type=int, default=2)
     parser.add_argument("--rate", type=float, default=3e-4)
+    parser.add_argument("--bf16", action="store_true", help="faster, where the hardware has it")
     return parser.parse_args()
 
 
@@ -125,7 +128,7 @@ def main() -> None:
 
     seen, fresh = options.output / "train", options.output / "test"
     generate(seen, options.count, seed=1)
-    generate(fresh, 20 * options.tests, seed=2)
+    generate(fresh, 40 * options.tests, seed=2)
     examples = farm.to_dataset(seen, task=TASK, tokenizer=tokenizer, max_tokens=options.tokens)
     unseen = farm.to_dataset(
         fresh, task=TASK, tokenizer=tokenizer, max_tokens=options.tokens, exclude=[seen]
@@ -139,6 +142,7 @@ def main() -> None:
         for name, rows in tests.items():
             figures = evaluate(model, tokenizer, rows.take(options.tests), options)
             table.append(f"| {stage} | {name} | {figures} |")
+            print(table[-1], file=sys.stderr)
     model.save_pretrained(options.output / "model")
     tokenizer.save_pretrained(options.output / "model")
     print(*table, sep="\n")
