@@ -204,7 +204,7 @@ void block_leave(Printer *printer, const Memory *before, bool repeats) {
 
 static Str pick_name(Printer *printer, Str *kept, Str first, Str second) {
     if (kept->length == 0) {
-        *kept = names_fresh(printer, names_is_free(printer, first) ? first : second);
+        *kept = names_either(printer, first, second);
     }
     return *kept;
 }
@@ -217,22 +217,55 @@ Code block_coordinate(Printer *printer, Coordinate *coordinate) {
     return coordinate->code;
 }
 
-Code block_name_index(Printer *printer, Code index, size_t axis) {
+// `b * a + c` for `a * b + c`, and any other text as it is.
+static Str commuted(Printer *printer, Str sum) {
+    const char *first_end = sum.data + strcspn(sum.data, " (");
+    if (strncmp(first_end, " * ", strlen(" * ")) != 0) {
+        return sum;
+    }
+    const char *second = first_end + strlen(" * ");
+    const char *rest = second + strcspn(second, " (");
+    bool is_simple = *rest == ' ' && !memchr(sum.data, '[', (size_t)(rest - sum.data));
+    return is_simple ? FORMAT(printer, "$0 * $1$2", str_between(second, rest),
+                              str_between(sum.data, first_end), str_from(rest))
+                     : sum;
+}
+
+// NULL if the open sweep has that name already.
+static const NamedIndex *declare_index(Printer *printer, Str wanted, Str definition) {
     BlockState *state = state_of(printer);
     NamedIndex **named = &state->named_indices;
-    while (*named && !str_equal((*named)->definition, index.text)) {
+    while (*named && !str_equal((*named)->wanted, wanted)) {
         named = &(*named)->next;
     }
     if (!*named) {
-        Str name = names_short(printer, FORMAT(printer, "g$0", (Str){&"ijkl"[axis], 1}));
         *(*named = ARENA_NEW(printer->arena, NamedIndex)) =
-            (NamedIndex){.definition = index.text, .name = name};
+            (NamedIndex){.wanted = wanted, .name = names_short(printer, wanted)};
+    } else if ((*named)->sweep == state->sweep.number) {
+        return NULL;
     }
-    if ((*named)->sweep != state->sweep.number) {
-        (*named)->sweep = state->sweep.number;
-        LINE(printer, "const int $0 = $1;", (*named)->name, index.text);
+    (*named)->sweep = state->sweep.number;
+    (*named)->definition = definition;
+    LINE(printer, "const int $0 = $1;", (*named)->name, definition);
+    return *named;
+}
+
+Code block_name_index(Printer *printer, Code index, const View *array, size_t axis) {
+    const BlockState *state = state_of(printer);
+    Str twin = commuted(printer, index.text);
+    for (const NamedIndex *each = state->named_indices; each; each = each->next) {
+        if (each->sweep == state->sweep.number &&
+            (str_equal(each->definition, index.text) || str_equal(each->definition, twin))) {
+            return code_atom(each->name);
+        }
     }
-    return code_atom((*named)->name);
+    Str letter = {&"ijkl"[axis], 1};
+    const NamedIndex *named = declare_index(printer, FORMAT(printer, "g$0", letter), index.text);
+    if (!named && array->parameter) {
+        Str wanted = FORMAT(printer, "$0_$1", array->parameter->spelling, letter);
+        named = declare_index(printer, wanted, index.text);
+    }
+    return named ? code_atom(named->name) : index;
 }
 
 static Position own_position(Printer *printer, const TileShape *shape) {
@@ -299,6 +332,7 @@ Position block_open(Printer *printer, const TileShape *shape, Str ahead) {
     if (ahead.length > 0) {
         lines_add(printer, ahead);
     }
+    state_of(printer)->widest = MAX(state_of(printer)->widest, tiling_volume(shape));
     *sweep = (Sweep){own_position(printer, shape), *shape, sweep->number + 1,
                      .start = printer->body->length};
     lines_open(printer, FORMAT(printer, "for (int $0 = threadIdx.x; $0 < $1; $0 += blockDim.x)",

@@ -17,10 +17,11 @@ typedef struct {
     bool is_own; // `flat` is the sweep's own index
 } Position;
 
-// An index into an array, which has one name throughout the kernel.
+// A name for an index into an array. Each sweep may give it another value.
 typedef struct NamedIndex {
-    Str definition;
+    Str wanted;
     Str name;
+    Str definition;
     unsigned sweep; // the last that has declared it
     struct NamedIndex *next;
 } NamedIndex;
@@ -35,7 +36,8 @@ typedef struct Sweep {
 
 typedef struct BlockState {
     Memory *memories;
-    Sweep sweep; // the last
+    Sweep sweep;    // the last
+    int64_t widest; // the elements of the longest sweep
     Str index;
     NamedIndex *named_indices;
     const Variable *target; // of the statement, if this is its first value
@@ -76,8 +78,8 @@ Str block_total(Printer *printer, Memory *memory, Str name);
 
 Code block_coordinate(Printer *printer, Coordinate *coordinate);
 
-// A name in the open sweep for an index along this axis of an array.
-Code block_name_index(Printer *printer, Code index, size_t axis);
+// A name in the open sweep for an index along this axis of an array: `gi`, or else `array_i`.
+Code block_name_index(Printer *printer, Code index, const View *array, size_t axis);
 
 // Around a branch or a loop, which may be passed over or repeated. Both do nothing without tiles.
 const Memory *block_enter(Printer *printer);

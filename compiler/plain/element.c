@@ -69,7 +69,7 @@ Code element_of_array(Printer *printer, const TileValue *access, const Position 
                                 block_coordinate(printer, position->axes[axis]));
         if (access->is_checked) {
             index = position->is_own && index.level == LEVEL_SUM && access->count == 0
-                        ? block_name_index(printer, index, axis)
+                        ? block_name_index(printer, index, &view, axis)
                         : index;
             Code test = is_below(printer, index, access_extent(printer, &view, 0));
             *is_inside =

@@ -124,29 +124,7 @@ static Code operate_by_function(Printer *printer, const Node *node, Type type, C
         LEVEL_POSTFIX};
 }
 
-// What stands in the brackets if the code is `cast` of an int, or else empty.
-static Str converted_int(const Printer *printer, const Node *node, Code code, Str cast) {
-    if (node->kind != NODE_CALL || code.level != LEVEL_POSTFIX ||
-        !str_starts_with(code.text, cast) || fact_of(printer, node)->callee ||
-        node_count_from(node->child->next) != 1 || node->child->next->kind == NODE_KEYWORD ||
-        !type_equal(types_of(printer, node->child->next), type_scalar(SCALAR_INT32))) {
-        return STR("");
-    }
-    return (Str){code.text.data + cast.length, code.text.length - cast.length - 1};
-}
-
-// Beside a float, C++ converts an int by itself. False unless the code is `float(name)`.
-static bool drop_float_cast(const Printer *printer, const Node *node, Code *code) {
-    Str inside = converted_int(printer, node, *code, STR("float("));
-    if (inside.length == 0 || node->child->next->kind != NODE_NAME) {
-        return false;
-    }
-    *code = (Code){inside, LEVEL_UNARY};
-    return true;
-}
-
 Code expression_shift_count(const Printer *printer, const Node *node, Code right) {
-    const Node *count = node->child->next;
     if ((node->op != TOKEN_LEFT_SHIFT && node->op != TOKEN_RIGHT_SHIFT) ||
         types_of(printer, node->child).kind != TYPE_SCALAR) {
         return right;
@@ -156,11 +134,7 @@ Code expression_shift_count(const Printer *printer, const Node *node, Code right
         text.data[text.length - 1] == 'u') {
         return code_atom((Str){text.data, text.length - 1});
     }
-    Str inside = converted_int(printer, count, right, STR("unsigned("));
-    if (inside.length == 0) {
-        return right;
-    }
-    return (Code){inside, count->child->next->kind == NODE_NAME ? LEVEL_UNARY : LEVEL_CONDITIONAL};
+    return right;
 }
 
 Code expression_operate(Printer *printer, const Node *node, Code left, Code right) {
@@ -174,9 +148,9 @@ Code expression_operate(Printer *printer, const Node *node, Code left, Code righ
         printer_refuse(printer, node, "this operator");
     }
     printer->includes |= type.kind == TYPE_SCALAR ? 0 : INCLUDE_MATH;
-    if (type.kind == TYPE_SCALAR && first.scalar == SCALAR_FLOAT32 &&
-        type.scalar == SCALAR_FLOAT32 && !drop_float_cast(printer, node->child->next, &right)) {
-        drop_float_cast(printer, node->child, &left);
+    if (node->kind == NODE_BINARY && OPERATORS[node->op].level == LEVEL_SUM &&
+        node->child->next->line > note_of(printer, node->child)->last_line) {
+        op = FORMAT(printer, "$0\n", op); // the term begins a line in the source too
     }
     right = expression_shift_count(printer, node, right);
     return expression_narrowed(

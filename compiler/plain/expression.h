@@ -21,5 +21,5 @@ Code expression_cast(Printer *printer, Code code, Scalar from, Scalar to);
 // C++ computes with short integers as with `int`, so a result of such a type needs a cast.
 Code expression_narrowed(Printer *printer, Code code, Type type);
 
-// The right operand of `node`. If that is a shift, without the cast or suffix that only Warp needs.
+// The right operand of `node`. If that is a shift, without the suffix that only Warp needs.
 Code expression_shift_count(const Printer *printer, const Node *node, Code right);

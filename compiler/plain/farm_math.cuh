@@ -181,6 +181,31 @@ template <class V, class T = farm_math::Scalar<V>> __device__ inline V atomic_ad
     return old;
 }
 
+namespace farm_math {
+// The bits of floats compare as integers do, but in reverse if they are negative.
+__device__ inline float atomic_extreme(float* address, float value, bool is_max) {
+    if (signbit(value)) {
+        unsigned *bits = reinterpret_cast<unsigned*>(address), own = __float_as_uint(value);
+        return __uint_as_float(is_max ? atomicMin(bits, own) : atomicMax(bits, own));
+    }
+    int *bits = reinterpret_cast<int*>(address), own = __float_as_int(value);
+    return __int_as_float(is_max ? atomicMax(bits, own) : atomicMin(bits, own));
+}
+}  // namespace farm_math
+
+// The same for the least and the greatest, of float components.
+template <class V, class T = farm_math::Scalar<V>> __device__ inline V atomic_min(V* address, const V& a) {
+    V old;
+    FARM_EACH(i) component(old, i) = farm_math::atomic_extreme(&component(*address, i), FARM_A, false);
+    return old;
+}
+
+template <class V, class T = farm_math::Scalar<V>> __device__ inline V atomic_max(V* address, const V& a) {
+    V old;
+    FARM_EACH(i) component(old, i) = farm_math::atomic_extreme(&component(*address, i), FARM_A, true);
+    return old;
+}
+
 // Vectors
 
 FARM_ANY T length_sq(const V& a) { return dot(a, a); }

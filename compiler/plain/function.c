@@ -42,6 +42,9 @@ Str function_parameters(Printer *printer, ParameterStyle style) {
     for (size_t i = 0; i < routine->instance->signature.parameter_count; i++) {
         const Variable *parameter = routine->parameters[i];
         buffer_append(printer->stack, i > 0 ? STR(", ") : STR(""));
+        if (style == PARAMETERS_KERNEL || style == PARAMETERS_DEVICE) {
+            buffer_append(printer->stack, lines_of_parameter(printer, i));
+        }
         buffer_append(printer->stack, print_parameter(printer, parameter, style));
         for (int axis = 0; axis < parameter->type.dimensions; axis++) {
             if (parameter->extents[axis].length > 0) {

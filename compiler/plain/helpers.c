@@ -12,21 +12,14 @@
     {name, "// " comment "\n__device__ inline " result " " name "(" parameters ")\n{\n" body "}\n"}
 
 #define ATOMIC_EXTREME(name, same, opposite) \
-    EXPLAINED("Floats are ordered as their bits are, and negative ones in reverse.", \
+    EXPLAINED(same " for floats, whose bits compare as integers do, but in reverse if negative.", \
         "$T", name, "$T* address, $T value", \
         "    if (signbit(value)) {\n" \
         "        auto* bits = reinterpret_cast<$2*>(address);\n" \
         "        return $7(" opposite "(bits, $6(value)));\n" \
         "    }\n" \
         "    auto* bits = reinterpret_cast<$1*>(address);\n" \
-        "    return $4(" same "(bits, $3(value)));\n"), \
-    {name "_each", \
-        "template <class V> __device__ V " name "_each(V* address, const V& value)\n{\n" \
-        "    V old;\n" \
-        "    for (int i = 0; i < int(sizeof(V) / sizeof(float)); ++i) {\n" \
-        "        ~component(old, i) = @" name "(&component(*address, i), component(value, i));\n" \
-        "    }\n" \
-        "    return old;\n}\n"}
+        "    return $4(" same "(bits, $3(value)));\n")
 
 #define ON_SPHERE(name, height) \
     DEFINE("float3", name, "unsigned& state", \
@@ -118,6 +111,7 @@ static const struct {
         "    return t * t * (3$5 - 2$5 * t);\n"),
     EXPLAINED("Rounds down, where / rounds towards zero.", "$T", "floor_div", "$T a, $T b",
         "    return a / b - (a % b != 0 && (a < 0) != (b < 0));\n"),
+    {"ceil_div", "inline int ceil_div(int a, int b)\n{\n    return (a + b - 1) / b;\n}\n"},
     EXPLAINED("A negative index counts from the end.", "int", "wrap_index", "int index, int extent",
         "    return index < 0 ? index + extent : index;\n"),
     EXPLAINED("The first position whose element is not below the value, or else the last.",

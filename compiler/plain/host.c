@@ -7,15 +7,26 @@
 #include "compiler/plain/launch.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/literal.h"
+#include "compiler/plain/loop.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/types.h"
 
 typedef struct {
+    Str name;
+    const Routine *kernel; // the first to need it
+} NamedBlock;
+
+typedef struct {
     Printer *printer;
     Str stream;
-    Str blocks[2]; // of one axis and of two, once they are needed
-    Variable *temporaries;
+    NamedBlock blocks[2];  // of one axis and of two
+    Variable *unallocated; // temporaries, in their order
+    Str guard;             // the test of the open `if` around launches; may be empty
+    Str grid, extents;     // the last grid, while it is in scope
 } Script;
+
+// The places of wp.launch's arguments.
+enum { LAUNCH_KERNEL, LAUNCH_DIM, LAUNCH_INPUTS, LAUNCH_ARGUMENTS = 5 };
 
 static _Noreturn void refuse(const Printer *printer, const Node *node) {
     printer_refuse(printer, node, "this in a function that launches kernels");
@@ -66,7 +77,7 @@ static Variable *array_of(Printer *printer, const Node *node) {
 
 static Variable *add_local(Printer *printer, const Node *node, Type type) {
     Local *local = names_mention(printer, node->name);
-    if (local->visible || printer->indentation > 1) {
+    if (local->visible || printer->loop_depth > 0) {
         refuse(printer, node);
     }
     Variable *variable = local->visible = ARENA_NEW(printer->arena, Variable);
@@ -190,6 +201,12 @@ static Str byte_count(Printer *printer, const Node *where, Variable *array) {
     return bytes.text;
 }
 
+static bool is_zeroing(const Node *statement) {
+    const Node *call = statement->kind == NODE_EXPRESSION ? statement->child : NULL;
+    return call && call->kind == NODE_CALL && call->child->kind == NODE_ATTRIBUTE &&
+           str_is(call->child->name->text, "zero_");
+}
+
 static void print_zeroing(const Script *script, const Node *where, Variable *array) {
     array->is_stored = true;
     LINE(script->printer, "cudaMemsetAsync($0, 0, $1, $2);", array->spelling,
@@ -226,14 +243,31 @@ static void print_temporary(Script *script, const Node *target, const Node *call
                  sizes[axis].text);
         }
     }
-    LINE(printer, "$0 $1;", types_spell_pointer(printer, call, array->type, true), array->spelling);
-    LINE(printer, "cudaMallocAsync(&$0, $1, $2);", array->spelling,
-         byte_count(printer, call, array), script->stream);
-    if (calls_warp(printer->program, call, " zeros ")) {
-        print_zeroing(script, call, array);
+    LINE(printer, "$0 $1 = nullptr;", types_spell_pointer(printer, call, array->type, true),
+         array->spelling);
+    array->source = call;
+    Variable **end = &script->unallocated;
+    while (*end) {
+        end = &(*end)->next_ahead;
     }
-    array->next_ahead = script->temporaries;
-    script->temporaries = array;
+    *end = array;
+}
+
+// Opens the branch in which the temporaries have their memory.
+static void print_allocations(Script *script, Variable *arrays) {
+    Printer *printer = script->printer;
+    Str test = STR("");
+    for (Variable *each = arrays; each; each = each->next_ahead) {
+        test = FORMAT(printer, "$0cudaMallocAsync(&$1, $2, $3) == cudaSuccess$4", test,
+                      each->spelling, byte_count(printer, each->source, each), script->stream,
+                      each->next_ahead ? STR(" &&\n") : STR(""));
+    }
+    lines_open(printer, FORMAT(printer, "if ($0)", test));
+    for (Variable *each = arrays; each; each = each->next_ahead) {
+        if (calls_warp(printer->program, each->source, " zeros ")) {
+            print_zeroing(script, each->source, each);
+        }
+    }
 }
 
 // Launches
@@ -292,40 +326,159 @@ static Str print_arguments(Printer *printer, const Node *call, const Routine *ke
     return text;
 }
 
-static void print_launch(Script *script, const Node *call) {
-    Printer *printer = script->printer;
-    const Node *bound[5];
-    Code sizes[PLAIN_MAX_RANK];
+// False if the statement is no launch.
+static bool bind_launch(const Printer *printer, const Node *statement, const Node **bound) {
+    const Node *call = statement->child;
+    if (statement->kind != NODE_EXPRESSION ||
+        !calls_warp(printer->program, call, " launch launch_tiled ")) {
+        return false;
+    }
     bind(printer, call, (const char *[]){"kernel", "dim", "inputs", "outputs", "block_dim"},
-         COUNT_OF(bound), bound);
-    if (!bound[0] || !bound[1]) {
+         LAUNCH_ARGUMENTS, bound);
+    if (!bound[LAUNCH_KERNEL] || !bound[LAUNCH_DIM]) {
         refuse(printer, call);
     }
-    const Routine *kernel = find_kernel(printer, bound[0]);
+    return true;
+}
+
+static Str block_of(Script *script, const Routine *kernel) {
+    if (launch_threads(kernel) != LAUNCH_THREADS) {
+        return code_number(script->printer, launch_threads(kernel));
+    }
+    bool is_flat = launch_has_flat_block(kernel);
+    NamedBlock *block = &script->blocks[is_flat ? 0 : 1];
+    if (!block->kernel) {
+        *block = (NamedBlock){
+            names_fresh(script->printer, is_flat ? STR("block") : STR("block_2d")), kernel};
+    }
+    return block->name;
+}
+
+static LaunchNames configure(Script *script, const Routine *kernel, const Code *sizes) {
+    Printer *printer = script->printer;
     unsigned rank = kernel->instance->launch_rank;
+    if (rank == 1 && !kernel->block && str_is(sizes[0].text, "1")) {
+        return (LaunchNames){script->stream, STR("1"), STR("1")};
+    }
+    Str block = block_of(script, kernel);
+    Str extents = launch_grid(printer, kernel, sizes, block, true);
+    if (rank > 1 && !str_equal(extents, script->extents)) {
+        script->extents = extents;
+        script->grid = names_short(printer, names_is_free(printer, STR("grid"))
+                                                ? STR("grid")
+                                                : FORMAT(printer, "$0_grid", kernel->name));
+        launch_declare_grid(printer, kernel, script->grid, extents);
+    }
+    return (LaunchNames){script->stream, block, rank > 1 ? script->grid : extents};
+}
+
+static void print_launch(Script *script, const Node *call, const Node *const *bound) {
+    Printer *printer = script->printer;
+    Code sizes[PLAIN_MAX_RANK];
+    const Routine *kernel = find_kernel(printer, bound[LAUNCH_KERNEL]);
     names_reach(printer, kernel->name);
-    if (print_sizes(printer, bound[1], sizes) != (int)rank ||
+    if (print_sizes(printer, bound[LAUNCH_DIM], sizes) != (int)kernel->instance->launch_rank ||
         calls_warp(printer->program, call, " launch_tiled ") != (kernel->block != NULL)) {
         printer_refuse(printer, call, "a launch whose axes or tiles are not those of its kernel");
     }
-    Str *block = &script->blocks[launch_has_flat_block(kernel) ? 0 : 1];
-    if (block->length == 0) {
-        *block = names_fresh(printer, block == script->blocks ? STR("block") : STR("block_2d"));
+    Str arguments = print_arguments(printer, call, kernel, bound + LAUNCH_INPUTS);
+    LaunchNames names = configure(script, kernel, sizes);
+    launch_print_call(printer, kernel, sizes, arguments, &names);
+}
+
+// Empty launches, which Warp skips and CUDA rejects
+
+static bool is_product(const Node *node) {
+    return node->kind == NODE_TUPLE || node->kind == NODE_LIST ||
+           (node->kind == NODE_BINARY && node->op == TOKEN_STAR);
+}
+
+static bool is_positive(Printer *printer, const Node *size) {
+    const Variable *variable = local_of(printer, size);
+    const Object *global = variable ? NULL : global_of(printer->program, size);
+    Number number = {0};
+    if (object_is(global, OBJECT_CONSTANT) && global->constant.type.kind == TYPE_SCALAR) {
+        number = global->constant.number;
+    } else {
+        literal_of_node(size, &number);
     }
-    Str arguments = print_arguments(printer, call, kernel, bound + 2);
-    Str grid = launch_grid(printer, kernel, sizes, *block);
-    if (rank > 1) {
-        Str name = names_short(printer, STR("grid"));
-        launch_declare_grid(printer, kernel, name, grid);
-        grid = name;
+    bool all = is_product(size);
+    for (const Node *part = size->child; all && part; part = part->next) {
+        all = is_positive(printer, part);
     }
-    launch_print_call(printer, kernel, sizes, arguments,
-                      &(LaunchNames){script->stream, *block, grid});
+    return all || number_real(number) > 0 || (variable && variable->is_positive);
+}
+
+// The test that a launch needs, or nothing.
+static Str guard_of(Printer *printer, const Node *statement) {
+    const Node *bound[LAUNCH_ARGUMENTS];
+    Code sizes[PLAIN_MAX_RANK];
+    if (!bind_launch(printer, statement, bound)) {
+        return STR("");
+    }
+    const Node *dim = bound[LAUNCH_DIM];
+    const Node *size = dim->kind == NODE_TUPLE || dim->kind == NODE_LIST ? dim->child : dim;
+    Str test = STR("");
+    for (int axis = 0, rank = print_sizes(printer, dim, sizes); axis < rank; axis++) {
+        if (!is_positive(printer, size)) {
+            test = FORMAT(printer, test.length > 0 ? "$0 && $1 > 0" : "$1 > 0", test,
+                          sizes[axis].text);
+        }
+        size = size == dim ? dim : size->next;
+    }
+    return test;
+}
+
+// Launches in a row that need the same test share one `if`.
+static void switch_guard(Script *script, Str test) {
+    if (str_equal(test, script->guard)) {
+        return;
+    }
+    if (script->guard.length > 0) {
+        lines_close(script->printer);
+        script->extents = STR("");
+    }
+    script->guard = test;
+    if (test.length > 0) {
+        lines_open(script->printer, FORMAT(script->printer, "if ($0)", test));
+    }
+}
+
+// Whether the launch has no threads unless the name is above zero.
+static bool needs_name(Printer *printer, const Node *size, const Name *name) {
+    if (size->kind == NODE_BINARY && size->op == TOKEN_STAR) {
+        const Node *left = size->child;
+        return (needs_name(printer, left, name) && is_positive(printer, left->next)) ||
+               (needs_name(printer, left->next, name) && is_positive(printer, left));
+    }
+    bool found = size->kind == NODE_NAME && size->name == name;
+    for (const Node *part = is_product(size) ? size->child : NULL; part; part = part->next) {
+        found |= needs_name(printer, part, name);
+    }
+    return found;
+}
+
+// Whether the statements from this one on leave the caller's arrays alone unless the name is above
+// zero.
+static bool all_need_name(Printer *printer, const Node *statement, const Name *name) {
+    bool all = true;
+    for (; all && statement; statement = statement->next) {
+        const Node *bound[LAUNCH_ARGUMENTS];
+        if (statement->kind == NODE_FOR) {
+            all = all_need_name(printer, node_child(statement, 2)->child, name);
+        } else if (bind_launch(printer, statement, bound)) {
+            all = needs_name(printer, bound[LAUNCH_DIM], name);
+        } else if (is_zeroing(statement)) {
+            const Variable *array = local_of(printer, statement->child->child->child);
+            all = !array || array->source; // a temporary
+        }
+    }
+    return all;
 }
 
 // Statements
 
-static void print_statements(Script *script, const Node *block);
+static void print_statements(Script *script, const Node *statement);
 
 static void print_loop(Script *script, const Node *loop) {
     Printer *printer = script->printer;
@@ -337,52 +490,87 @@ static void print_loop(Script *script, const Node *loop) {
         refuse(printer, loop);
     }
     Local *local = names_mention(printer, loop->child->name);
-    Variable counter = {.spelling = str_is(local->spelling, "_") ? names_fresh(printer, STR("iter"))
+    Variable counter = {.spelling = str_is(local->spelling, "_") ? loop_name_counter(printer, loop)
                                                                  : local->spelling,
                         .type = type_scalar(SCALAR_INT32)};
     lines_open(printer, FORMAT(printer, "for (int $0 = 0; $0 < $1; ++$0)", counter.spelling,
                                print_int(printer, range->child->next).text));
     local->visible = &counter;
-    print_statements(script, node_child(loop, 2));
+    printer->loop_depth++;
+    print_statements(script, node_child(loop, 2)->child);
+    printer->loop_depth--;
     local->visible = NULL;
     lines_close(printer);
 }
 
-static void print_statement(Script *script, const Node *statement) {
+// Nothing has been allocated yet at the outermost level, so a `return` there leaks nothing.
+static void print_size(Printer *printer, const Node *statement, Str remark) {
+    const Node *target = statement->child;
+    Code value = print_int(printer, target->next);
+    bool is_known = is_positive(printer, target->next);
+    Variable *variable = add_local(printer, target, type_scalar(SCALAR_INT32));
+    LINE(printer, "const int $0 = $1;", variable->spelling, value.text);
+    lines_remark(printer, remark);
+    variable->is_positive = is_known || (printer->indentation == 1 &&
+                                         all_need_name(printer, statement->next, target->name));
+    if (variable->is_positive && !is_known) {
+        LINE(printer, "if ($0 <= 0) return;", variable->spelling);
+    }
+}
+
+static void print_statement(Script *script, const Node *statement, Str remark) {
     Printer *printer = script->printer;
     const Node *first = statement->child;
+    const Node *bound[LAUNCH_ARGUMENTS];
     bool assigns = statement->kind == NODE_ASSIGN && first->kind == NODE_NAME && !first->next->next;
-    bool calls = statement->kind == NODE_EXPRESSION && first->kind == NODE_CALL;
     if (assigns && calls_warp(printer->program, first->next, " zeros empty ")) {
         print_temporary(script, first, first->next);
     } else if (assigns) {
-        Code value = print_int(printer, first->next);
-        LINE(printer, "const int $0 = $1;",
-             add_local(printer, first, type_scalar(SCALAR_INT32))->spelling, value.text);
-    } else if (calls && calls_warp(printer->program, first, " launch launch_tiled ")) {
-        print_launch(script, first);
-    } else if (calls && first->child->kind == NODE_ATTRIBUTE &&
-               str_is(first->child->name->text, "zero_")) {
+        print_size(printer, statement, remark);
+        return;
+    } else if (bind_launch(printer, statement, bound)) {
+        print_launch(script, first, bound);
+    } else if (is_zeroing(statement)) {
         print_zeroing(script, first, array_of(printer, first->child->child));
     } else {
         refuse(printer, statement);
     }
+    lines_remark(printer, remark);
 }
 
-static void print_statements(Script *script, const Node *block) {
-    FOR_EACH_CHILD(statement, block) {
+// The statements from this one on run only if the temporaries above them have their memory.
+static void print_allocated(Script *script, const Node *statement) {
+    Variable *arrays = script->unallocated;
+    script->unallocated = NULL;
+    print_allocations(script, arrays);
+    print_statements(script, statement);
+    lines_close(script->printer);
+    for (const Variable *each = arrays; each; each = each->next_ahead) {
+        LINE(script->printer, "if ($0) cudaFreeAsync($0, $1);", each->spelling, script->stream);
+    }
+}
+
+static void print_statements(Script *script, const Node *statement) {
+    Printer *printer = script->printer;
+    for (; statement; statement = statement->next) {
         if (node_is_docstring(statement)) {
-            lines_skip(script->printer, statement);
+            lines_skip(printer, statement);
             continue;
         }
-        Str remark = lines_reach(script->printer, statement);
+        if (script->unallocated && statement->kind != NODE_ASSIGN) {
+            print_allocated(script, statement);
+            return;
+        }
+        switch_guard(script, guard_of(printer, statement));
+        Str remark = lines_reach(printer, statement);
         if (statement->kind == NODE_FOR) {
             print_loop(script, statement);
         } else {
-            print_statement(script, statement);
-            lines_remark(script->printer, remark);
+            print_statement(script, statement, remark);
         }
     }
+    switch_guard(script, STR(""));
+    script->extents = STR("");
 }
 
 // It is given the outward form of a function that has been lowered.
@@ -422,8 +610,8 @@ static void declare_blocks(const Script *script) {
     Str statements = arena_copy(printer->arena, buffer_text(printer->body));
     buffer_clear(printer->body);
     for (size_t i = 0; i < COUNT_OF(script->blocks); i++) {
-        if (script->blocks[i].length > 0) {
-            launch_declare_block(printer, script->blocks[i], i == 0);
+        if (script->blocks[i].kernel) {
+            launch_declare_block(printer, script->blocks[i].name, script->blocks[i].kernel);
         }
     }
     buffer_append(printer->body, statements);
@@ -433,14 +621,16 @@ void host_print(Printer *printer, const Node *definition) {
     function_begin(printer, make_routine(printer, definition));
     flow_name_locals(printer);
     add_parameters(printer, definition);
-    Script script = {.printer = printer, .stream = names_fresh(printer, STR("stream"))};
+    Script script = {.printer = printer,
+                     .stream = names_fresh(printer, STR("stream")),
+                     .guard = STR(""),
+                     .extents = STR("")};
     printer->line = definition->line;
     lines_skip(printer, definition->child);
     lines_describe(printer, definition, &printer->sections[SECTION_FUNCTIONS]);
-    print_statements(&script, definition->child->next);
-    lines_blank(printer);
-    for (const Variable *each = script.temporaries; each; each = each->next_ahead) {
-        LINE(printer, "cudaFreeAsync($0, $1);", each->spelling, script.stream);
+    print_statements(&script, definition->child->next->child);
+    if (script.unallocated) {
+        refuse(printer, script.unallocated->source);
     }
     declare_blocks(&script);
     launch_end_launcher(printer, function_parameters(printer, PARAMETERS_HOST), script.stream);

@@ -1,13 +1,13 @@
 #include "compiler/plain/launch.h"
 
+#include "compiler/plain/block.h"
 #include "compiler/plain/function.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/sign.h"
+#include "compiler/plain/sizes.h"
 
-static Str first_free(Printer *printer, Str wanted, Str otherwise) {
-    return names_fresh(printer, names_is_free(printer, wanted) ? wanted : otherwise);
-}
+enum { WARP_THREADS = 32 };
 
 static bool is_parameter(const Routine *routine, Str name) {
     bool found = false;
@@ -15,40 +15,6 @@ static bool is_parameter(const Routine *routine, Str name) {
         found |= str_equal(routine->parameters[i]->spelling, name);
     }
     return found;
-}
-
-// Names each size after its index. False, with nothing done, unless all those names are free. One
-// such as `n_rows` would be taken for an extent of an array `n`.
-static bool name_sizes_as(Printer *printer, unsigned rank, const char *template, size_t longest) {
-    Routine *routine = printer->routine;
-    for (unsigned axis = 0; axis < rank; axis++) {
-        Str index = routine->thread_indices[axis];
-        Str name = routine->sizes[axis] = FORMAT(printer, template, index);
-        if (index.length > longest || index.data[0] == '_' || !names_is_free(printer, name) ||
-            (str_starts_with(name, STR("n_")) && is_parameter(routine, STR("n")))) {
-            return false;
-        }
-    }
-    for (unsigned axis = 0; axis < rank; axis++) {
-        routine->sizes[axis] = names_fresh(printer, routine->sizes[axis]);
-    }
-    return true;
-}
-
-static void name_sizes(Printer *printer, unsigned rank) {
-    Routine *routine = printer->routine;
-    if (rank == 1) {
-        routine->sizes[0] = routine->block ? names_fresh(printer, STR("n_blocks"))
-                                           : first_free(printer, STR("n"), STR("n_threads"));
-        return;
-    }
-    bool is_named = routine->block ? name_sizes_as(printer, rank, "$0_blocks", SIZE_MAX)
-                                   : name_sizes_as(printer, rank, "n$0", 1) ||
-                                         name_sizes_as(printer, rank, "n_$0", SIZE_MAX) ||
-                                         name_sizes_as(printer, rank, "$0_count", SIZE_MAX);
-    for (unsigned axis = 0; !is_named && axis < rank; axis++) {
-        routine->sizes[axis] = names_numbered(printer, STR("size"));
-    }
 }
 
 // The last axis is the one along which elements lie side by side, so it goes to x. Of four axes,
@@ -79,42 +45,44 @@ static void name_indices(Printer *printer, unsigned rank, Variable **variables) 
     const Node *target = targets && rank > 1 ? targets->child : targets;
     for (unsigned axis = 0; axis < rank; axis++) {
         variables[axis] = target ? variable_of(printer, target) : NULL;
-        routine->thread_indices[axis] = target      ? variables[axis]->spelling
-                                        : rank == 1 ? first_free(printer, STR("tid"), STR("thread"))
-                                                    : names_numbered(printer, STR("tid"));
+        routine->thread_indices[axis] = target ? variables[axis]->spelling
+                                        : rank == 1
+                                            ? names_either(printer, STR("tid"), STR("thread"))
+                                            : names_numbered(printer, STR("tid"));
         target = target ? target->next : NULL;
     }
 }
 
-static void print_guard(Printer *printer, Code test, Str remark) {
-    Guard *guard = &printer->routine->guard;
-    guard->start = printer->body->length;
+// `x = blockIdx.y` would look like a slip.
+static void explain_axes(Printer *printer, unsigned rank) {
+    for (unsigned axis = 0; axis + 1 < rank; axis++) {
+        if (str_is(sizes_letter(printer->routine->thread_indices[axis]), "x")) {
+            lines_comment(printer, STR("# CUDA's x goes to the last, contiguous axis"));
+            return;
+        }
+    }
+}
+
+static void print_guard(Printer *printer, Code test) {
+    size_t start = printer->body->length;
     if (lines_fits(printer, test.text.length + strlen("if () return;"))) {
         LINE(printer, "if ($0) return;", test.text);
-        lines_remark(printer, remark);
     } else {
         lines_open(printer, FORMAT(printer, "if ($0)", test.text));
         lines_add(printer, STR("return;"));
-        lines_remark(printer, remark);
         lines_close(printer);
     }
     lines_blank(printer);
-    guard->end = printer->body->length;
-    guard->test = remark.length > 0 ? (Code){0} : test;
+    printer->routine->guard = (Guard){test, start, printer->body->length};
 }
 
-bool launch_extend_guard(Printer *printer, Code test, Str remark) {
+bool launch_extend_guard(Printer *printer, Code test) {
     const Guard *guard = &printer->routine->guard;
-    if (guard->test.text.length == 0 || !lines_no_code_since(printer, guard->end)) {
+    if (guard->test.text.length == 0 || printer->body->length != guard->end) {
         return false;
     }
-    Code either = code_binary(printer, guard->test, STR("||"), LEVEL_OR, test);
-    Buffer *body = printer->body;
-    Str comments =
-        arena_copy(printer->arena, (Str){body->data + guard->end, body->length - guard->end});
-    body->length = guard->start;
-    buffer_append(body, comments);
-    print_guard(printer, either, remark);
+    printer->body->length = guard->start;
+    print_guard(printer, code_binary(printer, guard->test, STR("||"), LEVEL_OR, test));
     return true;
 }
 
@@ -123,7 +91,8 @@ void launch_print_indices(Printer *printer) {
     unsigned rank = routine->instance->launch_rank;
     Variable *variables[PLAIN_MAX_RANK];
     name_indices(printer, rank, variables);
-    name_sizes(printer, rank);
+    sizes_name(printer);
+    explain_axes(printer, rank);
     Str outside = STR("");
     for (unsigned axis = 0; axis < rank; axis++) {
         Variable *variable = variables[axis];
@@ -144,7 +113,7 @@ void launch_print_indices(Printer *printer) {
         }
     }
     if (outside.length > 0) {
-        print_guard(printer, (Code){outside, LEVEL_OR}, STR(""));
+        print_guard(printer, (Code){outside, LEVEL_OR});
     }
     lines_blank(printer);
 }
@@ -170,26 +139,33 @@ Str launch_add_sizes(Printer *printer, Str list, Str prefix) {
     return add_sizes(printer, list, prefix, first_size_needed(printer->routine));
 }
 
-void launch_declare_block(Printer *printer, Str name, bool is_flat) {
-    LINE(printer, is_flat ? "const int $0 = 256;" : "const dim3 $0(32, 8);", name);
+unsigned launch_threads(const Routine *kernel) {
+    int64_t widest = kernel->block ? MIN(kernel->block->widest, LAUNCH_THREADS) : LAUNCH_THREADS;
+    return (unsigned)roundup(MAX(widest, 1), WARP_THREADS);
 }
 
-Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str block) {
-    static const char *const OF_THREADS[] = {
-        [1] = "($0 + $4 - 1) / $4",
-        [2] = "($1 + $4.x - 1) / $4.x, ($0 + $4.y - 1) / $4.y",
-        [3] = "($2 + $4.x - 1) / $4.x, ($1 + $4.y - 1) / $4.y, $0",
-        [4] = "($3 + $4.x - 1) / $4.x, ($2 + $4.y - 1) / $4.y, $0 * $1",
-    };
-    static const char *const OF_BLOCKS[] = {[1] = "$0", [2] = "$1, $0", [3] = "$2, $1, $0"};
+void launch_declare_block(Printer *printer, Str name, const Routine *kernel) {
+    LINE(printer, launch_has_flat_block(kernel) ? "const int $0 = $1;" : "const dim3 $0(32, 8);",
+         name, code_number(printer, launch_threads(kernel)));
+}
+
+Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str block,
+                bool uses_helper) {
     unsigned rank = kernel->instance->launch_rank;
-    Str words[PLAIN_MAX_RANK + 1] = {[PLAIN_MAX_RANK] = block};
-    for (unsigned axis = 0; axis < rank; axis++) {
-        words[axis] =
-            code_operand(printer, sizes[axis], rank == 4 && axis < 2 ? LEVEL_UNARY : LEVEL_SUM);
+    Str grid = STR("");
+    for (unsigned from_last = 0; from_last < MIN(rank, 3); from_last++) {
+        Code size = sizes[rank - 1 - from_last];
+        if (from_last < 2 && !kernel->block) {
+            Str side =
+                rank == 1 ? block : FORMAT(printer, "$0.$1", block, (Str){&"xy"[from_last], 1});
+            size.text = FORMAT(printer, uses_helper ? "@ceil_div($0, $1)" : "($0 + $1 - 1) / $1",
+                               size.text, side);
+        } else if (rank == PLAIN_MAX_RANK) {
+            size = code_binary(printer, sizes[0], STR("*"), LEVEL_PRODUCT, size);
+        }
+        grid = code_list_add(printer, grid, size.text);
     }
-    return code_expand(printer, (kernel->block ? OF_BLOCKS : OF_THREADS)[rank], SCALAR_INT32,
-                       words);
+    return grid;
 }
 
 void launch_declare_grid(Printer *printer, const Routine *kernel, Str name, Str extents) {
@@ -245,8 +221,8 @@ void launch_print_launcher(Printer *printer, Routine *kernel) {
     }
     parameters = add_sizes(printer, parameters, STR("int "), 0);
     LINE(printer, "if ($0) return;", is_empty);
-    launch_declare_block(printer, names.block, launch_has_flat_block(kernel));
-    Str grid = launch_grid(printer, kernel, sizes, names.block);
+    launch_declare_block(printer, names.block, kernel);
+    Str grid = launch_grid(printer, kernel, sizes, names.block, false);
     if (kernel->instance->launch_rank > 1) {
         launch_declare_grid(printer, kernel, names.grid, grid);
     } else {

@@ -6,9 +6,9 @@
 // Begins the current kernel with its indices and their guard.
 void launch_print_indices(Printer *printer);
 
-// Makes `if (test) return;` part of that guard, and puts any comments between them above it. False,
-// with nothing done, if code stands between them.
-bool launch_extend_guard(Printer *printer, Code test, Str remark);
+// Makes `if (test) return;` part of that guard. False, with nothing done, if code or a comment
+// stands between them.
+bool launch_extend_guard(Printer *printer, Code test);
 
 // Adds the current kernel's sizes to a list, each after `prefix`.
 Str launch_add_sizes(Printer *printer, Str list, Str prefix);
@@ -24,10 +24,16 @@ static inline bool launch_has_flat_block(const Routine *kernel) {
     return kernel->block || kernel->instance->launch_rank == 1;
 }
 
-void launch_declare_block(Printer *printer, Str name, bool is_flat);
+enum { LAUNCH_THREADS = 256 };
 
-// The count of blocks along each axis, from x on.
-Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str block);
+// Of one block. With tiles, no more warps than the largest keeps at work.
+unsigned launch_threads(const Routine *kernel);
+
+void launch_declare_block(Printer *printer, Str name, const Routine *kernel);
+
+// The count of blocks along each axis, from x on. The helper is `ceil_div`.
+Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str block,
+                bool uses_helper);
 
 // For a launch of several axes: names those extents, and checks them against what CUDA allows.
 void launch_declare_grid(Printer *printer, const Routine *kernel, Str name, Str extents);

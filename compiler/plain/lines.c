@@ -110,14 +110,12 @@ Str lines_glued(Printer *printer, Str text) {
     return code_end(printer, start);
 }
 
-void lines_write(Buffer *out, unsigned indentation, Str text) {
-    size_t margin = (size_t)indentation * INDENT;
-    bool opens_block = text.length > 0 && text.data[text.length - 1] == '{';
-    size_t hanging = margin + (opens_block ? 2 * INDENT : INDENT);
+// Its first line has the first margin, and the others at least the second.
+static void write_broken(Buffer *out, size_t margin, size_t hanging, Str text) {
     size_t start = out->length;
     Break last = {0};
     int least_depth = INT_MAX;
-    while (text.length > room_after(margin)) {
+    while (text.length > room_after(margin) && !str_starts_with(text, STR("//"))) {
         last = last.end == 0 ? find_first_break(text, room_after(margin), room_after(hanging))
                              : find_break(text, 0, room_after(margin), last.depth);
         if (last.end == 0) {
@@ -138,6 +136,33 @@ void lines_write(Buffer *out, unsigned indentation, Str text) {
     for (char *glue = out->data + start; (glue = memchr(glue, GLUE[0], (size_t)(end - glue)));) {
         *glue = ' ';
     }
+}
+
+// A backslash at the end would continue a comment into the next line.
+static Str trimmed(Str text) {
+    while (text.length > 0 && (unsigned char)text.data[0] <= ' ') {
+        text = (Str){text.data + 1, text.length - 1};
+    }
+    while (text.length > 0 && ((unsigned char)text.data[text.length - 1] <= ' ' ||
+                               text.data[text.length - 1] == '\\')) {
+        text.length--;
+    }
+    return text;
+}
+
+void lines_write(Buffer *out, unsigned indentation, Str text) {
+    const char *end = text.data + text.length;
+    size_t margin = (size_t)indentation * INDENT;
+    size_t hanging = margin + (text_ends_with(text, STR("{")) ? 2 * INDENT : INDENT);
+    const char *stop = memchr(text.data, '\n', text.length);
+    size_t half = stop && end[-1] == ';' ? find_second_half(str_between(text.data, stop)) : 0;
+    for (stop = half > 0 ? text.data + half : stop; stop;
+         stop = memchr(text.data, '\n', text.length)) {
+        write_broken(out, margin, hanging, trimmed(str_between(text.data, stop)));
+        text = trimmed(str_between(stop, end));
+        margin = hanging;
+    }
+    write_broken(out, margin, hanging, text);
 }
 
 bool lines_fits(const Printer *printer, size_t length) {
@@ -186,18 +211,6 @@ void lines_blank(Printer *printer) {
 
 static const Source *source_of(const Printer *printer) {
     return program_source(printer->program, printer->routine->instance->function->node);
-}
-
-// A backslash at the end would continue the comment into the next line.
-static Str trimmed(Str text) {
-    while (text.length > 0 && (unsigned char)text.data[0] <= ' ') {
-        text = (Str){text.data + 1, text.length - 1};
-    }
-    while (text.length > 0 && ((unsigned char)text.data[text.length - 1] <= ' ' ||
-                               text.data[text.length - 1] == '\\')) {
-        text.length--;
-    }
-    return text;
 }
 
 // From its `#` on, or empty. Remarks to Python's tools are left out.
@@ -265,6 +278,20 @@ bool lines_has_comments(const Printer *printer, const Node *statement) {
         }
     }
     return false;
+}
+
+Str lines_of_parameter(Printer *printer, size_t position) {
+    const Node *definition = printer->routine->instance->function->node;
+    const Node *before = position > 0 ? node_child(definition->child, position - 1) : definition;
+    uint32_t last = node_child(definition->child, position)->line;
+    Str text = STR("");
+    for (uint32_t line = before->line + 1; line <= last; line++) {
+        Str comment = comment_in(source_line(source_of(printer), line));
+        if (comment.length > 0) {
+            text = FORMAT(printer, "$0\n//$1", text, (Str){comment.data + 1, comment.length - 1});
+        }
+    }
+    return text.length > 0 ? FORMAT(printer, "$0\n", text) : text;
 }
 
 void lines_skip(Printer *printer, const Node *node) {

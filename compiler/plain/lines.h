@@ -9,7 +9,7 @@
 // The text with GLUE for each of its spaces.
 Str lines_glued(Printer *printer, Str text);
 
-// A long line is broken where it binds most loosely.
+// A line is broken at each newline in the text, and if it is long, where it binds most loosely.
 void lines_write(Buffer *out, unsigned indentation, Str text);
 
 static inline void lines_add(Printer *printer, Str text) {
@@ -48,6 +48,9 @@ void lines_comment(Printer *printer, Str comment);
 
 // Whether lines_reach would find any comment.
 bool lines_has_comments(const Printer *printer, const Node *statement);
+
+// The comments above and beside a parameter of the current function, each on a line of its own.
+Str lines_of_parameter(Printer *printer, size_t position);
 
 // Passes over the source's lines up to the end of this node.
 void lines_skip(Printer *printer, const Node *node);

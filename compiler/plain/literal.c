@@ -1,6 +1,7 @@
 #include "compiler/plain/literal.h"
 
 #include "compiler/plain/code.h"
+#include "compiler/plain/formula.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/types.h"
 
@@ -9,6 +10,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+// How many constants may wait for one another's definitions.
+enum { MAX_FORMULA_DEPTH = 8 };
 
 // Different modules may have different constants of one name.
 typedef struct NamedConstant {
@@ -164,16 +168,55 @@ static Str path_name(Printer *printer, const Node *node) {
                : FORMAT(printer, "$0_$1", owner, node->name->text);
 }
 
-static Str define(Printer *printer, const Node *node, Str wanted, const Constant *constant) {
-    Str name = names_claim(printer, node, wanted, STR("_"), constant);
+static Str name_constant(Printer *printer, const Node *node, const Constant *constant,
+                         unsigned depth);
+
+static Code print_formula(Printer *printer, const Node *node, Scalar scalar, unsigned depth) {
+    Number number;
+    if (literal_of_node(node, &number)) {
+        return literal_scalar(printer, number, scalar, node);
+    }
+    if (node->kind == NODE_NAME) {
+        return code_atom(name_constant(printer, node, formula_operand(printer, node), depth + 1));
+    }
+    Code left = print_formula(printer, node->child, scalar, depth);
+    Str op = node->op == TOKEN_DOUBLE_SLASH ? STR("/") : str_from(token_spelling(node->op));
+    return code_binary(printer, left, op, str_is_listed(op, " + - ") ? LEVEL_SUM : LEVEL_PRODUCT,
+                       print_formula(printer, node->child->next, scalar, depth));
+}
+
+static Str define(Printer *printer, const Node *node, const Constant *constant, unsigned depth) {
+    Str name = names_claim(printer, node, path_name(printer, node), STR("_"), constant);
     Str type = types_spell(printer, node, constant->type);
+    const Node *formula = depth < MAX_FORMULA_DEPTH ? formula_find(printer, node, constant) : NULL;
+    Str value = formula ? print_formula(printer, formula, constant->type.scalar, depth).text
+                : constant->type.kind == TYPE_SCALAR
+                    ? literal_constant(printer, node, constant).text
+                    : list_elements(printer, constant);
     buffer_append(&printer->sections[SECTION_CONSTANTS],
-                  constant->type.kind == TYPE_SCALAR
-                      ? FORMAT(printer, "constexpr $0 $1 = $2;\n", type, name,
-                               literal_constant(printer, node, constant).text)
-                      : FORMAT(printer, "__constant__ $0 $1 = {$2};\n", type, name,
-                               list_elements(printer, constant)));
+                  FORMAT(printer,
+                         constant->type.kind == TYPE_SCALAR ? "constexpr $0 $1 = $2;\n"
+                                                            : "__constant__ $0 $1 = {$2};\n",
+                         type, name, value));
     return name;
+}
+
+// It is defined if it is new.
+static Str name_constant(Printer *printer, const Node *node, const Constant *constant,
+                         unsigned depth) {
+    Str wanted = path_name(printer, node);
+    NamedConstant *named = table_get(printer->constants, wanted);
+    while (named && !constant_is_same(named->constant, constant)) {
+        named = named->next;
+    }
+    if (!named) {
+        Str name = define(printer, node, constant, depth);
+        void **first = table_at(&printer->constants, wanted, printer->arena);
+        named = ARENA_NEW(printer->arena, NamedConstant);
+        *named = (NamedConstant){constant, name, *first};
+        *first = named;
+    }
+    return named->name;
 }
 
 Code literal_named(Printer *printer, const Node *node, const Constant *constant) {
@@ -187,16 +230,5 @@ Code literal_named(Printer *printer, const Node *node, const Constant *constant)
         constant->type.scalar == SCALAR_FLOAT16 || !type_is_numeric(constant->type)) {
         return literal_constant(printer, node, constant);
     }
-    Str wanted = path_name(printer, node);
-    void **first = table_at(&printer->constants, wanted, printer->arena);
-    NamedConstant *named = *first;
-    while (named && !constant_is_same(named->constant, constant)) {
-        named = named->next;
-    }
-    if (!named) {
-        named = ARENA_NEW(printer->arena, NamedConstant);
-        *named = (NamedConstant){constant, define(printer, node, wanted, constant), *first};
-        *first = named;
-    }
-    return code_atom(names_reach(printer, named->name));
+    return code_atom(names_reach(printer, name_constant(printer, node, constant, 0)));
 }

@@ -125,6 +125,25 @@ static bool is_range(const Printer *printer, const Node *node) {
            (node->child->kind == NODE_NAME && str_is(node->child->name->text, "range"));
 }
 
+static bool holds(const Node *node, const Node *part) {
+    const Node *child = node->child;
+    while (child && !holds(child, part)) {
+        child = child->next;
+    }
+    return child || node == part;
+}
+
+Str loop_name_counter(Printer *printer, const Node *loop) {
+    Routine *routine = printer->routine;
+    if (!routine->counting_loop) {
+        routine->counter = names_either(printer, STR("iter"), STR("repeat"));
+    } else if (holds(routine->counting_loop, loop)) {
+        return names_short(printer, STR("inner_iter"));
+    }
+    routine->counting_loop = loop;
+    return routine->counter;
+}
+
 // Python's counter is given a new value in each round, whatever the body has done to it.
 void loop_open(Printer *printer, const Node *loop, Str remark) {
     const Node *target = loop->child;
@@ -136,9 +155,7 @@ void loop_open(Printer *printer, const Node *loop, Str remark) {
     Variable *variable = variable_of(printer, target);
     bool is_own = variable->declared_by == target && variable_is_constant(variable);
     if (is_own && !variable->is_read && str_is(variable->spelling, "_")) {
-        variable->spelling = names_is_free(printer, STR("iter"))
-                                 ? names_fresh(printer, STR("iter"))
-                                 : names_numbered(printer, STR("iter"));
+        variable->spelling = loop_name_counter(printer, loop);
     }
     Head head = {
         node_child(loop, 2),

@@ -48,6 +48,10 @@ Str names_fresh(Printer *printer, Str wanted) {
     return take(printer, wanted);
 }
 
+Str names_either(Printer *printer, Str wanted, Str otherwise) {
+    return names_fresh(printer, names_is_free(printer, wanted) ? wanted : otherwise);
+}
+
 static Str numbered_from(Printer *printer, Str stem, uint64_t first) {
     for (uint64_t number = first;; number++) {
         Str name = FORMAT(printer, "$0$1", stem, code_number(printer, number));

@@ -15,7 +15,10 @@ bool names_is_free(Printer *printer, Str name);
 // A name for one more local: this one, with underscores if it is taken.
 Str names_fresh(Printer *printer, Str wanted);
 
-// The same, but with a number.
+// The same, but `otherwise` if the first is taken.
+Str names_either(Printer *printer, Str wanted, Str otherwise);
+
+// A name that is the stem with a number.
 Str names_numbered(Printer *printer, Str stem);
 
 // The stem itself if it is free, and otherwise with a number from 2 on.

@@ -79,9 +79,10 @@ struct Variable {
     bool is_stored;      // to an array that it is or holds
     bool is_scattered;   // some thread may store outside its own elements
     bool is_nonnegative; // at the point that is being printed
+    bool is_positive;    // a size in a function that launches kernels
     bool starts_as_zero;
     Variable *origin;   // whose arrays it shares
-    const Node *source; // the array of which it is a view
+    const Node *source; // the array of which it is a view, or the call that makes a temporary
     View view;
     Shortcut *shortcut;
     const struct TileValue *tile;
@@ -126,7 +127,7 @@ typedef struct {
 
 // The line `if (test) return;` with which a kernel begins.
 typedef struct {
-    Code test;         // empty if there is none, or nothing more may join it
+    Code test;         // empty if there is none
     size_t start, end; // in the body's text
 } Guard;
 
@@ -149,6 +150,8 @@ typedef struct Routine {
     Str thread_indices[PLAIN_MAX_RANK];
     Str sizes[PLAIN_MAX_RANK]; // of the launch
     Guard guard;
+    Str counter;               // of the loops whose counter has no name...
+    const Node *counting_loop; // ...and the last that has used it
     struct Routine *next;
 } Routine;
 

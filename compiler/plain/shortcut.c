@@ -51,18 +51,35 @@ static bool is_known(const Printer *printer, const Shortcut *shortcut, const Nod
     return true;
 }
 
-// The name's scope must hold every use. It stays in a branch that has them all, but not in a loop.
-static bool belongs_before(const Printer *printer, const Variable *array, const Node *statement) {
-    unsigned uses = count_uses(printer, statement, array);
-    unsigned all = array->shortcut->uses;
-    if (uses == 0 || (statement->kind == NODE_IF &&
-                      count_uses(printer, node_child(statement, 1), array) == all)) {
-        return false;
+// The name's scope must hold every use.
+static bool holds_all_uses(const Printer *printer, const Variable *array, const Node *statement) {
+    unsigned uses = 0;
+    for (; statement && uses < array->shortcut->uses; statement = statement->next) {
+        uses += count_uses(printer, statement, array);
     }
-    for (const Node *later = statement->next; later && uses < all; later = later->next) {
-        uses += count_uses(printer, later, array);
+    return uses == array->shortcut->uses;
+}
+
+static bool may_declare(const Printer *printer, const Variable *array, const Node *statement) {
+    const Shortcut *shortcut = array->shortcut;
+    return shortcut && shortcut->uses > 1 && shortcut->depth > 0 && shortcut->view.rank == 0 &&
+           is_known(printer, shortcut, statement);
+}
+
+// The name stays in a branch that has all its uses, but not in a loop.
+static bool is_needed_by(const Printer *printer, const Variable *array, const Node *statement) {
+    return count_uses(printer, statement, array) > 0 &&
+           (statement->kind != NODE_IF ||
+            count_uses(printer, node_child(statement, 1), array) < array->shortcut->uses);
+}
+
+// A word that the array's own name has is not said twice.
+static Str name_for(Printer *printer, const Variable *array, int dimensions) {
+    Str word = dimensions == 0 ? STR("idx") : dimensions == 1 ? STR("row") : STR("slice");
+    if (str_contains(FORMAT(printer, "_$0", array->spelling), FORMAT(printer, "_$0", word))) {
+        word = dimensions == 0 ? STR("offset") : STR("ptr");
     }
-    return uses == all;
+    return names_short(printer, FORMAT(printer, "$0_$1", array->spelling, word));
 }
 
 static void declare(Printer *printer, const Variable *array) {
@@ -72,10 +89,7 @@ static void declare(Printer *printer, const Variable *array) {
     for (unsigned axis = 0; axis < shortcut->depth; axis++, index = index->next) {
         view = access_step(printer, view, index);
     }
-    const char *template = view.type.dimensions == 0   ? "$0_idx"
-                           : view.type.dimensions == 1 ? "$0_row"
-                                                       : "$0_slice";
-    Str name = names_short(printer, FORMAT(printer, template, array->spelling));
+    Str name = name_for(printer, array, view.type.dimensions);
     if (view.type.dimensions == 0) {
         LINE(printer, "const int $0 = $1;", name, view.offset.text);
         view.offset = code_atom(name);
@@ -90,11 +104,17 @@ static void declare(Printer *printer, const Variable *array) {
 
 void shortcut_declare(Printer *printer, const Node *statement) {
     const Routine *routine = printer->routine;
-    for (size_t i = 0; !routine->block && i < routine->instance->signature.parameter_count; i++) {
+    size_t count = routine->block ? 0 : routine->instance->signature.parameter_count;
+    bool is_needed = false;
+    for (size_t i = 0; i < count && !is_needed; i++) {
         const Variable *array = routine->parameters[i];
-        const Shortcut *shortcut = array->shortcut;
-        if (shortcut && shortcut->uses > 1 && shortcut->depth > 0 && shortcut->view.rank == 0 &&
-            is_known(printer, shortcut, statement) && belongs_before(printer, array, statement)) {
+        is_needed = may_declare(printer, array, statement) &&
+                    is_needed_by(printer, array, statement) &&
+                    holds_all_uses(printer, array, statement);
+    }
+    for (size_t i = 0; i < count && is_needed; i++) {
+        const Variable *array = routine->parameters[i];
+        if (may_declare(printer, array, statement) && holds_all_uses(printer, array, statement)) {
             declare(printer, array);
         }
     }

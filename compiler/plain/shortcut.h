@@ -7,5 +7,5 @@
 // While a function is studied, for each subscript that will be printed.
 void shortcut_note_use(Printer *printer, const Node *subscript);
 
-// Declares those that this statement is the first to need.
+// If this statement is the first to need one, declares all that can stand before it.
 void shortcut_declare(Printer *printer, const Node *statement);

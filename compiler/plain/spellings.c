@@ -13,7 +13,7 @@
     {name, "ff", "^f" name "$f($0, $1)"}, {name, "ii", "^" name "($0, $1)"}, \
     {name, "cc", "~cw_" name "($0, $1)"}, {name, "c", "~" name "_component($0)"}
 #define ATOMIC_EXTREME(name, own) \
-    {name, ".i", own "($0, $1)"}, {name, ".F", "@" name "($0, $1)"}, {name, ".C", "@" name "_each($0, $1)"}
+    {name, ".i", own "($0, $1)"}, {name, ".F", "@" name "($0, $1)"}, {name, ".C", "~" name "($0, $1)"}
 #define UNSIGNED_ADDRESS "reinterpret_cast<unsigned long long*>($0)"
 #define SAMPLER(name, own) {"sample_" name, "r", "@" own "($0)"}
 

@@ -153,7 +153,7 @@ static void print_branch(Printer *printer, const Node *branch, Str remark, Proof
     Code test = print_test(printer, branch);
     Str head = FORMAT(printer, "if ($0)", test.text);
     Str jump = lone_jump(printer, branch);
-    if (str_is(jump, "return;") && launch_extend_guard(printer, test, remark)) {
+    if (str_is(jump, "return;") && remark.length == 0 && launch_extend_guard(printer, test)) {
         lines_skip(printer, branch);
     } else if (jump.length > 0 && lines_fits(printer, head.length + 1 + jump.length)) {
         LINE(printer, "$0 $1", head, jump);

@@ -45,6 +45,15 @@ static bool is_outermost(const Printer *printer, const Node *call) {
                              printer->routine->block->is_named);
 }
 
+// After the first, they say what they are part of.
+static Str name_partial(Printer *printer, Str operation) {
+    const Variable *target = printer->routine->block->target;
+    Str whole = target ? target->spelling : str_is(operation, "add") ? STR("sum") : operation;
+    return names_short(printer, names_is_free(printer, STR("partial"))
+                                    ? STR("partial")
+                                    : FORMAT(printer, "partial_$0", whole));
+}
+
 // Each thread folds its own elements, and then the block combines the threads' results.
 static const TileValue *reduce_whole(Printer *printer, const Node *call, const TileValue *operand,
                                      Str name) {
@@ -52,7 +61,7 @@ static const TileValue *reduce_whole(Printer *printer, const Node *call, const T
     if (type.kind == TYPE_SCALAR || type.scalar != SCALAR_FLOAT32) {
         require_numbers(printer, operand);
     }
-    Str partial = names_short(printer, STR("partial"));
+    Str partial = name_partial(printer, name);
     Str declaration = FORMAT(printer, "$0 $1 = $2;", types_spell(printer, call, type), partial,
                              element_identity(printer, call, name, type).text);
     block_prepare(printer, operand, TOUCH_OWN, NULL);

@@ -47,11 +47,13 @@ def test_the_readme_shows_what_farm_prints(plain):
         ("# why\n\nout[i] = 1.0  # how \\", "// why out[i] = 1.0f; // how }"),
         ("out[i] += a[i]", "out[i] += a[i];"),
         ("out[i] += a[i]\nout[0] += 1.0", "atomicAdd(&out[i], a[i]); atomicAdd(out, 1.0f);"),
-        ("# few\nif i >= n:\n    return", "// few if (i >= n_threads || i >= n) return; }"),
+        ("# few\nif i >= n:\n    return", "return; // few if (i >= n) return; }"),
+        ("if i >= n:  # few\n    return", "n_threads) return; if (i >= n) return; // few }"),
+        ("if i >= n:\n    return", "if (i >= n_threads || i >= n) return; }"),
         ("if n > 0 and a[i] > 0.0:\n    return", "n_threads || (n > 0 && a[i] > 0.0f)) return;"),
         ("wp.atomic_max(out, 0, a[i])", "atomicMin(bits, __float_as_uint(value))"),
-        ("out[i] = float(i) * a[i] + float(i) / float(n)", "i * a[i] + float(i) / n;"),
-        ("picks[i] = int(wp.uint32(n) >> wp.uint32(i + 1))", "unsigned(n) >> (i + 1)"),
+        ("out[i] = float(i) * a[i] / float(n)", "float(i) * a[i] / float(n);"),
+        ("picks[i] = int(wp.uint32(n) >> wp.uint32(i + 1))", "unsigned(n) >> unsigned(i + 1)"),
         ("picks[i] = int(wp.uint32(n) >> wp.uint32(15))", "unsigned(n) >> 15)"),
         ("x = a[i]\nx = x * (x + 1.0)\nout[i] = out[i] - x", "x *= x + 1.0f; out[i] -= x;"),
         ("x = a[i]\nx = x - 1.0 - x\nout[i] = out[n] + x", "x = x - 1.0f - x; out[i] = out["),
@@ -175,8 +177,75 @@ def test_indices_that_all_subscripts_share_are_computed_once(plain, body, expect
 
 def test_the_launcher_names_its_sizes_and_checks_its_grid(plain):
     code = plain(grid_kernel("out[row, col] = 1.0", "row, col"))
-    assert "int n_row, int n_col, cudaStream_t stream)" in words(code)
+    assert "int n_rows, int n_cols, cudaStream_t stream)" in words(code)
     assert "    assert(grid.y <= 65535);" in code
+
+
+@pytest.mark.parametrize(
+    ("indices", "sizes"),
+    [
+        ("o, i", "n_rows, n_cols"),
+        ("ix, iy", "nx, ny"),
+        ("worldid, body_idx", "n_worlds, n_bodies"),
+        ("batch, i, j", "n_batches, n_rows, n_cols"),
+        ("col, j", "col_count, j_count"),
+    ],
+)
+def test_sizes_are_named_after_what_they_count(plain, indices, sizes):
+    code = plain(grid_kernel("pass", indices))
+    assert f"out, {sizes}, cudaStream_t" in words(code).replace("int ", "")
+    assert ("// CUDA's x goes to the last" in code) == indices.startswith("ix")
+
+
+def test_row_pointers_stand_together_and_do_not_stutter(plain):
+    source = grid_kernel("x = a[i, 0] + a[i, 1]\nout[i, 0] = x\nout[i, 1] = x")
+    code = words(plain(source.replace("out", "out_row")))
+    assert "a_row = a + i * a_cols; float* out_row_ptr = " in code
+
+
+def test_loops_without_a_counter_share_one_name(plain):
+    loop = "for _ in range(n):\n    out[i] *= a[i]\n"
+    assert plain(kernel(loop + loop)).count("for (int iter = 0;") == 2
+
+
+def test_a_tile_has_one_name_for_one_index_and_no_idle_warps(plain):
+    body = """\
+t = wp.tile_load(a, 48, i * 48) + wp.tile_load(a, 48, 48 * i)
+wp.tile_store(out, t, i)"""
+    code = words(plain(kernel(body)))
+    assert code.count("const int gi = ") == 1
+    assert "const int out_i = i + e;" in code
+    assert "const int block = 64;" in code
+
+
+def test_comments_among_the_parameters_are_kept(plain):
+    code = plain(kernel("pass").replace(" out:", "\n    # outputs (one)\n    out:"))
+    assert " int n,\n    // outputs (one)\n    const float* __restrict__ out," in code
+    assert code.count("//") == 1
+
+
+@pytest.mark.parametrize(
+    ("definitions", "expected"),
+    [
+        ("C = 1e-3", "float C = 1e-3f;"),
+        ("C = wp.constant(-0.70710678)", "float C = -0.70710678f;"),
+        ("A = 3\nC = wp.constant((A + 1) * A)", "int A = 3; constexpr int C = (A + 1) * A;"),
+        ("C = 1.0 / 3", "float C = 1.0f / 3.0f;"),
+        ("C = 16777217.0 - 16777216.0", "float C = 1.0f;"),
+        ("C = -7 // 2", "int C = -4;"),
+        ("A = 3\nC = A * 2\nA = 4", "int C = 6;"),
+        ("C = 1e-3\nC *= 2.0", "float C = 0.002f;"),
+        ("C = abs(-2)", "int C = 2;"),
+    ],
+)
+def test_a_constant_keeps_its_spelling_if_that_gives_its_value(plain, definitions, expected):
+    source = kernel("out[i] = float(C)").replace("@wp", f"{definitions}\n@wp")
+    assert expected in words(plain(source))
+
+
+def test_a_sum_keeps_the_lines_of_its_terms(plain):
+    code = plain(kernel("out[i] = (\n    a[0]\n    + a[1] * 2.0\n    - a[2]\n)"))
+    assert "    out[i] =\n        a[0] +\n        a[1] * 2.0f -\n        a[2];\n" in code
 
 
 def test_a_long_line_breaks_where_it_binds_most_loosely(plain):
@@ -202,6 +271,24 @@ def test_a_function_that_launches_becomes_the_launcher_if_it_can(plain):
     assert "launch_run(const float* a, int a_len, const int* picks, float* out," in words(code)
     assert "launch_k(" not in code
     assert "launch_k(" in plain(source.format(last="half"))
+
+
+def test_a_program_checks_its_memory_and_makes_no_empty_launch(plain):
+    source = kernel("out[i] = a[i]") + PROGRAM.format(last="out")
+    code = words(plain(source))
+    assert "float* half = nullptr; if (cudaMallocAsync(&half, " in code
+    assert "if (a_len > 0) { k<<<ceil_div(a_len, block), block, 0, stream>>>(" in code
+    assert code.endswith("} } if (half) cudaFreeAsync(half, stream); }")
+
+    named = source.replace("a.shape[0]", "m").replace(
+        "    half =", "    m = a.shape[0]\n    half ="
+    )
+    assert "m = a_len; if (m <= 0) return; float* half" in words(plain(named))
+    for work in ("out.zero_()", "wp.launch(k, dim=1, inputs=[a, picks, 1, out])"):
+        code = plain(f"{named}    {work}\n")
+        assert "if (m <= 0) return;" not in code
+        assert code.count("if (m > 0) {") == 1
+    assert "k<<<1, 1, 0, stream>>>" in code
 
 
 @pytest.mark.parametrize("option", [("--backward",), ("-d", "cpu"), ("--plain-header",)])

@@ -158,7 +158,7 @@ def test_swapped_extents_are_caught(farm, dataset, tmp_path):
     cases = {
         "own": Case("halve", own, "correct"),
         "swapped": Case(
-            "halve", own.replace("i >= ni || j >= nj", "i >= nj || j >= ni"), "crashed"
+            "halve", own.replace("n_rows || j >= n_cols", "n_cols || j >= n_rows"), "crashed"
         ),
     }
     for name, found in grade(farm, path, "python-to-plain", cases, tmp_path).items():
