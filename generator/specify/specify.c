@@ -106,6 +106,10 @@ static const Line *first_case(const Specifier *specifier, const Line *chain) {
     if (!first || !has_same_target(first, first) || is_silent(specifier, first)) {
         return NULL;
     }
+    // A formula by cases would put the value's random draw before that of its test.
+    if (chain->value->has_effect && first->value->has_effect) {
+        return NULL;
+    }
     if (!chain->otherwise) {
         return line_changed_variable(first) ? first : NULL;
     }
@@ -149,6 +153,43 @@ static bool say_under_heading(Specifier *specifier, const Block *block, int dept
     return has_told;
 }
 
+// The test that is all of an `else`, if nothing need be said before it.
+static const Line *next_arm(Specifier *specifier, const Line *line, int depth) {
+    const Line *next = only_line(specifier, line->otherwise);
+    if (!next || next->kind != LINE_IF || first_case(specifier, next)) {
+        return NULL;
+    }
+    size_t mark = specifier->out->length;
+    visit_changes(specifier, next, next, say_start, depth + 1);
+    return specifier->out->length == mark ? next : NULL;
+}
+
+static void say_arms(Specifier *specifier, const Line *line, int depth, Str opener) {
+    size_t mark = specifier->out->length;
+    start_sentence(specifier, depth);
+    say(specifier, opener);
+    say_formula(specifier, line->value, BINDS_OR);
+    SAY(specifier, ":");
+    bool has_told = say_under_heading(specifier, line->body, depth, mark);
+    if (!line->otherwise) {
+        return;
+    }
+    mark = specifier->out->length;
+    start_sentence(specifier, depth);
+    say(specifier, has_told ? STR("Otherwise") : opener);
+    if (!has_told) {
+        say_condition(specifier, line->value, false);
+    }
+    SAY(specifier, ":");
+    const Line *next = has_told ? next_arm(specifier, line, depth) : NULL;
+    if (next) {
+        specifier->out->length = mark;
+        say_arms(specifier, next, depth, STR("Otherwise, if "));
+    } else {
+        say_under_heading(specifier, line->otherwise, depth, mark);
+    }
+}
+
 static void say_branch(Specifier *specifier, const Line *line, int depth) {
     size_t mark = specifier->out->length;
     const Line *first = first_case(specifier, line);
@@ -165,21 +206,21 @@ static void say_branch(Specifier *specifier, const Line *line, int depth) {
                                                    : STR("All that follows applies only if "));
         say_condition(specifier, line->value, false);
     } else {
-        SAY(specifier, "If ");
-        say_formula(specifier, line->value, BINDS_OR);
-        SAY(specifier, ":");
-        bool has_told = say_under_heading(specifier, line->body, depth, mark);
-        if (line->otherwise) {
-            mark = specifier->out->length;
-            start_sentence(specifier, depth);
-            say(specifier, has_told ? STR("Otherwise") : STR("If "));
-            if (!has_told) {
-                say_condition(specifier, line->value, false);
-            }
-            SAY(specifier, ":");
-            say_under_heading(specifier, line->otherwise, depth, mark);
+        specifier->out->length = mark;
+        say_arms(specifier, line, depth, STR("If "));
+    }
+}
+
+// Whether all that it tells are names for the sums and extremes to use.
+static bool only_names_terms(const Block *block) {
+    for (const Line *line = block ? block->first : NULL; line; line = line->next) {
+        bool is_store = line->kind == LINE_ASSIGN && !line_changed_variable(line);
+        if (is_store || line->kind == LINE_EFFECT || !only_names_terms(line->body) ||
+            !only_names_terms(line->otherwise)) {
+            return false;
         }
     }
+    return true;
 }
 
 static void say_loop(Specifier *specifier, const Line *loop, int depth) {
@@ -192,6 +233,9 @@ static void say_loop(Specifier *specifier, const Line *loop, int depth) {
     if (loop->kind == LINE_WHILE) {
         SAY(specifier, "As long as ");
         say_formula(specifier, loop->value, BINDS_OR);
+    } else if (is_reduction && !specifier->reduced && only_names_terms(loop->body)) {
+        SAY(specifier, "The formulas after this block use, for each ");
+        say_counter_range(specifier, loop);
     } else {
         say(specifier, is_reduction ? STR("For each ") : STR("In turn for "));
         say_counter_range(specifier, loop);
@@ -254,9 +298,18 @@ static void say_simple(Specifier *specifier, const Line *line) {
     }
 }
 
+static void say_outer_start(Specifier *specifier, const Line *step, Variable *variable, int depth) {
+    if (block_encloses(variable->block, step->block)) {
+        say_start(specifier, step, variable, depth);
+    }
+}
+
 static void say_block(Specifier *specifier, const Block *block, int depth) {
     for (const Line *line = block->first; line; line = line->next) {
         if (line->gloss) {
+            if (str_starts_with(line->gloss->text, STR("then "))) {
+                visit_changes(specifier, line, line, say_outer_start, depth);
+            }
             visit_changes(specifier, line, line, give_symbol, depth);
             start_sentence(specifier, depth);
             say_gloss(specifier, line->gloss);
