@@ -1,6 +1,7 @@
 """Pins the generator's output, and makes the fixture of a new dataset format: `make pin`."""
 
 import argparse
+import itertools
 import json
 import shutil
 import sys
@@ -13,22 +14,28 @@ from support.real_warp import WARP_VERSIONS
 
 PINS = ROOT / "tests/dataset/pinned.json"
 FIXTURES = ROOT / "tests/dataset/fixtures"
-PINNED_RUN = ("-n", 400, "-s", 2024, "-d", "both", "--backward")
+PINNED_RUNS = {
+    "adjoints": ("-n", 400, "-d", "both", "--backward"),
+    "plain": ("-n", 400, "--plain"),
+    "programs": ("-n", 40, "--kind", "programs", "--plain"),
+    "variants": ("-n", 40, "--kind", "variants"),
+}
 FIXTURE_RUN = ("-n", 5, "-b", 3, "-c", "math:2,vector", "--size", "small", "--split", "50/25/25")
 
 
 def measure(farm, folder):
     digests = {}
-    for version in WARP_VERSIONS:
-        farm(*PINNED_RUN, "--warp", version, "-o", folder / version)
-        stats = read_stats(folder / version)
+    for version, (name, run) in itertools.product(WARP_VERSIONS, PINNED_RUNS.items()):
+        dataset = folder / f"{version} {name}"
+        farm(*run, "-s", 2024, "--warp", version, "-o", dataset)
+        stats = read_stats(dataset)
         assert all(stats["categories"].values()), "the pinned run must show every category"
-        digests[version] = sha256(folder / version)
+        digests[dataset.name] = sha256(dataset)
     return {"generator_version": stats["generator_version"], "sha256": digests}
 
 
 def breaks_promise(old, new):
-    changed = any(new["sha256"].get(warp) != digest for warp, digest in old["sha256"].items())
+    changed = any(new["sha256"].get(run) != digest for run, digest in old["sha256"].items())
     return changed and new["generator_version"] <= old["generator_version"]
 
 
