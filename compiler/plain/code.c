@@ -98,7 +98,7 @@ Code code_binary(Printer *printer, Code left, Str op, Level level, Code right) {
     return (Code){FORMAT(printer, "$0 $1 $2",
                          code_operand(printer, left, least_inside(level, left.level, false)), op,
                          code_operand(printer, right, least_inside(level, right.level, true))),
-                  level};
+                  str_is(op, "%") ? LEVEL_REMAINDER : level};
 }
 
 Code code_conditional(Printer *printer, Code test, Code if_true, Code if_false) {

@@ -2,6 +2,7 @@
 
 #include "compiler/plain/access.h"
 #include "compiler/plain/call.h"
+#include "compiler/plain/emptiness.h"
 #include "compiler/plain/flow.h"
 #include "compiler/plain/function.h"
 #include "compiler/plain/launch.h"
@@ -9,6 +10,7 @@
 #include "compiler/plain/literal.h"
 #include "compiler/plain/loop.h"
 #include "compiler/plain/names.h"
+#include "compiler/plain/script.h"
 #include "compiler/plain/types.h"
 
 typedef struct {
@@ -25,27 +27,8 @@ typedef struct {
     Str grid, extents;     // the last grid, while it is in scope
 } Script;
 
-// The places of wp.launch's arguments.
-enum { LAUNCH_KERNEL, LAUNCH_DIM, LAUNCH_INPUTS, LAUNCH_ARGUMENTS = 5 };
-
-static _Noreturn void refuse(const Printer *printer, const Node *node) {
-    printer_refuse(printer, node, "this in a function that launches kernels");
-}
-
-static const Object *global_of(const Program *program, const Node *node) {
-    return node->kind == NODE_NAME ? environment_find(&program->main->globals, node->name) : NULL;
-}
-
-static bool calls_warp(const Program *program, const Node *node, const char *names) {
-    const Node *callee = node->kind == NODE_CALL ? node->child : NULL;
-    const Object *library =
-        callee && callee->kind == NODE_ATTRIBUTE ? global_of(program, callee->child) : NULL;
-    return object_is(library, OBJECT_LIBRARY) && library->library == LIBRARY_WARP &&
-           str_is_listed(callee->name->text, names);
-}
-
 static bool launches(const Program *program, const Node *node) {
-    bool found = calls_warp(program, node, " launch launch_tiled ");
+    bool found = script_calls_warp(program, node, " launch launch_tiled ");
     for (const Node *child = node->child; child && !found; child = child->next) {
         found = launches(program, child);
     }
@@ -63,22 +46,10 @@ const Node *host_find(const Program *program) {
                : NULL;
 }
 
-static Variable *local_of(Printer *printer, const Node *node) {
-    return node->kind == NODE_NAME ? names_mention(printer, node->name)->visible : NULL;
-}
-
-static Variable *array_of(Printer *printer, const Node *node) {
-    Variable *variable = local_of(printer, node);
-    if (!variable || !type_is_array(variable->type)) {
-        refuse(printer, node);
-    }
-    return variable;
-}
-
 static Variable *add_local(Printer *printer, const Node *node, Type type) {
     Local *local = names_mention(printer, node->name);
     if (local->visible || printer->loop_depth > 0) {
-        refuse(printer, node);
+        script_refuse(printer, node);
     }
     Variable *variable = local->visible = ARENA_NEW(printer->arena, Variable);
     *variable = (Variable){.spelling = local->spelling,
@@ -89,102 +60,6 @@ static Variable *add_local(Printer *printer, const Node *node, Type type) {
     variable->view = (View){code_atom(variable->spelling), .type = type, .rank = type.dimensions,
                             .parameter = variable};
     return variable;
-}
-
-// Expressions
-
-static Code print_value(Printer *printer, const Node *node, Type type);
-
-static Code print_extent(Printer *printer, const Node *node) {
-    const Node *shape = node->child;
-    Number axis;
-    if (shape->kind != NODE_ATTRIBUTE || !str_is(shape->name->text, "shape") ||
-        !literal_of_node(shape->next, &axis) || axis.kind != NUMBER_INT || axis.is_negative ||
-        axis.magnitude >= array_of(printer, shape->child)->type.dimensions) {
-        refuse(printer, node);
-    }
-    return access_extent(printer, &array_of(printer, shape->child)->view, (int)axis.magnitude);
-}
-
-// Python's `//` rounds down, so only a size, which is never negative, may have one.
-static Code print_arithmetic(Printer *printer, const Node *node, Type type) {
-    bool is_sum = node->op == TOKEN_PLUS || node->op == TOKEN_MINUS;
-    bool divides = node->op == TOKEN_DOUBLE_SLASH && printer->indices == PLAIN_INDICES_NONNEGATIVE;
-    divides |= node->op == TOKEN_DOUBLE_SLASH && node->child->kind == NODE_SUBSCRIPT &&
-               node->child->next->kind != NODE_UNARY;
-    if (!is_sum && node->op != TOKEN_STAR && !divides) {
-        refuse(printer, node);
-    }
-    Code left = print_value(printer, node->child, type);
-    return code_binary(printer, left, divides ? STR("/") : str_from(token_spelling(node->op)),
-                       is_sum ? LEVEL_SUM : LEVEL_PRODUCT,
-                       print_value(printer, node->child->next, type));
-}
-
-static Code print_value(Printer *printer, const Node *node, Type type) {
-    const Variable *variable = local_of(printer, node);
-    const Object *global = variable ? NULL : global_of(printer->program, node);
-    bool is_int = type_fits(type, type_scalar(SCALAR_INT32));
-    Number number;
-    if (variable && type_fits(variable->type, type) && !type_is_array(type)) {
-        return code_atom(variable->spelling);
-    }
-    if (object_is(global, OBJECT_CONSTANT) && type_fits(global->constant.type, type)) {
-        return literal_named(printer, node, &global->constant);
-    }
-    if (type.kind == TYPE_SCALAR && literal_of_node(node, &number) &&
-        (number.kind != NUMBER_FLOAT || scalar_is_float(type.scalar))) {
-        return literal_scalar(printer, number, type.scalar, node);
-    }
-    if (!is_int || (node->kind != NODE_SUBSCRIPT && node->kind != NODE_BINARY)) {
-        refuse(printer, node);
-    }
-    return node->kind == NODE_BINARY ? print_arithmetic(printer, node, type)
-                                     : print_extent(printer, node);
-}
-
-static Code print_int(Printer *printer, const Node *node) {
-    return print_value(printer, node, type_scalar(SCALAR_INT32));
-}
-
-// A number, a tuple or list of them, or an array's shape. Returns their count.
-static int print_sizes(Printer *printer, const Node *node, Code *sizes) {
-    int count = 0;
-    if (node->kind == NODE_ATTRIBUTE && str_is(node->name->text, "shape")) {
-        for (const View *view = &array_of(printer, node->child)->view; count < view->rank;
-             count++) {
-            sizes[count] = access_extent(printer, view, count);
-        }
-        return count;
-    }
-    bool is_listed = node->kind == NODE_TUPLE || node->kind == NODE_LIST;
-    for (const Node *item = is_listed ? node->child : node; item;
-         item = is_listed ? item->next : NULL) {
-        if (count == PLAIN_MAX_RANK) {
-            refuse(printer, item);
-        }
-        sizes[count++] = print_int(printer, item);
-    }
-    return count;
-}
-
-// Takes the arguments that have these names, in this order. `device` makes no difference.
-static void bind(const Printer *printer, const Node *call, const char *const *names, size_t count,
-                 const Node **bound) {
-    size_t position = 0;
-    memset(bound, 0, count * sizeof(const Node *));
-    for (const Node *argument = call->child->next; argument; argument = argument->next) {
-        size_t index = argument->kind == NODE_KEYWORD ? 0 : position++;
-        while (argument->kind == NODE_KEYWORD && index < count &&
-               !str_is(argument->name->text, names[index])) {
-            index++;
-        }
-        if (index < count) {
-            bound[index] = node_argument(argument);
-        } else if (argument->kind != NODE_KEYWORD || !str_is(argument->name->text, "device")) {
-            refuse(printer, argument);
-        }
-    }
 }
 
 // Temporaries
@@ -201,12 +76,6 @@ static Str byte_count(Printer *printer, const Node *where, Variable *array) {
     return bytes.text;
 }
 
-static bool is_zeroing(const Node *statement) {
-    const Node *call = statement->kind == NODE_EXPRESSION ? statement->child : NULL;
-    return call && call->kind == NODE_CALL && call->child->kind == NODE_ATTRIBUTE &&
-           str_is(call->child->name->text, "zero_");
-}
-
 static void print_zeroing(const Script *script, const Node *where, Variable *array) {
     array->is_stored = true;
     LINE(script->printer, "cudaMemsetAsync($0, 0, $1, $2);", array->spelling,
@@ -221,7 +90,7 @@ static Type element_type(const Printer *printer, const Node *node) {
                                                              : SCALAR_BOOL);
     }
     if (node && !(node->kind == NODE_ATTRIBUTE && type_from_name(node->name->text, &type))) {
-        refuse(printer, node);
+        script_refuse(printer, node);
     }
     return type;
 }
@@ -230,10 +99,10 @@ static void print_temporary(Script *script, const Node *target, const Node *call
     Printer *printer = script->printer;
     const Node *bound[2];
     Code sizes[PLAIN_MAX_RANK];
-    bind(printer, call, (const char *[]){"shape", "dtype"}, COUNT_OF(bound), bound);
-    int rank = bound[0] ? print_sizes(printer, bound[0], sizes) : 0;
+    script_bind(printer, call, (const char *[]){"shape", "dtype"}, COUNT_OF(bound), bound);
+    int rank = bound[0] ? script_sizes(printer, bound[0], sizes) : 0;
     if (rank == 0) {
-        refuse(printer, call);
+        script_refuse(printer, call);
     }
     Variable *array = add_local(printer, target, type_array(element_type(printer, bound[1]), rank));
     for (int axis = 0; axis < rank; axis++) {
@@ -262,9 +131,10 @@ static void print_allocations(Script *script, Variable *arrays) {
                       each->spelling, byte_count(printer, each->source, each), script->stream,
                       each->next_ahead ? STR(" &&\n") : STR(""));
     }
+    LINE(printer, "// $0", STR("Without memory nothing runs, and cudaGetLastError() says so."));
     lines_open(printer, FORMAT(printer, "if ($0)", test));
     for (Variable *each = arrays; each; each = each->next_ahead) {
-        if (calls_warp(printer->program, each->source, " zeros ")) {
+        if (script_calls_warp(printer->program, each->source, " zeros ")) {
             print_zeroing(script, each->source, each);
         }
     }
@@ -273,24 +143,25 @@ static void print_allocations(Script *script, Variable *arrays) {
 // Launches
 
 static const Routine *find_kernel(Printer *printer, const Node *node) {
-    const Object *object = local_of(printer, node) ? NULL : global_of(printer->program, node);
+    const Object *object =
+        script_local(printer, node) ? NULL : script_global(printer->program, node);
     for (const Routine *each = printer->routines; object_is(object, OBJECT_KERNEL) && each;
          each = each->next) {
         if (each->instance == &object->kernel->declared) {
             return each;
         }
     }
-    refuse(printer, node);
+    script_refuse(printer, node);
 }
 
 // The kernel's pointers are restricted, so an array that it stores to may be passed only once.
 static Str print_array(Printer *printer, const Routine *kernel, size_t position,
                        const Node *const *given) {
     const Variable *parameter = kernel->parameters[position];
-    Variable *array = array_of(printer, given[position]);
+    Variable *array = script_array(printer, given[position]);
     bool fits = type_fits(array->type, parameter->type);
     for (size_t i = 0; i < position; i++) {
-        fits &= local_of(printer, given[i]) != array ||
+        fits &= script_local(printer, given[i]) != array ||
                 !(parameter->is_stored || kernel->parameters[i]->is_stored);
     }
     if (!fits) {
@@ -315,30 +186,15 @@ static Str print_arguments(Printer *printer, const Node *call, const Routine *ke
         }
     }
     if (count != wanted) {
-        refuse(printer, call);
+        script_refuse(printer, call);
     }
     for (size_t i = 0; i < count; i++) {
         Type type = kernel->parameters[i]->type;
         text = code_list_add(printer, text,
                              type_is_array(type) ? print_array(printer, kernel, i, given)
-                                                 : print_value(printer, given[i], type).text);
+                                                 : script_value(printer, given[i], type).text);
     }
     return text;
-}
-
-// False if the statement is no launch.
-static bool bind_launch(const Printer *printer, const Node *statement, const Node **bound) {
-    const Node *call = statement->child;
-    if (statement->kind != NODE_EXPRESSION ||
-        !calls_warp(printer->program, call, " launch launch_tiled ")) {
-        return false;
-    }
-    bind(printer, call, (const char *[]){"kernel", "dim", "inputs", "outputs", "block_dim"},
-         LAUNCH_ARGUMENTS, bound);
-    if (!bound[LAUNCH_KERNEL] || !bound[LAUNCH_DIM]) {
-        refuse(printer, call);
-    }
-    return true;
 }
 
 static Str block_of(Script *script, const Routine *kernel) {
@@ -377,56 +233,13 @@ static void print_launch(Script *script, const Node *call, const Node *const *bo
     Code sizes[PLAIN_MAX_RANK];
     const Routine *kernel = find_kernel(printer, bound[LAUNCH_KERNEL]);
     names_reach(printer, kernel->name);
-    if (print_sizes(printer, bound[LAUNCH_DIM], sizes) != (int)kernel->instance->launch_rank ||
-        calls_warp(printer->program, call, " launch_tiled ") != (kernel->block != NULL)) {
+    if (script_sizes(printer, bound[LAUNCH_DIM], sizes) != (int)kernel->instance->launch_rank ||
+        script_calls_warp(printer->program, call, " launch_tiled ") != (kernel->block != NULL)) {
         printer_refuse(printer, call, "a launch whose axes or tiles are not those of its kernel");
     }
     Str arguments = print_arguments(printer, call, kernel, bound + LAUNCH_INPUTS);
     LaunchNames names = configure(script, kernel, sizes);
     launch_print_call(printer, kernel, sizes, arguments, &names);
-}
-
-// Empty launches, which Warp skips and CUDA rejects
-
-static bool is_product(const Node *node) {
-    return node->kind == NODE_TUPLE || node->kind == NODE_LIST ||
-           (node->kind == NODE_BINARY && node->op == TOKEN_STAR);
-}
-
-static bool is_positive(Printer *printer, const Node *size) {
-    const Variable *variable = local_of(printer, size);
-    const Object *global = variable ? NULL : global_of(printer->program, size);
-    Number number = {0};
-    if (object_is(global, OBJECT_CONSTANT) && global->constant.type.kind == TYPE_SCALAR) {
-        number = global->constant.number;
-    } else {
-        literal_of_node(size, &number);
-    }
-    bool all = is_product(size);
-    for (const Node *part = size->child; all && part; part = part->next) {
-        all = is_positive(printer, part);
-    }
-    return all || number_real(number) > 0 || (variable && variable->is_positive);
-}
-
-// The test that a launch needs, or nothing.
-static Str guard_of(Printer *printer, const Node *statement) {
-    const Node *bound[LAUNCH_ARGUMENTS];
-    Code sizes[PLAIN_MAX_RANK];
-    if (!bind_launch(printer, statement, bound)) {
-        return STR("");
-    }
-    const Node *dim = bound[LAUNCH_DIM];
-    const Node *size = dim->kind == NODE_TUPLE || dim->kind == NODE_LIST ? dim->child : dim;
-    Str test = STR("");
-    for (int axis = 0, rank = print_sizes(printer, dim, sizes); axis < rank; axis++) {
-        if (!is_positive(printer, size)) {
-            test = FORMAT(printer, test.length > 0 ? "$0 && $1 > 0" : "$1 > 0", test,
-                          sizes[axis].text);
-        }
-        size = size == dim ? dim : size->next;
-    }
-    return test;
 }
 
 // Launches in a row that need the same test share one `if`.
@@ -444,38 +257,6 @@ static void switch_guard(Script *script, Str test) {
     }
 }
 
-// Whether the launch has no threads unless the name is above zero.
-static bool needs_name(Printer *printer, const Node *size, const Name *name) {
-    if (size->kind == NODE_BINARY && size->op == TOKEN_STAR) {
-        const Node *left = size->child;
-        return (needs_name(printer, left, name) && is_positive(printer, left->next)) ||
-               (needs_name(printer, left->next, name) && is_positive(printer, left));
-    }
-    bool found = size->kind == NODE_NAME && size->name == name;
-    for (const Node *part = is_product(size) ? size->child : NULL; part; part = part->next) {
-        found |= needs_name(printer, part, name);
-    }
-    return found;
-}
-
-// Whether the statements from this one on leave the caller's arrays alone unless the name is above
-// zero.
-static bool all_need_name(Printer *printer, const Node *statement, const Name *name) {
-    bool all = true;
-    for (; all && statement; statement = statement->next) {
-        const Node *bound[LAUNCH_ARGUMENTS];
-        if (statement->kind == NODE_FOR) {
-            all = all_need_name(printer, node_child(statement, 2)->child, name);
-        } else if (bind_launch(printer, statement, bound)) {
-            all = needs_name(printer, bound[LAUNCH_DIM], name);
-        } else if (is_zeroing(statement)) {
-            const Variable *array = local_of(printer, statement->child->child->child);
-            all = !array || array->source; // a temporary
-        }
-    }
-    return all;
-}
-
 // Statements
 
 static void print_statements(Script *script, const Node *statement);
@@ -485,16 +266,16 @@ static void print_loop(Script *script, const Node *loop) {
     const Node *range = loop->child->next;
     if (range->kind != NODE_CALL || range->child->kind != NODE_NAME ||
         !str_is(range->child->name->text, "range") || node_child_count(range) != 2 ||
-        loop->child->kind != NODE_NAME || local_of(printer, loop->child) ||
+        loop->child->kind != NODE_NAME || script_local(printer, loop->child) ||
         node_child(loop, 3)->child) {
-        refuse(printer, loop);
+        script_refuse(printer, loop);
     }
     Local *local = names_mention(printer, loop->child->name);
     Variable counter = {.spelling = str_is(local->spelling, "_") ? loop_name_counter(printer, loop)
                                                                  : local->spelling,
                         .type = type_scalar(SCALAR_INT32)};
     lines_open(printer, FORMAT(printer, "for (int $0 = 0; $0 < $1; ++$0)", counter.spelling,
-                               print_int(printer, range->child->next).text));
+                               script_int(printer, range->child->next).text));
     local->visible = &counter;
     printer->loop_depth++;
     print_statements(script, node_child(loop, 2)->child);
@@ -506,13 +287,14 @@ static void print_loop(Script *script, const Node *loop) {
 // Nothing has been allocated yet at the outermost level, so a `return` there leaks nothing.
 static void print_size(Printer *printer, const Node *statement, Str remark) {
     const Node *target = statement->child;
-    Code value = print_int(printer, target->next);
-    bool is_known = is_positive(printer, target->next);
+    Code value = script_int(printer, target->next);
+    bool is_known = emptiness_is_positive(printer, target->next);
     Variable *variable = add_local(printer, target, type_scalar(SCALAR_INT32));
     LINE(printer, "const int $0 = $1;", variable->spelling, value.text);
     lines_remark(printer, remark);
-    variable->is_positive = is_known || (printer->indentation == 1 &&
-                                         all_need_name(printer, statement->next, target->name));
+    variable->is_positive =
+        is_known ||
+        (printer->indentation == 1 && emptiness_all_need(printer, statement->next, target->name));
     if (variable->is_positive && !is_known) {
         LINE(printer, "if ($0 <= 0) return;", variable->spelling);
     }
@@ -523,17 +305,17 @@ static void print_statement(Script *script, const Node *statement, Str remark) {
     const Node *first = statement->child;
     const Node *bound[LAUNCH_ARGUMENTS];
     bool assigns = statement->kind == NODE_ASSIGN && first->kind == NODE_NAME && !first->next->next;
-    if (assigns && calls_warp(printer->program, first->next, " zeros empty ")) {
+    if (assigns && script_calls_warp(printer->program, first->next, " zeros empty ")) {
         print_temporary(script, first, first->next);
     } else if (assigns) {
         print_size(printer, statement, remark);
         return;
-    } else if (bind_launch(printer, statement, bound)) {
+    } else if (script_bind_launch(printer, statement, bound)) {
         print_launch(script, first, bound);
-    } else if (is_zeroing(statement)) {
-        print_zeroing(script, first, array_of(printer, first->child->child));
+    } else if (script_is_zeroing(statement)) {
+        print_zeroing(script, first, script_array(printer, first->child->child));
     } else {
-        refuse(printer, statement);
+        script_refuse(printer, statement);
     }
     lines_remark(printer, remark);
 }
@@ -561,7 +343,7 @@ static void print_statements(Script *script, const Node *statement) {
             print_allocated(script, statement);
             return;
         }
-        switch_guard(script, guard_of(printer, statement));
+        switch_guard(script, emptiness_guard(printer, statement));
         Str remark = lines_reach(printer, statement);
         if (statement->kind == NODE_FOR) {
             print_loop(script, statement);
@@ -598,7 +380,7 @@ static void add_parameters(Printer *printer, const Node *definition) {
                 : NULL;
         if (!object_is(annotation, OBJECT_TYPE) || parameter->op ||
             !type_is_numeric(type_element(annotation->type))) {
-            refuse(printer, parameter);
+            script_refuse(printer, parameter);
         }
         printer->routine->parameters[count++] = add_local(printer, parameter, annotation->type);
     }
@@ -630,7 +412,7 @@ void host_print(Printer *printer, const Node *definition) {
     lines_describe(printer, definition, &printer->sections[SECTION_FUNCTIONS]);
     print_statements(&script, definition->child->next->child);
     if (script.unallocated) {
-        refuse(printer, script.unallocated->source);
+        script_refuse(printer, script.unallocated->source);
     }
     declare_blocks(&script);
     launch_end_launcher(printer, function_parameters(printer, PARAMETERS_HOST), script.stream);

@@ -27,6 +27,7 @@ typedef enum {
     LEVEL_COMPARISON,
     LEVEL_SHIFT,
     LEVEL_SUM,
+    LEVEL_REMAINDER, // as tight as a product in C++, but not to a reader
     LEVEL_PRODUCT,
     LEVEL_UNARY,
     LEVEL_POSTFIX,

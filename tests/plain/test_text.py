@@ -43,6 +43,7 @@ def test_the_readme_shows_what_farm_prints(plain):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
+        ("out[i] = float(i % n * 3 + i % 2)", "(i % n) * 3 + i % 2"),
         ("out[i] = (a[i] * (2.0 + 1.0)) - (1.0 - a[0])", "a[i] * (2.0f + 1.0f) - (1.0f - a[0]);"),
         ("# why\n\nout[i] = 1.0  # how \\", "// why out[i] = 1.0f; // how }"),
         ("out[i] += a[i]", "out[i] += a[i];"),
@@ -276,7 +277,7 @@ def test_a_function_that_launches_becomes_the_launcher_if_it_can(plain):
 def test_a_program_checks_its_memory_and_makes_no_empty_launch(plain):
     source = kernel("out[i] = a[i]") + PROGRAM.format(last="out")
     code = words(plain(source))
-    assert "float* half = nullptr; if (cudaMallocAsync(&half, " in code
+    assert "cudaGetLastError() says so. if (cudaMallocAsync(&half, " in code
     assert "if (a_len > 0) { k<<<ceil_div(a_len, block), block, 0, stream>>>(" in code
     assert code.endswith("} } if (half) cudaFreeAsync(half, stream); }")
 
