@@ -31,3 +31,19 @@ def test_a_record_of_each_category_compiles_and_runs(farm, warp, category_count,
     assert compiled == f"{everything} compile for CUDA with NVRTC"
     assert ran.startswith(f"{everything} run in bounds")
     assert gradients.endswith("have gradients that agree with finite differences")
+
+
+def test_no_gradient_passes_through_the_root_of_zero(farm, tmp_path):
+    """These meet a zero on ordinary inputs: a fallback, a flat triangle, a cancellation."""
+    path = tmp_path / "pairs.jsonl"
+    path.write_text(
+        "".join(
+            farm(
+                "sample", "--backward", "--json", "--algorithm", name, "--size", "large", "-i", i
+            ).stdout
+            for name in ("matrix_inverse", "mesh_accumulation", "cubic_root")
+            for i in range(6)
+        )
+    )
+    report = farm("verify", path, "--run", "--strict", "--workers", 1).stdout
+    assert report.endswith("18 of 18 have gradients that agree with finite differences\n")
