@@ -1,7 +1,7 @@
 """Makes data, fine-tunes a model to write plain CUDA, and scores it before and after.
 
-It needs `pip install 'warp-farm[training]' trl torch` and a C++ compiler, and uses a GPU if there
-is one.
+It needs `pip install './deploy/python[training]' trl torch` and a C++ compiler, and uses a GPU if
+there is one.
 """
 
 import argparse

@@ -35,7 +35,7 @@ def to_dataset(
     try:
         from datasets import Dataset, DatasetDict
     except ImportError as error:
-        raise ImportError("to_dataset needs `pip install 'warp-farm[training]'`") from error
+        raise ImportError("to_dataset needs the extra `training` of warp-farm") from error
     budget = _Budget(tokenizer, max_tokens)
     others = [exclude] if isinstance(exclude, str | Path) else exclude
     options = ["--format=chat", f"--task={task}", *(f"--exclude={as_argument(p)}" for p in others)]
