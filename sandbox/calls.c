@@ -173,8 +173,9 @@ bool sandbox_append_seal(SandboxSeal seal, Buffer *out, Error *error) {
         ADD(&filter, SCMP_ACT_ERRNO(ENOSYS), NEWER_CLONE);
     }
     if (filter.failure == 0) {
-        filter.failure = seccomp_rule_add(filter.context, SCMP_ACT_KILL_PROCESS, SCMP_SYS(tgkill),
-                                          1, SCMP_A2(SCMP_CMP_NE, SIGABRT));
+        struct scmp_arg_cmp not_abort = {.arg = 2, .op = SCMP_CMP_NE, .datum_a = SIGABRT};
+        filter.failure =
+            seccomp_rule_add(filter.context, SCMP_ACT_KILL_PROCESS, SCMP_SYS(tgkill), 1, not_abort);
     }
     return filter_finish(&filter, out, error);
 }
