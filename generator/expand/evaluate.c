@@ -13,6 +13,7 @@ typedef struct {
 
 static const Number EPSILONS[] = {NUMBER(1e-6), NUMBER(1.0e-6), NUMBER(1e-8),
                                   NUMBER(1e-5), NUMBER(1.0e-8), NUMBER(1e-4)};
+static const Number ROOT_FLOOR = NUMBER(1e-12);
 static const Number SIZES[] = {NUMBER(0), NUMBER(1), NUMBER(2), NUMBER(3), NUMBER(4)};
 static const Number FLOAT_SIZES[] = {[2] = NUMBER(2.0), NUMBER(3.0), NUMBER(4.0)};
 
@@ -30,6 +31,23 @@ static Expr *keep_above_zero(Expander *expander, Expr *value) {
         build_number(expander, SCALAR_FLOAT32, &EPSILONS[habit / 2 % COUNT_OF(EPSILONS)]);
     OperationId guard = value->range.low >= 0 && habit % 2 ? OP_ADD : OP_MAX;
     return build_operation(expander, operation_at(guard), (Expr *[]){value, epsilon}, 2);
+}
+
+static bool is_floored_at_zero(const Expr *value) {
+    return expr_is(value, OP_MAX) && expr_is_number(value->operands[1]) &&
+           value->operands[1]->range.high == 0;
+}
+
+// The adjoint of a root divides by that root, and one zero turns the whole gradient into NaNs.
+static Expr *make_differentiable(Expander *expander, Expr *root) {
+    Expr *under = root->operands[0];
+    if (under->range.low > 0 || under->range.flags & RANGE_WHOLE) {
+        return root;
+    }
+    Expr *bounds[] = {is_floored_at_zero(under) ? under->operands[0] : under,
+                      build_number(expander, SCALAR_FLOAT32, &ROOT_FLOOR)};
+    Expr *floored = build_operation(expander, operation_at(OP_MAX), bounds, 2);
+    return build_operation(expander, root->operation, &floored, 1);
 }
 
 static Expr *assume_range(Expander *expander, const Expr *value, Range promise) {
@@ -145,7 +163,9 @@ static Expr *evaluate_operation(Expander *expander, Frame *frame, const Node *no
         operands[0] = array_atomic_target(expander, node->children[0]->part, operands + 1, rank,
                                           operands[node->count - 1]->type);
     }
-    return build_operation(expander, node->operation, operands, node->count);
+    Expr *call = build_operation(expander, node->operation, operands, node->count);
+    bool needs_floor = call && expr_is(call, OP_SQRT) && expander->program->is_differentiated;
+    return needs_floor ? make_differentiable(expander, call) : call;
 }
 
 static Expr *evaluate_index(Expander *expander, Frame *frame, const Node *node) {

@@ -47,6 +47,7 @@ typedef enum {
     OP_MAX,
     OP_ABS,
     OP_LENGTH,
+    OP_SQRT,
     OP_ATOMIC_ADD,
     OP_ATOMIC_SUB,
 } OperationId;

@@ -47,3 +47,14 @@ def test_no_gradient_passes_through_the_root_of_zero(farm, tmp_path):
     )
     report = farm("verify", path, "--run", "--strict", "--workers", 1).stdout
     assert report.endswith("18 of 18 have gradients that agree with finite differences\n")
+
+
+def test_an_edge_detector_has_gradients_where_the_picture_is_flat(farm, tmp_path):
+    """Mirrored borders make every corner flat."""
+    options = ["--backward", "--json", "--algorithm", "edge_detection"]
+    records = (farm("sample", *options, "-i", i).stdout for i in range(60))
+    rooted = [record for record in records if "wp.sqrt(" in record][:8]
+    path = tmp_path / "pairs.jsonl"
+    path.write_text("".join(rooted))
+    report = farm("verify", path, "--run", "--strict", "--workers", 1).stdout
+    assert report.endswith("8 of 8 have gradients that agree with finite differences\n")
