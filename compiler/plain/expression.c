@@ -177,6 +177,12 @@ Code expression_condition(Printer *printer, const Node *node) {
                : code;
 }
 
+// Warp's `-x` is `0 - x`, which never gives a negative zero.
+static bool negates_by_subtraction(const Printer *printer, Type type) {
+    return printer->routine && printer->routine->tells_zeros_apart && type.kind == TYPE_SCALAR &&
+           scalar_is_float(type.scalar);
+}
+
 static Code print_unary(Printer *printer, const Node *node) {
     if (node->op == TOKEN_NOT) {
         return code_unary(printer, STR("!"), expression_condition(printer, node->child));
@@ -191,6 +197,10 @@ static Code print_unary(Printer *printer, const Node *node) {
                               node_is_negative_literal(node) ? node : NULL);
     }
     Code operand = expression_print(printer, node->child);
+    if (node->op == TOKEN_MINUS && negates_by_subtraction(printer, type)) {
+        Code zero = literal_scalar(printer, number_int(0), type.scalar, NULL);
+        return code_binary(printer, zero, STR("-"), LEVEL_SUM, operand);
+    }
     printer->includes |= type.kind == TYPE_SCALAR ? 0 : INCLUDE_MATH;
     return node->op == TOKEN_PLUS
                ? operand

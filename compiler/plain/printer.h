@@ -142,6 +142,7 @@ typedef struct Routine {
     const Node *thread_statement; // takes the thread's indices, and may move to the top
     const Node *moved_statement;  // the same, if it has
     unsigned thread_calls;
+    bool tells_zeros_apart;   // calls a function to which -0.0 is not 0.0
     unsigned thread_effects;  // counts the stores and the like that each thread makes alone
     struct BlockState *block; // NULL without tiles
     bool has_effect;

@@ -199,6 +199,8 @@ static void study_tile_call(Printer *printer, const Node *call) {
 static bool study_builtin_call(Printer *printer, const Node *call, const Builtin *builtin) {
     Effect effect = spellings_effect(printer, call, builtin);
     printer->routine->thread_calls += builtin->overloads->form == FORM_THREAD_INDEX;
+    printer->routine->tells_zeros_apart |=
+        str_is(builtin->name, "atan2") || str_is(builtin->name, "copysign");
     printer->routine->has_effect |= effect.prints;
     unsigned stores = printer->routine->thread_effects += effect.prints;
     for (size_t i = 0; effect.changed >> i; i++) {

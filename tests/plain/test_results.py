@@ -34,3 +34,23 @@ def test_the_corners(farm, warp, count, tmp_path):
 def test_tiles_and_programs(farm, kind, tmp_path):
     farm("-n", 3, *kind, "--plain", "--warp", "1.20.1", "-o", tmp_path)
     assert_runs_as_warp(farm, tmp_path, 3)
+
+
+def test_a_negated_zero_is_positive(farm, tmp_path):
+    source = tmp_path / "aspect.py"
+    source.write_text(
+        "import warp as wp\n\n\n@wp.kernel\n"
+        "def aspect(x: wp.array(dtype=float), out: wp.array(dtype=float)):\n"
+        "    i = wp.tid()\n"
+        "    down = -wp.max(x[i], 0.0)\n"
+        "    out[i] = wp.atan2(down, x[i])\n"
+    )
+    farm("harvest", source, "--plain", "-o", tmp_path / "data")
+    assert_runs_as_warp(farm, tmp_path / "data", 1)
+
+
+def test_a_grid_that_particles_are_shared_out_on_has_two_nodes(farm):
+    record = json.loads(farm("sample", "--algorithm", "cloud_in_cell", "--json").stdout)
+    launch = json.loads(record["metadata"]["launch"])
+    sides = [each for each in launch["arguments"] if each["name"] in ("grid_size", "num_cells")]
+    assert [side["range"][0] for side in sides] == [2]

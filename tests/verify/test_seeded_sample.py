@@ -57,4 +57,5 @@ def test_an_edge_detector_has_gradients_where_the_picture_is_flat(farm, tmp_path
     path = tmp_path / "pairs.jsonl"
     path.write_text("".join(rooted))
     report = farm("verify", path, "--run", "--strict", "--workers", 1).stdout
-    assert report.endswith("8 of 8 have gradients that agree with finite differences\n")
+    # The other two give only a mask of the edges.
+    assert report.endswith("6 of 6 have gradients that agree with finite differences\n")
