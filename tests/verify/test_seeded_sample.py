@@ -50,7 +50,7 @@ def test_no_gradient_passes_through_the_root_of_zero(farm, tmp_path):
 
 
 def test_an_edge_detector_has_gradients_where_the_picture_is_flat(farm, tmp_path):
-    """Mirrored borders make every corner flat."""
+    """Clamped and mirrored borders make such places in any picture."""
     options = ["--backward", "--json", "--algorithm", "edge_detection"]
     records = (farm("sample", *options, "-i", i).stdout for i in range(60))
     rooted = [record for record in records if "wp.sqrt(" in record][:8]
