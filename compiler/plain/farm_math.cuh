@@ -155,7 +155,7 @@ FARM_ANY bool any_inf(const V& a) {
 FARM_ANY V mix(const V& a, const V& b, farm_math::Scalar<V> t) { return a * (T(1) - t) + b * t; }
 
 FARM_ANY T dot(const V& a, const V& b) {
-    T sum = T(0);
+    T sum = T(farm_math::Parts<V>::count <= 3 ? -0.0f : 0.0f); // a zero gets Warp's sign
     FARM_EACH(i) sum += FARM_A * FARM_B;
     return sum;
 }

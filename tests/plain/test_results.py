@@ -36,7 +36,7 @@ def test_tiles_and_programs(farm, kind, tmp_path):
     assert_runs_as_warp(farm, tmp_path, 3)
 
 
-def test_a_negated_zero_is_positive(farm, tmp_path):
+def test_a_zero_has_the_sign_that_warp_gives_it(farm, tmp_path):
     source = tmp_path / "aspect.py"
     source.write_text(
         "import warp as wp\n\n\n@wp.kernel\n"
@@ -44,6 +44,7 @@ def test_a_negated_zero_is_positive(farm, tmp_path):
         "    i = wp.tid()\n"
         "    down = -wp.max(x[i], 0.0)\n"
         "    out[i] = wp.atan2(down, x[i])\n"
+        "    out[i] += wp.atan2(0.0, wp.dot(wp.vec3(down), wp.vec3(-1.0)))\n"
     )
     farm("harvest", source, "--plain", "-o", tmp_path / "data")
     assert_runs_as_warp(farm, tmp_path / "data", 1)
