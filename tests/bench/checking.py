@@ -64,12 +64,15 @@ def rewritten(code: str) -> str:
 
 
 def write_inputs(options: argparse.Namespace, version: str, seed: int, folder: Path) -> None:
-    dataset, tasks = folder / "dataset", folder / "tasks.jsonl"
-    output_of(options.farm, "-n", options.checked, "--warp", version, "-s", seed, "-o", dataset)
-    records = output_of("zstd", "-dc", *sorted(dataset.glob("batch_*/*.zst")))
-    (folder / "records.jsonl").write_bytes(records)
+    """Only records that need no more than their signature, since 0.1.0 can launch no others."""
+    dataset, records, tasks = folder / "dataset", folder / "records.jsonl", folder / "tasks.jsonl"
+    drawn = 10 * options.checked + 100
+    output_of(options.farm, "-n", drawn, "--warp", version, "-s", seed, "-o", dataset)
+    lines = output_of("zstd", "-dc", *sorted(dataset.glob("batch_*/*.zst"))).splitlines(True)
+    simple = [line for line in lines if json.loads(line)["metadata"]["contract"] == "signature"]
+    records.write_bytes(b"".join(simple[: options.checked]))
     output_of(
-        options.farm, "export", dataset, "-f", "jsonl", "--task", "python-to-cuda", "-o", tasks
+        options.farm, "export", records, "-f", "jsonl", "--task", "python-to-cuda", "-o", tasks
     )
     with (folder / "answers.jsonl").open("w") as answers:
         for task in map(json.loads, tasks.read_text().splitlines()):

@@ -55,3 +55,16 @@ def test_a_grid_that_particles_are_shared_out_on_has_two_nodes(farm):
     launch = json.loads(record["metadata"]["launch"])
     sides = [each for each in launch["arguments"] if each["name"] in ("grid_size", "num_cells")]
     assert [side["range"][0] for side in sides] == [2]
+
+
+def test_a_generic_kernel_runs_as_its_overload(farm, warp, tmp_path):
+    source = tmp_path / "generic.py"
+    source.write_text(
+        "from typing import Any\nimport warp as wp\n\n\n@wp.kernel\n"
+        "def twice(a: wp.array(dtype=Any)):\n"
+        "    i = wp.tid()\n"
+        "    a[i] = a[i] + a[i]\n\n\n"
+        "wp.overload(twice, [wp.array(dtype=wp.vec3)])\n"
+    )
+    farm("harvest", source, "--plain", "--warp", warp.version, "-o", tmp_path / "data")
+    assert_runs_as_warp(farm, tmp_path / "data", 1)

@@ -91,7 +91,12 @@ def _launchable(module: bytes, names: dict[str, Any]) -> Any:
     kernels = [value for value in names.values() if isinstance(value, wp.Kernel)]
     own = [kernel for kernel in kernels if kernel.func.__globals__ is names]
     name = program_name(module) if len(own) > 1 else None
-    return names[name] if name else own[0]
+    return names[name] if name else _concrete(own[0])
+
+
+def _concrete(kernel: Any) -> Any:
+    """The record of a generic kernel overloads it once."""
+    return next(iter(kernel.overloads.values()), kernel)
 
 
 def _parameters(kernel: Any) -> dict[str, Any]:
