@@ -136,8 +136,8 @@ def describe_machine(rounds: int) -> str:
 
 def bench_generating(options: argparse.Namespace, scratch: Path) -> None:
     default, *newer = options.warps
-    races = [Race(default, False, 150), Race(default, True, 100)]
-    races += [Race(version, False, 100) for version in newer]
+    races = [Race(default, False, 110), Race(default, True, 100)]
+    races += [Race(version, False, 110) for version in newer]
     bench = Bench(options, scratch, races)
     for _ in range(options.rounds):
         bench.round()
