@@ -112,6 +112,12 @@ static int report(Summary *summary, const Input *input) {
     return status == STATUS_DONE && !passed ? STATUS_FAILED : status;
 }
 
+static void report_faults_so_far(const Summary *summary) {
+    Buffer text = {0};
+    summary_list_faults(summary, &text);
+    command_report_and_free(&text);
+}
+
 static int check_records(Reader *reader, const VerifyOptions *options, Summary *summary,
                          Error *error) {
     Stock stock = {.reader = reader};
@@ -137,6 +143,7 @@ static int verify_records(Reader *reader, VerifyOptions *options) {
     setup_close(&setup);
     interrupt_restore(&earlier);
     if (interrupt_signal()) {
+        report_faults_so_far(&summary);
         console_say("Stopped before all records were checked.");
         status = STATUS_SIGNAL + interrupt_signal();
     } else {

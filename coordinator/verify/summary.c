@@ -84,9 +84,13 @@ static void describe_unlaunchable(const Summary *summary, Buffer *out) {
     }
 }
 
-bool summary_report(Summary *summary, Buffer *out) {
+void summary_list_faults(const Summary *summary, Buffer *out) {
     list_examples(&summary->faults, "", out);
     list_examples(&summary->wrong_gradients, "warning: ", out);
+}
+
+bool summary_report(Summary *summary, Buffer *out) {
+    summary_list_faults(summary, out);
     if (begin_line(summary, VERIFY_COMPARE, out)) {
         buffer_printf(out, "identical to Warp %.*s\n", STR_ARGS(summary->request->warp_version));
     }

@@ -22,6 +22,8 @@ typedef struct {
 
 void summary_add(Summary *summary, VerifyOutcome outcome);
 
+void summary_list_faults(const Summary *summary, Buffer *out);
+
 // Appends the report, and says whether every check that was asked for was made and passed.
 bool summary_report(Summary *summary, Buffer *out);
 void summary_free(Summary *summary);

@@ -62,3 +62,18 @@ def test_no_process_outlives_a_stopped_check(farm, saved, tmp_path, stop):
     if stop != signal.SIGKILL:
         assert process.returncode == 128 + stop
         assert list(scratch.iterdir()) == []
+
+
+def test_a_stopped_check_shows_the_faults_that_it_has_found(farm, saved, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    hangs = {"python_source": "import time\nopen('here', 'w')\ntime.sleep(600)", "cuda_forward": ""}
+    path = saved([{"cuda_forward": ""}] * 128 + [hangs])
+    with farm.start("verify", path, "--timeout", 600, "-w", 1, env={"TMPDIR": scratch}) as process:
+        try:
+            wait_until(lambda: list(scratch.glob("*/*/here")))
+            process.send_signal(signal.SIGINT)
+            faults, _ = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    assert "python_source" in faults.splitlines()[0]
