@@ -32,18 +32,19 @@ typedef enum { DRAW_STABLE, DRAW_UNSTABLE, DRAW_RACY, DRAW_TOO_LONG, DRAW_FAULTY
 
 typedef struct {
     const Subject *subject;
+    Arena scratch; // of one draw: all that its trial does not keep
     bool backward;
     bool follows_inputs;
     bool follows_order;
     Buffer remark; // why the last draw was not stable
 } Survey;
 
-static LaunchInputs draw(const Survey *survey, LaunchStyle style, uint64_t seed, uint64_t variant) {
+static LaunchInputs draw(Survey *survey, LaunchStyle style, uint64_t seed, uint64_t variant) {
     const Subject *subject = survey->subject;
-    LaunchInputs inputs =
-        launch_redraw(subject->arena, subject->reference->launch, style, seed, variant);
+    Arena *arena = variant == 0 ? subject->arena : &survey->scratch;
+    LaunchInputs inputs = launch_redraw(arena, subject->reference->launch, style, seed, variant);
     if (survey->backward) {
-        inputs = adjoint_inputs(subject->arena, &inputs);
+        inputs = adjoint_inputs(arena, &inputs);
         adjoint_fill(&inputs, random_seeded(seed, RUN_COUNT + variant));
     }
     return inputs;
@@ -88,7 +89,10 @@ static Outcome judge_failure(Survey *survey, const Job *job) {
 
 static Outcome judge_results(Survey *survey, const Run *runs, Trial *trial) {
     Buffer *remark = &survey->remark;
-    *trial = tolerance_start(survey->subject->arena, runs->inputs, runs[RUN_PLAIN].results);
+    Arena *arena = survey->subject->arena;
+    size_t size = results_bytes(runs->inputs);
+    *trial = tolerance_start(arena, runs->inputs,
+                             memcpy(arena_take(arena, size), runs[RUN_PLAIN].results, size));
     if (!tolerance_cover(trial, runs[RUN_UP].results, NUDGE_FACTOR, remark) ||
         !tolerance_cover(trial, runs[RUN_DOWN].results, NUDGE_FACTOR, remark)) {
         BUFFER_LITERAL(remark, " when the inputs change by a millionth");
@@ -107,7 +111,9 @@ static Outcome judge_results(Survey *survey, const Run *runs, Trial *trial) {
 
 static bool try_draw(Survey *survey, LaunchStyle style, uint64_t seed, Trial *trial,
                      Outcome *outcome, Error *error) {
-    Arena *arena = survey->subject->arena;
+    Subject passing = *survey->subject;
+    Arena *arena = passing.arena = &survey->scratch;
+    arena_reset(arena);
     LaunchInputs inputs = draw(survey, style, seed, 0);
     LaunchInputs up = tolerance_nudge(arena, &inputs, random_seeded(seed, RUN_UP), 1);
     LaunchInputs down = tolerance_nudge(arena, &inputs, random_seeded(seed, RUN_UP), -1);
@@ -120,7 +126,7 @@ static bool try_draw(Survey *survey, LaunchStyle style, uint64_t seed, Trial *tr
     Job job = {.runs = runs,
                .run_count = survey->follows_inputs ? RUN_REDRAWN : RUN_COUNT,
                .step_limit = inputs.is_stretched ? STRETCHED_STEPS : 0};
-    if (!subject_run(survey->subject, survey->backward, &job, error)) {
+    if (!subject_run(&passing, survey->backward, &job, error)) {
         return false;
     }
     buffer_clear(&survey->remark);
@@ -222,5 +228,6 @@ bool survey_run(const Subject *subject, Error *error) {
         reference->ungradable = why_ungradable(&survey);
     }
     buffer_free(&survey.remark);
+    arena_free(&survey.scratch);
     return ran;
 }
