@@ -1,5 +1,5 @@
-// The threads of a block at work on tiles: their loops over the elements, their shared memory, and
-// the barriers that are needed between one step and the next.
+// The threads of a block at work on tiles: the memory that they touch, and the barriers that are
+// needed between one step and the next.
 #pragma once
 
 #include "compiler/plain/tiling.h"
@@ -7,7 +7,8 @@
 // An index along one axis. It is declared when it is first needed.
 typedef struct {
     Code code;
-    Str definition;
+    Str definition; // empty unless `code` is a name for it
+    bool is_used;
 } Coordinate;
 
 // One element of a tile.
@@ -17,33 +18,35 @@ typedef struct {
     bool is_own; // `flat` is the sweep's own index
 } Position;
 
-// A name for an index into an array. Each sweep may give it another value.
-typedef struct NamedIndex {
-    Str wanted;
+// The name that indices into arrays take in turn.
+typedef struct {
     Str name;
-    Str definition;
-    unsigned sweep; // the last that has declared it
-    struct NamedIndex *next;
+    Str definition; // empty unless it is in scope
+    unsigned indentation;
 } NamedIndex;
 
-// A loop in which each thread takes its own elements.
+// A step, or several, in which each thread takes its own elements. See sweep.h.
 typedef struct Sweep {
     Position position;
     TileShape shape;
     unsigned number;
-    size_t start, end; // in the body's text
+    size_t start, end;      // in the body's text
+    NamedIndex named_index; // at its end
 } Sweep;
 
 typedef struct BlockState {
     Memory *memories;
     Sweep sweep;    // the last
-    int64_t widest; // the elements of the longest sweep
+    int64_t widest; // the elements of the largest tile
+    Str threads;    // the size of a tile that has an element for every thread; may be empty
     Str index;
-    NamedIndex *named_indices;
-    const Variable *target; // of the statement, if this is its first value
-    bool is_named;          // the statement gives a number to a name
-    Str term;               // counts along a fold
-    Str coordinates[LAYOUT_MAX_RANK];
+    NamedIndex named_index;
+    Str coordinate_names[LAYOUT_MAX_RANK]; // from the last axis on
+    bool is_naming_chosen, has_long_names;
+    Coordinate *place[LAYOUT_MAX_RANK]; // those that are declared at the top
+    const Variable *target;             // of the statement, if this is its first value
+    bool is_named;                      // the statement gives its value to a name
+    Str term;                           // counts along a fold
     size_t loop_start, loop_end; // in the body, of the last loop whose rounds end in a barrier
     unsigned sightings;          // counts the reads of other threads' elements
 } BlockState;
@@ -65,21 +68,8 @@ void block_barrier(Printer *printer);
 // Says that a barrier has been printed, or a call that ends in one.
 void block_settle(Printer *printer);
 
-// Opens a sweep, or goes on with the last if nothing stands in between. `ahead` may be empty, and
-// is a line that goes before the loop.
-Position block_open(Printer *printer, const TileShape *shape, Str ahead);
-void block_close(Printer *printer);
-
-// The element that the thread owns in the open sweep.
-Code block_own(Printer *printer, Memory *memory, bool is_written);
-
-// The local in which a tile's first value is folded: the tile itself, or `name` if that is shared.
-Str block_total(Printer *printer, Memory *memory, Str name);
-
-Code block_coordinate(Printer *printer, Coordinate *coordinate);
-
-// A name in the open sweep for an index along this axis of an array: `gi`, or else `array_i`.
-Code block_name_index(Printer *printer, Code index, const View *array, size_t axis);
+// Before a closing brace.
+void block_end_scope(Printer *printer);
 
 // Around a branch or a loop, which may be passed over or repeated. Both do nothing without tiles.
 const Memory *block_enter(Printer *printer);
@@ -87,7 +77,3 @@ void block_leave(Printer *printer, const Memory *before, bool repeats);
 
 // After a `for` loop, with the places in the body at which it began and its head ended.
 void block_note_loop(Printer *printer, size_t start, size_t head_end);
-
-// Declares the shared memory at `place` in the body, and makes a local of each tile that needs
-// none.
-void block_finish(Printer *printer, size_t place);

@@ -13,8 +13,8 @@ Str code_end(Printer *printer, size_t start) {
 }
 
 static Str scalar_word(Printer *printer, char letter, Scalar scalar) {
-    if (letter == 'T') {
-        return types_spell_scalar(printer, scalar);
+    if (letter == 'T' || letter == '~') {
+        return letter == 'T' ? types_spell_scalar(printer, scalar) : STR("~");
     }
     return (letter == 'f' ? scalar == SCALAR_FLOAT32 : scalar_is_float(scalar)) ? STR("f")
                                                                                 : STR("");

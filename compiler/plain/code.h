@@ -7,6 +7,7 @@
 // In a template, `$0` to `$9` stand for the words. A function's name is marked by where it is
 // from: `^sqrt` is CUDA's, `~dot` is in farm_math.cuh, and `@clamp` is a helper (helpers.h). `$T`
 // is the scalar type, `$f` the suffix of its mathematical functions, and `$F` the `f` of `fmin`.
+// `$~` is a tilde.
 Str code_expand(Printer *printer, const char *template, Scalar scalar, const Str *words);
 
 #define FORMAT(printer, template, ...)                                                             \

@@ -6,9 +6,11 @@
 #include "compiler/plain/lines.h"
 #include "compiler/plain/literal.h"
 #include "compiler/plain/names.h"
+#include "compiler/plain/storage.h"
 #include "compiler/plain/study.h"
 #include "compiler/plain/types.h"
 
+#include <ctype.h>
 #include <math.h>
 
 static Coordinate *coordinate_of(Printer *printer, Code code) {
@@ -29,6 +31,9 @@ static Code plus(Printer *printer, Code a, Code b) {
     if (a.text.length == 0 || str_is(a.text, "0") || str_is(b.text, "0")) {
         return a.text.length == 0 || str_is(a.text, "0") ? b : a;
     }
+    if (a.level == LEVEL_ATOM && isdigit((unsigned char)a.text.data[0])) {
+        return code_binary(printer, b, STR("+"), LEVEL_SUM, a);
+    }
     b.level = b.level == LEVEL_SUM ? LEVEL_PRODUCT : b.level; // whole numbers
     return code_binary(printer, a, STR("+"), LEVEL_SUM, b);
 }
@@ -40,7 +45,7 @@ static Code flat_index(Printer *printer, const TileShape *shape, const Position 
             flat = code_binary(printer, flat, STR("*"), LEVEL_PRODUCT, shape->axes[i].code);
         }
         flat = plus(printer, flat,
-                    shape->axes[i].size > 1 ? block_coordinate(printer, position->axes[i])
+                    shape->axes[i].size > 1 ? sweep_coordinate(printer, position->axes[i])
                                             : code_atom(STR("0")));
     }
     return flat;
@@ -57,20 +62,26 @@ static Code is_below(Printer *printer, Code index, Code extent) {
                : code_binary(printer, index, STR("<"), LEVEL_COMPARISON, extent);
 }
 
+static Code array_index(Printer *printer, const TileValue *access, const Position *position,
+                        size_t axis) {
+    if (access->count > 0 && axis == access->axis) {
+        return element_print(printer, access->operands[0],
+                             &(Position){.axes = {position->axes[axis]}});
+    }
+    Code index =
+        plus(printer, access->offsets[axis], sweep_coordinate(printer, position->axes[axis]));
+    bool is_repeated = access->is_checked && access->shape.rank == 1 && index.level == LEVEL_SUM;
+    return is_repeated && position->is_own && !access->is_movable ? sweep_name_index(printer, index)
+                                                                  : index;
+}
+
 Code element_of_array(Printer *printer, const TileValue *access, const Position *position,
                       Code *is_inside) {
     View view = access->view;
     *is_inside = (Code){0};
     for (size_t axis = 0; axis < access->shape.rank; axis++) {
-        Code index = access->count > 0 && axis == access->axis
-                         ? element_print(printer, access->operands[0],
-                                         &(Position){.axes = {position->axes[axis]}})
-                         : plus(printer, access->offsets[axis],
-                                block_coordinate(printer, position->axes[axis]));
+        Code index = array_index(printer, access, position, axis);
         if (access->is_checked) {
-            index = position->is_own && index.level == LEVEL_SUM && access->count == 0
-                        ? block_name_index(printer, index, &view, axis)
-                        : index;
             Code test = is_below(printer, index, access_extent(printer, &view, 0));
             *is_inside =
                 axis == 0 ? test : code_binary(printer, *is_inside, STR("&&"), LEVEL_AND, test);
@@ -81,6 +92,14 @@ Code element_of_array(Printer *printer, const TileValue *access, const Position 
 }
 
 static Code print_loaded(Printer *printer, const TileValue *value, const Position *position) {
+    if (value->is_checked && value->shape.rank == 2) {
+        Str words[5] = {access_pointer(printer, &value->view).text};
+        for (size_t axis = 0; axis < 2; axis++) {
+            words[1 + axis] = access_extent(printer, &value->view, (int)axis).text;
+            words[3 + axis] = array_index(printer, value, position, axis).text;
+        }
+        return CALL(printer, "@load_or_zero($0)", code_list(printer, words, COUNT_OF(words)));
+    }
     Code is_inside;
     Code element = element_of_array(printer, value, position, &is_inside);
     return value->is_checked ? code_conditional(printer, is_inside, element,
@@ -131,7 +150,7 @@ static Position moved(Printer *printer, const TileValue *value, const Position *
                                    : coordinate_of(printer, code_atom(STR("0")));
         } else {
             Code index = outer < value->shape.rank
-                             ? block_coordinate(printer, position->axes[outer])
+                             ? sweep_coordinate(printer, position->axes[outer])
                              : code_atom(STR("0"));
             moved.axes[axis] = coordinate_of(printer, plus(printer, value->offsets[axis], index));
         }
@@ -154,6 +173,10 @@ Code element_identity(Printer *printer, const Node *where, Str name, Type type) 
                                                               : is_signed ? -end
                                                                           : 0);
     return literal_scalar(printer, number, type.scalar, NULL);
+}
+
+Str element_name_total(Str name) {
+    return str_is(name, "add") ? STR("sum") : str_is(name, "min") ? STR("lowest") : STR("highest");
 }
 
 void element_accumulate(Printer *printer, const Node *where, Str name, Type type, Str total,
@@ -181,13 +204,13 @@ static Code print_folded(Printer *printer, const TileValue *value, const Positio
     Coordinate *term = coordinate_of(printer, code_atom(state->term));
     Position inner = {0};
     for (size_t axis = 0; axis < value->shape.rank; axis++) {
-        block_coordinate(printer, position->axes[axis]);
+        sweep_coordinate(printer, position->axes[axis]);
     }
     for (size_t axis = 0; axis < first->shape.rank; axis++) {
         inner.axes[axis] = axis == value->axis ? term : position->axes[axis - (axis > value->axis)];
     }
-    Str total = names_short(printer, is_product ? STR("inner") : STR("folded"));
-    total = result ? block_total(printer, result, total) : total;
+    Str total = names_short(printer, element_name_total(value->name));
+    total = result ? storage_total(printer, result, total) : total;
     LINE(printer, "$0 $1 = $2;", types_spell(printer, value->node, value->element), total,
          element_identity(printer, value->node, value->name, value->element).text);
     lines_open(printer,
@@ -214,9 +237,9 @@ static Code print_shifted(Printer *printer, const TileValue *value, const Positi
 }
 
 static Code print_diagonal_sum(Printer *printer, const TileValue *value, const Position *position) {
-    Code row = block_coordinate(printer, position->axes[0]);
+    Code row = sweep_coordinate(printer, position->axes[0]);
     Code is_diagonal = code_binary(printer, row, STR("=="), LEVEL_COMPARISON,
-                                   block_coordinate(printer, position->axes[1]));
+                                   sweep_coordinate(printer, position->axes[1]));
     Code added =
         element_print(printer, value->operands[1], &(Position){.axes = {position->axes[0]}});
     return code_binary(printer, element_print(printer, value->operands[0], position), STR("+"),
@@ -226,7 +249,7 @@ static Code print_diagonal_sum(Printer *printer, const TileValue *value, const P
 }
 
 static Code print_counting(Printer *printer, const TileValue *value, const Position *position) {
-    Code count = expression_cast(printer, block_coordinate(printer, position->axes[0]),
+    Code count = expression_cast(printer, sweep_coordinate(printer, position->axes[0]),
                                  SCALAR_INT32, value->element.scalar);
     if (value->offsets[1].text.length > 0) {
         count = code_binary(printer, count, STR("*"), LEVEL_PRODUCT, value->offsets[1]);
@@ -239,7 +262,7 @@ Code element_print(Printer *printer, const TileValue *value, const Position *pos
     case TILE_UNIFORM:
         return value->code;
     case TILE_STORED:
-        return position->is_own ? block_own(printer, value->memory, false)
+        return position->is_own ? storage_own(printer, value->memory, false)
                                 : CALL(printer, "$0[$1]", value->memory->name,
                                        flat_index(printer, &value->shape, position).text);
     case TILE_LOADED:
@@ -292,15 +315,14 @@ bool element_fill(Printer *printer, Memory *memory, const TileValue *value, Str 
     if (!block_prepare(printer, value, TOUCH_OWN, memory)) {
         return false;
     }
-    Position position = block_open(printer, &value->shape, STR(""));
-    bool is_first = op.length == 0 && memory->sweep == 0 && !memory->is_shared;
+    Position position = sweep_open(printer, &value->shape, STR(""));
+    bool is_first = op.length == 0 && memory->sweep == 0 && !memory->is_shared && !memory->is_ahead;
     Code element = is_first && (value->kind == TILE_FOLDED || value->kind == TILE_PRODUCT)
                        ? print_folded(printer, value, &position, memory)
                        : element_print(printer, value, &position);
-    memory->is_shared |= op.length > 0 && memory->sweep == 0;
     printer->includes |= op.length == 0 || value->element.kind == TYPE_SCALAR ? 0 : INCLUDE_MATH;
-    LINE(printer, "$0 $1= $2;", block_own(printer, memory, true).text, op, element.text);
-    block_close(printer);
+    LINE(printer, "$0 $1= $2;", storage_own(printer, memory, true).text, op, element.text);
+    sweep_close(printer);
     return true;
 }
 

@@ -1,7 +1,7 @@
 // The code for one element of a tile.
 #pragma once
 
-#include "compiler/plain/block.h"
+#include "compiler/plain/sweep.h"
 
 // It may print statements first. The step has been prepared (block_prepare).
 Code element_print(Printer *printer, const TileValue *value, const Position *position);
@@ -14,6 +14,7 @@ Position element_at(Printer *printer, const Code *indices, size_t rank);
 
 // `name` is "add", "min" or "max".
 Code element_identity(Printer *printer, const Node *where, Str name, Type type);
+Str element_name_total(Str name);
 void element_accumulate(Printer *printer, const Node *where, Str name, Type type, Str total,
                         Code item);
 

@@ -1,7 +1,8 @@
 // farm_math.cuh: the vector, matrix and quaternion operations that CUDA lacks. MIT licence.
 //
 // Vectors are CUDA's own float3, int2 and so on, or Vec<T, N> where it has none. Every type is a
-// plain aggregate of its components, and matrices are stored by rows.
+// plain aggregate of its components, and matrices are stored by rows. Products and sums are taken
+// in the order that gives Warp's rounding.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -191,18 +192,37 @@ __device__ inline float atomic_extreme(float* address, float value, bool is_max)
     int *bits = reinterpret_cast<int*>(address), own = __float_as_int(value);
     return __int_as_float(is_max ? atomicMax(bits, own) : atomicMin(bits, own));
 }
-}  // namespace farm_math
 
-// The same for the least and the greatest, of float components.
+__device__ inline double atomic_extreme(double* address, double value, bool is_max) {
+    if (signbit(value)) {
+        unsigned long long *bits = reinterpret_cast<unsigned long long*>(address), own = __double_as_longlong(value);
+        return __longlong_as_double(is_max ? atomicMin(bits, own) : atomicMax(bits, own));
+    }
+    long long *bits = reinterpret_cast<long long*>(address), own = __double_as_longlong(value);
+    return __longlong_as_double(is_max ? atomicMax(bits, own) : atomicMin(bits, own));
+}
+
+template <class T> using Real = decltype(atomic_extreme(static_cast<T*>(nullptr), T(), true));
+} // namespace farm_math
+
+// The least and the greatest, of floats and doubles and of their vectors.
+template <class T> __device__ inline farm_math::Real<T> atomic_min(T* address, farm_math::Real<T> value) {
+    return farm_math::atomic_extreme(address, value, false);
+}
+
+template <class T> __device__ inline farm_math::Real<T> atomic_max(T* address, farm_math::Real<T> value) {
+    return farm_math::atomic_extreme(address, value, true);
+}
+
 template <class V, class T = farm_math::Scalar<V>> __device__ inline V atomic_min(V* address, const V& a) {
     V old;
-    FARM_EACH(i) component(old, i) = farm_math::atomic_extreme(&component(*address, i), FARM_A, false);
+    FARM_EACH(i) component(old, i) = atomic_min(&component(*address, i), FARM_A);
     return old;
 }
 
 template <class V, class T = farm_math::Scalar<V>> __device__ inline V atomic_max(V* address, const V& a) {
     V old;
-    FARM_EACH(i) component(old, i) = farm_math::atomic_extreme(&component(*address, i), FARM_A, true);
+    FARM_EACH(i) component(old, i) = atomic_max(&component(*address, i), FARM_A);
     return old;
 }
 
@@ -232,6 +252,12 @@ FARM_ANY V cross(const V& a, const V& b) {
 #define FARM_SQUARE template <class T, int N> FARM_FN
 #define FARM_CELLS(rows, columns) for (int i = 0; i < rows; ++i) for (int j = 0; j < columns; ++j)
 
+namespace farm_math {
+template <class T> FARM_FN T multiply_add(T a, T b, T c) { return a * b + c; }
+FARM_FN float multiply_add(float a, float b, float c) { return fmaf(a, b, c); }
+FARM_FN double multiply_add(double a, double b, double c) { return fma(a, b, c); }
+} // namespace farm_math
+
 FARM_MATRIX farm_math::Vector<T, C> get_row(const Mat<T, R, C>& a, int i) {
     farm_math::Vector<T, C> row;
     for (int j = 0; j < C; ++j) component(row, j) = a[i][j];
@@ -240,6 +266,12 @@ FARM_MATRIX farm_math::Vector<T, C> get_row(const Mat<T, R, C>& a, int i) {
 
 FARM_MATRIX void set_row(Mat<T, R, C>& a, int i, const farm_math::Vector<T, C>& row) {
     for (int j = 0; j < C; ++j) a[i][j] = component(row, j);
+}
+
+FARM_MATRIX T dot(const Mat<T, R, C>& a, const Mat<T, R, C>& b) {
+    T sum = T(0);
+    FARM_CELLS(R, C) sum = farm_math::multiply_add(a[i][j], b[i][j], sum);
+    return sum;
 }
 
 FARM_MATRIX Mat<T, C, R> transpose(const Mat<T, R, C>& a) {
@@ -272,7 +304,9 @@ FARM_MATRIX farm_math::Vector<T, C> operator*(const farm_math::Vector<T, R>& v, 
 template <class T, int R, int K, int C>
 FARM_FN Mat<T, R, C> operator*(const Mat<T, R, K>& a, const Mat<T, K, C>& b) {
     Mat<T, R, C> result{};
-    FARM_CELLS(R, C) for (int k = 0; k < K; ++k) result[i][j] += a[i][k] * b[k][j];
+    FARM_CELLS(R, C) for (int k = 0; k < K; ++k) {
+        result[i][j] = farm_math::multiply_add(a[i][k], b[k][j], result[i][j]);
+    }
     return result;
 }
 
@@ -332,7 +366,7 @@ FARM_SQUARE T determinant(const Mat<T, N, N>& a) {
 FARM_SQUARE Mat<T, N, N> inverse(const Mat<T, N, N>& a) {
     const T det = determinant(a);
     Mat<T, N, N> result{};
-    if (det != T(0)) FARM_CELLS(N, N) result[j][i] = cofactor(a, i, j) / det;
+    if (det != T(0)) FARM_CELLS(N, N) result[j][i] = cofactor(a, i, j) * (T(1) / det);
     return result;
 }
 
@@ -351,12 +385,19 @@ FARM_REAL Quat<T> conjugate(const Quat<T>& q) { return {-q.x, -q.y, -q.z, q.w}; 
 // Zero becomes the identity.
 FARM_REAL Quat<T> normalize(const Quat<T>& q) {
     const T norm = length(q);
-    return norm > T(0) ? q / norm : Quat<T>{T(0), T(0), T(0), T(1)};
+    return norm > T(0) ? q * (T(1) / norm) : Quat<T>{T(0), T(0), T(0), T(1)};
 }
 
 FARM_REAL Quat<T> operator*(const Quat<T>& a, const Quat<T>& b) {
-    const auto u = imaginary(a), v = imaginary(b);
-    return make_quat(a.w * v + b.w * u + cross(u, v), a.w * b.w - dot(u, v));
+    Quat<T> result = a.w * b;
+    for (int i = 0; i < 3; ++i) {
+        const int j = (i + 1) % 3, k = (i + 2) % 3;
+        component(result, i) += FARM_A * b.w;
+        component(result, i) += component(a, j) * component(b, k);
+        component(result, i) -= component(a, k) * component(b, j);
+        result.w -= FARM_A * FARM_B;
+    }
+    return result;
 }
 
 FARM_REAL FARM_VEC3 quat_rotate(const Quat<T>& q, const FARM_VEC3& v) {

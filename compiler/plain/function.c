@@ -1,10 +1,11 @@
 #include "compiler/plain/function.h"
 
-#include "compiler/plain/block.h"
 #include "compiler/plain/launch.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/statement.h"
+#include "compiler/plain/storage.h"
+#include "compiler/plain/sweep.h"
 #include "compiler/plain/types.h"
 
 // A reference could see a store that the function makes, to an array or to a result.
@@ -145,11 +146,18 @@ void function_print(Printer *printer, Routine *routine) {
     }
     launch_print_indices(printer);
     size_t start = printer->body->length;
+    printer->defers_breaks = routine->block != NULL;
     statement_print_body(printer);
     if (routine->block) {
-        block_finish(printer, start);
+        storage_settle(printer, start);
     }
     Str parameters =
         launch_add_sizes(printer, function_parameters(printer, PARAMETERS_KERNEL), STR("int "));
-    function_end(printer, FORMAT(printer, "__global__ void $0($1)", routine->name, parameters));
+    // A larger block may not get all the registers that the compiler would otherwise take.
+    const char *head = launch_threads(routine) > LAUNCH_THREADS
+                           ? "__global__ void __launch_bounds__($2) $0($1)"
+                           : "__global__ void $0($1)";
+    function_end(printer, FORMAT(printer, head, routine->name, parameters,
+                                 routine->block ? lines_glued(printer, sweep_spell_threads(printer))
+                                                : STR("")));
 }

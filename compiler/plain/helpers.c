@@ -57,6 +57,23 @@
         "    __syncthreads();  // before the next call overwrites of_warps\n" \
         "    return result;\n")
 
+#define BLOCK_PREFIX(name, COMBINE) \
+    EXPLAINED("An inclusive scan over the block's threads: within each warp, then over the warps before.", \
+        "$T", name, "$T value", \
+        "    __shared__ $T of_warps[32];\n" \
+        "    const int lane = threadIdx.x % 32, own_warp = threadIdx.x / 32;\n" \
+        "    for (int offset = 1; offset < 32; offset *= 2) {\n" \
+        "        const $T earlier = __shfl_up_sync(0xffffffffu, value, offset);\n" \
+        "        if (lane >= offset) " COMBINE##_INTO("value", "earlier") ";\n" \
+        "    }\n" \
+        "    if (lane == 31) of_warps[own_warp] = value;\n" \
+        "    __syncthreads();\n" \
+        "    for (int warp = 0; warp < own_warp; ++warp) {\n" \
+        "        " COMBINE##_INTO("value", "of_warps[warp]") ";\n" \
+        "    }\n" \
+        "    __syncthreads();  // before the next call overwrites of_warps\n" \
+        "    return value;\n")
+
 #define BLOCK_SCAN(name, COMBINE) \
     EXPLAINED("An inclusive scan in place, blockDim.x items at a time.", \
         "void", name, "$T* items, int count, $T identity", \
@@ -112,6 +129,24 @@ static const struct {
     EXPLAINED("Rounds down, where / rounds towards zero.", "$T", "floor_div", "$T a, $T b",
         "    return a / b - (a % b != 0 && (a < 0) != (b < 0));\n"),
     {"ceil_div", "inline int ceil_div(int a, int b)\n{\n    return (a + b - 1) / b;\n}\n"},
+    {"Scratch",
+        "// Zeroed device memory, freed in stream order at the end of its scope.\n"
+        "template <class T> struct Scratch {\n"
+        "    T* data = nullptr;\n"
+        "    bool failed;  // cudaGetLastError() has the cause\n"
+        "    cudaStream_t stream;\n"
+        "\n"
+        "    Scratch(size_t count, cudaStream_t stream) : stream(stream)\n"
+        "    {\n"
+        "        failed = cudaMallocAsync(&data, count * sizeof(T), stream) != cudaSuccess;\n"
+        "        if (data) cudaMemsetAsync(data, 0, count * sizeof(T), stream);\n"
+        "    }\n"
+        "    Scratch(const Scratch&) = delete;\n"
+        "    $~Scratch() { if (data) cudaFreeAsync(data, stream); }\n"
+        "};\n"},
+    {"load_or_zero",
+        "template <class T> __device__ T load_or_zero(const T* matrix, int rows, int cols, int row, int col)\n{\n"
+        "    return row < rows && col < cols ? matrix[row * cols + col] : T{};\n}\n"},
     EXPLAINED("A negative index counts from the end.", "int", "wrap_index", "int index, int extent",
         "    return index < 0 ? index + extent : index;\n"),
     EXPLAINED("The first position whose element is not below the value, or else the last.",
@@ -176,6 +211,9 @@ static const struct {
         "        ~component(value, i) = @block_sum(component(value, i));\n"
         "    }\n"
         "    return value;\n}\n"},
+    BLOCK_PREFIX("block_prefix_sum", SUM),
+    BLOCK_PREFIX("block_prefix_min", LEAST),
+    BLOCK_PREFIX("block_prefix_max", GREATEST),
     BLOCK_SCAN("block_scan_sum", SUM),
     BLOCK_SCAN("block_scan_min", LEAST),
     BLOCK_SCAN("block_scan_max", GREATEST),
@@ -262,6 +300,8 @@ void helpers_require(Printer *printer, Str name, Scalar scalar) {
                                  : scalar == SCALAR_FLOAT64 ? DOUBLE
                                                             : INTEGER);
     printer->routine = routine;
-    buffer_append(&printer->sections[SECTION_HELPERS], definition);
-    BUFFER_LITERAL(&printer->sections[SECTION_HELPERS], "\n");
+    bool is_in_header = str_is_listed(name, " atomic_min atomic_max ");
+    Buffer *section = &printer->sections[is_in_header ? SECTION_STAND_INS : SECTION_HELPERS];
+    buffer_append(section, definition);
+    BUFFER_LITERAL(section, "\n");
 }

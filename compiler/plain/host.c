@@ -21,10 +21,10 @@ typedef struct {
 typedef struct {
     Printer *printer;
     Str stream;
-    NamedBlock blocks[2];  // of one axis and of two
-    Variable *unallocated; // temporaries, in their order
-    Str guard;             // the test of the open `if` around launches; may be empty
-    Str grid, extents;     // the last grid, while it is in scope
+    NamedBlock blocks[2]; // of one axis and of two
+    Str has_failed;       // tests the temporaries that nothing has used yet; may be empty
+    Str guard;            // the test of the open `if` around launches; may be empty
+    Str grid, extents;    // the last grid, while it is in scope
 } Script;
 
 static bool launches(const Program *program, const Node *node) {
@@ -64,22 +64,25 @@ static Variable *add_local(Printer *printer, const Node *node, Type type) {
 
 // Temporaries
 
-static Str byte_count(Printer *printer, const Node *where, Variable *array) {
-    Code bytes =
-        CALL(printer, "sizeof($0)", types_spell(printer, where, type_element(array->type)));
+// `factor` may be empty.
+static Code times_length(Printer *printer, Code factor, const Variable *array) {
     for (int axis = 0; axis < array->view.rank; axis++) {
         Code extent = access_extent(printer, &array->view, axis);
-        bytes = str_is(extent.text, "1")
-                    ? bytes
-                    : code_binary(printer, bytes, STR("*"), LEVEL_PRODUCT, extent);
+        if (factor.text.length == 0) {
+            factor = extent;
+        } else if (!str_is(extent.text, "1")) {
+            factor = code_binary(printer, factor, STR("*"), LEVEL_PRODUCT, extent);
+        }
     }
-    return bytes.text;
+    return factor;
 }
 
 static void print_zeroing(const Script *script, const Node *where, Variable *array) {
+    Printer *printer = script->printer;
+    Code size = CALL(printer, "sizeof($0)", types_spell(printer, where, type_element(array->type)));
     array->is_stored = true;
-    LINE(script->printer, "cudaMemsetAsync($0, 0, $1, $2);", array->spelling,
-         byte_count(script->printer, where, array), script->stream);
+    LINE(printer, "cudaMemsetAsync($0, 0, $1, $2);", array->view.pointer.text,
+         times_length(printer, size, array).text, script->stream);
 }
 
 static Type element_type(const Printer *printer, const Node *node) {
@@ -112,32 +115,13 @@ static void print_temporary(Script *script, const Node *target, const Node *call
                  sizes[axis].text);
         }
     }
-    LINE(printer, "$0 $1 = nullptr;", types_spell_pointer(printer, call, array->type, true),
-         array->spelling);
+    LINE(printer, "@Scratch<$0> $1($2, $3);", types_spell(printer, call, type_element(array->type)),
+         array->spelling, times_length(printer, code_atom(STR("")), array).text, script->stream);
     array->source = call;
-    Variable **end = &script->unallocated;
-    while (*end) {
-        end = &(*end)->next_ahead;
-    }
-    *end = array;
-}
-
-// Opens the branch in which the temporaries have their memory.
-static void print_allocations(Script *script, Variable *arrays) {
-    Printer *printer = script->printer;
-    Str test = STR("");
-    for (Variable *each = arrays; each; each = each->next_ahead) {
-        test = FORMAT(printer, "$0cudaMallocAsync(&$1, $2, $3) == cudaSuccess$4", test,
-                      each->spelling, byte_count(printer, each->source, each), script->stream,
-                      each->next_ahead ? STR(" &&\n") : STR(""));
-    }
-    LINE(printer, "// $0", STR("Without memory nothing runs, and cudaGetLastError() says so."));
-    lines_open(printer, FORMAT(printer, "if ($0)", test));
-    for (Variable *each = arrays; each; each = each->next_ahead) {
-        if (script_calls_warp(printer->program, each->source, " zeros ")) {
-            print_zeroing(script, each->source, each);
-        }
-    }
+    array->view.pointer = CALL(printer, "$0.data", array->spelling);
+    script->has_failed =
+        FORMAT(printer, script->has_failed.length > 0 ? "$0 || $1.failed" : "$1.failed",
+               script->has_failed, array->spelling);
 }
 
 // Launches
@@ -198,7 +182,7 @@ static Str print_arguments(Printer *printer, const Node *call, const Routine *ke
 }
 
 static Str block_of(Script *script, const Routine *kernel) {
-    if (launch_threads(kernel) != LAUNCH_THREADS) {
+    if (kernel->block) {
         return code_number(script->printer, launch_threads(kernel));
     }
     bool is_flat = launch_has_flat_block(kernel);
@@ -284,7 +268,6 @@ static void print_loop(Script *script, const Node *loop) {
     lines_close(printer);
 }
 
-// Nothing has been allocated yet at the outermost level, so a `return` there leaks nothing.
 static void print_size(Printer *printer, const Node *statement, Str remark) {
     const Node *target = statement->child;
     Code value = script_int(printer, target->next);
@@ -320,18 +303,6 @@ static void print_statement(Script *script, const Node *statement, Str remark) {
     lines_remark(printer, remark);
 }
 
-// The statements from this one on run only if the temporaries above them have their memory.
-static void print_allocated(Script *script, const Node *statement) {
-    Variable *arrays = script->unallocated;
-    script->unallocated = NULL;
-    print_allocations(script, arrays);
-    print_statements(script, statement);
-    lines_close(script->printer);
-    for (const Variable *each = arrays; each; each = each->next_ahead) {
-        LINE(script->printer, "if ($0) cudaFreeAsync($0, $1);", each->spelling, script->stream);
-    }
-}
-
 static void print_statements(Script *script, const Node *statement) {
     Printer *printer = script->printer;
     for (; statement; statement = statement->next) {
@@ -339,9 +310,9 @@ static void print_statements(Script *script, const Node *statement) {
             lines_skip(printer, statement);
             continue;
         }
-        if (script->unallocated && statement->kind != NODE_ASSIGN) {
-            print_allocated(script, statement);
-            return;
+        if (script->has_failed.length > 0 && statement->kind != NODE_ASSIGN) {
+            LINE(printer, "if ($0) return;", script->has_failed);
+            script->has_failed = STR("");
         }
         switch_guard(script, emptiness_guard(printer, statement));
         Str remark = lines_reach(printer, statement);
@@ -405,15 +376,13 @@ void host_print(Printer *printer, const Node *definition) {
     add_parameters(printer, definition);
     Script script = {.printer = printer,
                      .stream = names_fresh(printer, STR("stream")),
+                     .has_failed = STR(""),
                      .guard = STR(""),
                      .extents = STR("")};
     printer->line = definition->line;
     lines_skip(printer, definition->child);
     lines_describe(printer, definition, &printer->sections[SECTION_FUNCTIONS]);
     print_statements(&script, definition->child->next->child);
-    if (script.unallocated) {
-        script_refuse(printer, script.unallocated->source);
-    }
     declare_blocks(&script);
     launch_end_launcher(printer, function_parameters(printer, PARAMETERS_HOST), script.stream);
 }

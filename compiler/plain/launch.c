@@ -1,13 +1,11 @@
 #include "compiler/plain/launch.h"
 
-#include "compiler/plain/block.h"
 #include "compiler/plain/function.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/sign.h"
 #include "compiler/plain/sizes.h"
-
-enum { WARP_THREADS = 32 };
+#include "compiler/plain/sweep.h"
 
 static bool is_parameter(const Routine *routine, Str name) {
     bool found = false;
@@ -140,13 +138,13 @@ Str launch_add_sizes(Printer *printer, Str list, Str prefix) {
 }
 
 unsigned launch_threads(const Routine *kernel) {
-    int64_t widest = kernel->block ? MIN(kernel->block->widest, LAUNCH_THREADS) : LAUNCH_THREADS;
-    return (unsigned)roundup(MAX(widest, 1), WARP_THREADS);
+    return kernel->block ? sweep_threads(kernel->block) : LAUNCH_THREADS;
 }
 
 void launch_declare_block(Printer *printer, Str name, const Routine *kernel) {
+    bool is_spelt = kernel->block && kernel->block->threads.length > 0;
     LINE(printer, launch_has_flat_block(kernel) ? "const int $0 = $1;" : "const dim3 $0(32, 8);",
-         name, code_number(printer, launch_threads(kernel)));
+         name, is_spelt ? kernel->block->threads : code_number(printer, launch_threads(kernel)));
 }
 
 Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str block,
@@ -198,10 +196,10 @@ void launch_end_launcher(Printer *printer, Str parameters, Str stream) {
 }
 
 // The kernel's locals are not in the way of the launcher's own names.
-static Str host_name(Printer *printer, Str wanted) {
+static Str host_name(Printer *printer, Str wanted, Str otherwise) {
     const Routine *routine = printer->routine;
     bool is_taken = str_equal(wanted, routine->name) || is_parameter(routine, wanted);
-    return is_taken ? names_fresh(printer, FORMAT(printer, "launch_$0", wanted)) : wanted;
+    return is_taken ? names_fresh(printer, otherwise) : wanted;
 }
 
 void launch_print_launcher(Printer *printer, Routine *kernel) {
@@ -209,8 +207,9 @@ void launch_print_launcher(Printer *printer, Routine *kernel) {
     if (is_parameter(kernel, kernel->name)) {
         names_give_way(printer, kernel->name);
     }
-    LaunchNames names = {host_name(printer, STR("stream")), host_name(printer, STR("block")),
-                         host_name(printer, STR("grid"))};
+    LaunchNames names = {host_name(printer, STR("stream"), STR("cuda_stream")),
+                         host_name(printer, STR("block"), STR("block_size")),
+                         host_name(printer, STR("grid"), STR("blocks"))};
     Str parameters = function_parameters(printer, PARAMETERS_HOST);
     Code sizes[PLAIN_MAX_RANK];
     Str is_empty = STR("");

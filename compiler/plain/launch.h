@@ -26,7 +26,7 @@ static inline bool launch_has_flat_block(const Routine *kernel) {
 
 enum { LAUNCH_THREADS = 256 };
 
-// Of one block. With tiles, no more warps than the largest keeps at work.
+// Of one block.
 unsigned launch_threads(const Routine *kernel);
 
 void launch_declare_block(Printer *printer, Str name, const Routine *kernel);

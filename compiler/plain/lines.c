@@ -115,7 +115,7 @@ static void write_broken(Buffer *out, size_t margin, size_t hanging, Str text) {
     size_t start = out->length;
     Break last = {0};
     int least_depth = INT_MAX;
-    while (text.length > room_after(margin) && !str_starts_with(text, STR("//"))) {
+    while (text.length > room_after(margin) && !str_contains(text, STR("//"))) {
         last = last.end == 0 ? find_first_break(text, room_after(margin), room_after(hanging))
                              : find_break(text, 0, room_after(margin), last.depth);
         if (last.end == 0) {
@@ -163,6 +163,32 @@ void lines_write(Buffer *out, unsigned indentation, Str text) {
         margin = hanging;
     }
     write_broken(out, margin, hanging, text);
+}
+
+void lines_add(Printer *printer, Str text) {
+    if (!printer->defers_breaks || str_has(text, '\n')) {
+        lines_write(printer->body, printer->indentation, text);
+        return;
+    }
+    buffer_append_repeated(printer->body, ' ', (size_t)printer->indentation * INDENT);
+    buffer_append(printer->body, text);
+    buffer_append_char(printer->body, '\n');
+}
+
+void lines_break_all(Printer *printer, Str lines) {
+    for (Str line; text_next_line(&lines, &line);) {
+        size_t margin = strspn(line.data, " ");
+        lines_write(printer->body, (unsigned)(margin / INDENT),
+                    (Str){line.data + margin, line.length - margin});
+    }
+}
+
+void lines_insert(Printer *printer, size_t place, Str line) {
+    Buffer *body = printer->body;
+    Str rest = arena_copy(printer->arena, (Str){body->data + place, body->length - place});
+    body->length = place;
+    lines_add(printer, line);
+    buffer_append(body, rest);
 }
 
 bool lines_fits(const Printer *printer, size_t length) {

@@ -12,11 +12,15 @@ Str lines_glued(Printer *printer, Str text);
 // A line is broken at each newline in the text, and if it is long, where it binds most loosely.
 void lines_write(Buffer *out, unsigned indentation, Str text);
 
-static inline void lines_add(Printer *printer, Str text) {
-    lines_write(printer->body, printer->indentation, text);
-}
+void lines_add(Printer *printer, Str text);
+
+// Adds lines that have been left whole, and breaks those that are long.
+void lines_break_all(Printer *printer, Str lines);
 
 #define LINE(printer, ...) lines_add(printer, FORMAT(printer, __VA_ARGS__))
+
+// At an earlier place in the body.
+void lines_insert(Printer *printer, size_t place, Str line);
 
 bool lines_fits(const Printer *printer, size_t length);
 

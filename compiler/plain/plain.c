@@ -111,6 +111,9 @@ static void print_file(Printer *printer, const Node *host) {
     printer->routine->names = (NameMap){0}; // no local hides anything at the top of the file
     types_print_structs(printer);
     print_includes(printer);
+    if (printer->includes & INCLUDE_MATH) {
+        buffer_clear(&printer->sections[SECTION_STAND_INS]);
+    }
 }
 
 // Gives 0 once the file is printed, or else why it has jumped back.

@@ -169,6 +169,7 @@ typedef enum {
     SECTION_INCLUDES,
     SECTION_CONSTANTS,
     SECTION_STRUCTS,
+    SECTION_STAND_INS, // helpers that farm_math.cuh has too, for a file without it
     SECTION_HELPERS,
     SECTION_FUNCTIONS,
     SECTION_COUNT
@@ -207,6 +208,7 @@ typedef struct {
     unsigned indentation;
     unsigned loop_depth;
     uint32_t line;         // of the source: its comments have been printed up to here
+    bool defers_breaks;    // lines will change in length, so they stay whole until lines_break_all
     bool hoists;           // calls with effects get statements of their own, to fix their order
     const Node *outermost; // the call that needs no such statement
     bool is_conditional;   // in an expression that may be evaluated never, or many times

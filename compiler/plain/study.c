@@ -194,6 +194,14 @@ static void study_tile_call(Printer *printer, const Node *call) {
                        "tiles in a function, or a mapped function with a side effect");
     }
     routine->block = routine->block ? routine->block : ARENA_NEW(printer->arena, BlockState);
+    if (tiling_is(printer, call)) {
+        const Tile *tile = layouts_tile(&printer->program->layouts, fact_of(printer, call)->type);
+        int64_t volume = 1;
+        for (size_t axis = 0; axis < tile->shape.rank; axis++) {
+            volume *= tile->shape.sizes[axis];
+        }
+        routine->block->widest = MAX(routine->block->widest, volume);
+    }
 }
 
 static bool study_builtin_call(Printer *printer, const Node *call, const Builtin *builtin) {

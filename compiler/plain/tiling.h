@@ -1,8 +1,8 @@
-// Tiles. A block works on a tile together, each thread on every `blockDim.x`th element, and all
-// other code of such a kernel is the same in each thread.
+// Tiles. A block works on a tile together, each thread on its own elements (sweep.h), and all other
+// code of such a kernel is the same in each thread.
 //
 // A tile expression becomes a tree of TileValues, which gives the code for any one element. Only
-// tiles with names, and operands that need it, take shared memory. One element is a plain number.
+// tiles with names, and operands that need it, are kept (storage.h). One element is a plain number.
 #pragma once
 
 #include "compiler/plain/code.h"
@@ -17,7 +17,7 @@ typedef struct {
     TileExtent axes[LAYOUT_MAX_RANK];
 } TileShape;
 
-// Shared memory, or an array that the kernel stores to. block.h tracks who has touched it.
+// Where a tile is kept, or an array that the kernel stores to. block.h tracks who has touched it.
 typedef struct Memory {
     Str name;
     Type element;
@@ -25,14 +25,14 @@ typedef struct Memory {
     size_t bytes;
     size_t number;
     const Variable *array; // if it is one
-    unsigned indentation;  // of its first assignment
     bool is_written;       // since the last barrier
     bool is_seen;          // the same, by threads that do not own the elements
     unsigned sweep;        // the first that touched it
     unsigned writes;
     unsigned sightings; // counts the steps that have seen it so
-    bool is_shared;     // it is needed outside that sweep, or by other threads
-    Str total; // the local in which its first value is folded, if it turns out to be shared
+    bool is_ahead;      // it is needed outside the braces in which it is first written
+    bool is_shared;     // a local will not do
+    Str total;          // the local in which its first value is folded, if it is declared apart
     struct Memory *next;
 } Memory;
 
@@ -70,6 +70,7 @@ typedef struct TileValue {
     Code offsets[LAYOUT_MAX_RANK];
     size_t axis;
     bool is_checked; // against the array's bounds
+    bool is_movable; // its offsets may have other values later
 } TileValue;
 
 static inline bool tiling_is(const Printer *printer, const Node *node) {

@@ -1,8 +1,10 @@
 // The operations on tiles in which an element of the result depends on many others.
 #include "compiler/plain/element.h"
+#include "compiler/plain/flow.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/order.h"
+#include "compiler/plain/storage.h"
 #include "compiler/plain/types.h"
 
 const TileValue *tiling_copy(Printer *printer, const TileValue *value, Str name) {
@@ -12,14 +14,17 @@ const TileValue *tiling_copy(Printer *printer, const TileValue *value, Str name)
                                            .memory = memory});
 }
 
-// A copy that a helper may work on in place. It is named after the statement's target, if it can
-// be.
-static const TileValue *workspace(Printer *printer, const Node *call, const TileValue *value,
-                                  Str stem) {
+// The statement's target, if the call gives it its first value. `call` may be NULL.
+static Str name_of_result(Printer *printer, const Node *call, Str stem) {
     const Variable *target =
         call && call == printer->outermost ? printer->routine->block->target : NULL;
-    const TileValue *copy =
-        tiling_copy(printer, value, target ? target->spelling : names_short(printer, stem));
+    return target ? target->spelling : names_short(printer, stem);
+}
+
+// A copy that a helper may work on in place.
+static const TileValue *workspace(Printer *printer, const Node *call, const TileValue *value,
+                                  Str stem) {
+    const TileValue *copy = tiling_copy(printer, value, name_of_result(printer, call, stem));
     copy->memory->is_shared = true;
     return copy;
 }
@@ -38,45 +43,88 @@ static void require_numbers(const Printer *printer, const TileValue *value) {
     }
 }
 
-// Whether the statement's value is this call's only element, which is then printed once.
-static bool is_outermost(const Printer *printer, const Node *call) {
+// Whether it is worked out without a sweep or a barrier.
+static bool is_quiet(const Printer *printer, const Node *node) {
+    const Variable *variable = variable_of(printer, node);
+    bool quiet = !tiling_is(printer, node) ||
+                 (variable && variable->tile && variable->tile->kind == TILE_UNIFORM);
+    for (const Node *child = flow_first_operand(node); child && quiet; child = child->next) {
+        quiet = is_quiet(printer, child);
+    }
+    return quiet;
+}
+
+// Whether `whole` is arithmetic on the call's only element, which can then stand in it as it is.
+static bool follows_from(const Printer *printer, const Node *whole, const Node *call) {
+    if (whole->kind != NODE_BINARY && whole->kind != NODE_UNARY && whole->kind != NODE_SUBSCRIPT &&
+        !calls_builtin(printer, whole, "tile_map")) {
+        return whole == call;
+    }
+    const Node *rest = NULL;
+    for (const Node *child = flow_first_operand(whole); child; child = child->next) {
+        if (!is_quiet(printer, child) && rest) {
+            return false;
+        }
+        rest = is_quiet(printer, child) ? rest : child;
+    }
+    return rest && follows_from(printer, rest, call);
+}
+
+static bool needs_name(const Printer *printer, const Node *call) {
     const Node *whole = printer->outermost;
-    return call == whole || (whole && whole->kind == NODE_SUBSCRIPT && whole->child == call &&
-                             printer->routine->block->is_named);
+    return call != whole &&
+           !(whole && printer->routine->block->is_named && follows_from(printer, whole, call));
 }
 
-// After the first, they say what they are part of.
-static Str name_partial(Printer *printer, Str operation) {
-    const Variable *target = printer->routine->block->target;
-    Str whole = target ? target->spelling : str_is(operation, "add") ? STR("sum") : operation;
-    return names_short(printer, names_is_free(printer, STR("partial"))
-                                    ? STR("partial")
-                                    : FORMAT(printer, "partial_$0", whole));
+// `x_sum` for a tile `x`, and otherwise `sum`.
+static Str name_of_total(Printer *printer, const TileValue *operand, Str operation) {
+    return operand->kind == TILE_STORED ? FORMAT(printer, "$0_$1", operand->memory->name,
+                                                 str_is(operation, "add") ? STR("sum") : operation)
+                                        : element_name_total(operation);
 }
 
-// Each thread folds its own elements, and then the block combines the threads' results.
+// What one thread brings to a reduction: its element, or the fold of as many as it has.
+static Code print_share(Printer *printer, const Node *call, const TileValue *operand, Str name) {
+    Type type = operand->element;
+    block_prepare(printer, operand, TOUCH_OWN, NULL);
+    if (sweep_is_bare(printer->routine->block, tiling_volume(&operand->shape))) {
+        Position position = sweep_open(printer, &operand->shape, STR(""));
+        return element_print(printer, operand, &position);
+    }
+    Str partial = names_short(
+        printer, names_is_free(printer, STR("partial"))
+                     ? STR("partial")
+                     : FORMAT(printer, "partial_$0", name_of_total(printer, operand, name)));
+    Str declaration = FORMAT(printer, "$0 $1 = $2;", types_spell(printer, call, type), partial,
+                             element_identity(printer, call, name, type).text);
+    Position position = sweep_open(printer, &operand->shape, declaration);
+    Code element = element_print(printer, operand, &position);
+    if (sweep_takes_one_each(printer->routine->block)) {
+        LINE(printer, "$0 = $1;", partial, element.text);
+    } else {
+        element_accumulate(printer, call, name, type, partial, element);
+    }
+    sweep_close(printer);
+    return code_atom(partial);
+}
+
 static const TileValue *reduce_whole(Printer *printer, const Node *call, const TileValue *operand,
                                      Str name) {
     Type type = operand->element;
     if (type.kind == TYPE_SCALAR || type.scalar != SCALAR_FLOAT32) {
         require_numbers(printer, operand);
     }
-    Str partial = name_partial(printer, name);
-    Str declaration = FORMAT(printer, "$0 $1 = $2;", types_spell(printer, call, type), partial,
-                             element_identity(printer, call, name, type).text);
-    block_prepare(printer, operand, TOUCH_OWN, NULL);
-    Position position = block_open(printer, &operand->shape, declaration);
-    element_accumulate(printer, call, name, type, partial,
-                       element_print(printer, operand, &position));
-    block_close(printer);
+    element_identity(printer, call, name, type); // refuses any other operation
+    Code share = print_share(printer, call, operand, name);
     const char *template = type.kind != TYPE_SCALAR ? "@block_sum_each($0)"
                            : str_is(name, "add")    ? "@block_sum($0)"
                            : str_is(name, "min")    ? "@block_min($0)"
                                                     : "@block_max($0)";
     TileValue value = tiling_typed(printer, call, fact_of(printer, call)->type, NULL);
-    value.code = (Code){code_expand(printer, template, type.scalar, &partial), LEVEL_POSTFIX};
-    if (!is_outermost(printer, call)) {
-        value.code = order_keep(printer, call, type, value.code, STR("reduced"));
+    value.code = (Code){code_expand(printer, template, type.scalar, &share.text), LEVEL_POSTFIX};
+    if (needs_name(printer, call)) {
+        value.code =
+            order_keep(printer, call, type, value.code, name_of_total(printer, operand, name));
     }
     block_settle(printer);
     return tiling_new(printer, value);
@@ -131,26 +179,50 @@ const TileValue *tiling_product(Printer *printer, const Node *call) {
                                            .axis = 1});
 }
 
-static const TileValue *scan(Printer *printer, const Node *call, Str name, bool is_exclusive) {
-    const TileValue *operand = tiling_value(printer, tiling_argument(printer, call, "a"));
-    require_numbers(printer, operand);
-    const TileValue *items =
-        workspace(printer, is_exclusive ? NULL : call, operand, STR("scanned"));
-    Code identity = element_identity(printer, call, name, items->element);
+static const TileValue *scan_threads(Printer *printer, const Node *call, const TileValue *operand,
+                                     Str name) {
+    Memory *memory =
+        block_allocate(printer, operand, name_of_result(printer, call, STR("scanned")));
+    block_prepare(printer, operand, TOUCH_OWN, memory);
+    Position position = sweep_open(printer, &operand->shape, STR(""));
+    Str element = element_print(printer, operand, &position).text;
+    call_helper(printer,
+                str_is(name, "add")   ? "$0 = @block_prefix_sum($1);"
+                : str_is(name, "min") ? "$0 = @block_prefix_min($1);"
+                                      : "$0 = @block_prefix_max($1);",
+                operand->element, WORDS(storage_own(printer, memory, true).text, element));
+    memory->is_written = true; // after the helper's barrier
+    return tiling_new(printer, (TileValue){TILE_STORED, operand->node, operand->element,
+                                           operand->shape, .memory = memory});
+}
+
+static const TileValue *scan_memory(Printer *printer, const Node *call, const TileValue *operand,
+                                    Str name) {
+    const TileValue *items = workspace(printer, call, operand, STR("scanned"));
     call_helper(printer,
                 str_is(name, "add")   ? "@block_scan_sum($0, $1, $2);"
                 : str_is(name, "min") ? "@block_scan_min($0, $1, $2);"
                                       : "@block_scan_max($0, $1, $2);",
                 items->element,
-                WORDS(items->memory->name, items->memory->volume.text, identity.text));
-    return !is_exclusive ? items
-                         : tiling_new(printer, (TileValue){TILE_SHIFTED,
-                                                           call,
-                                                           items->element,
-                                                           items->shape,
-                                                           {items},
-                                                           1,
-                                                           .code = identity});
+                WORDS(items->memory->name, items->memory->volume.text,
+                      element_identity(printer, operand->node, name, items->element).text));
+    return items;
+}
+
+static const TileValue *scan(Printer *printer, const Node *call, Str name, bool is_exclusive) {
+    const TileValue *operand = tiling_value(printer, tiling_argument(printer, call, "a"));
+    require_numbers(printer, operand);
+    bool is_bare = sweep_is_bare(printer->routine->block, tiling_volume(&operand->shape));
+    const TileValue *items =
+        (is_bare ? scan_threads : scan_memory)(printer, is_exclusive ? NULL : call, operand, name);
+    TileValue shifted = {TILE_SHIFTED,
+                         call,
+                         items->element,
+                         items->shape,
+                         {items},
+                         1,
+                         .code = element_identity(printer, call, name, items->element)};
+    return is_exclusive ? tiling_new(printer, shifted) : items;
 }
 
 static const TileValue *to_be_sorted(Printer *printer, const Node *call, const char *parameter) {

@@ -26,7 +26,7 @@ void tiling_declare(Printer *printer, const Node *where, Variable *variable) {
         LINE(printer, "$0 $1 = {};", types_spell(printer, where, typed.element),
              variable->spelling);
     } else {
-        variable->tile->memory->is_shared = true;
+        variable->tile->memory->is_ahead = true;
     }
 }
 
@@ -155,15 +155,15 @@ static void store_tile(Printer *printer, const Node *call) {
                        "a tile that is loaded from an array and stored to it at once");
     }
     Position position = is_single ? element_at(printer, NULL, value->shape.rank)
-                                  : block_open(printer, &value->shape, STR(""));
-    Code first = is_single ? (Code){STR("threadIdx.x == 0"), LEVEL_COMPARISON} : (Code){0};
+                                  : sweep_open(printer, &value->shape, STR(""));
+    Code first = is_single ? sweep_is_first_thread(printer) : (Code){0};
     for (size_t axis = 0; axis < value->shape.rank; axis++) {
-        block_coordinate(printer, position.axes[axis]);
+        sweep_coordinate(printer, position.axes[axis]);
     }
     store_element(printer, call, access, first, &position,
                   element_print(printer, value, &position));
     if (!is_single) {
-        block_close(printer);
+        sweep_close(printer);
     }
 }
 

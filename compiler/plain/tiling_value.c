@@ -72,6 +72,16 @@ static TileValue shaped(Printer *printer, const Node *call) {
     return value;
 }
 
+static bool is_movable(const Printer *printer, const Node *node) {
+    const Variable *variable = variable_of(printer, node);
+    bool found = variable ? !variable_is_constant(variable)
+                          : node->kind == NODE_CALL || node->kind == NODE_SUBSCRIPT;
+    for (const Node *child = node->child; child && !found; child = child->next) {
+        found = is_movable(printer, child);
+    }
+    return found;
+}
+
 static void read_offsets(Printer *printer, const Node *call, TileValue *value) {
     const Node *offset = tiling_argument(printer, call, "offset");
     const Node *item = first_item(offset);
@@ -83,6 +93,7 @@ static void read_offsets(Printer *printer, const Node *call, TileValue *value) {
                            "a tile's offset that may be negative, or is kept in a tuple");
         }
         value->offsets[axis] = tiling_uniform(printer, item);
+        value->is_movable |= is_movable(printer, item);
     }
 }
 

@@ -10,13 +10,17 @@ from support.records import read_records
 pytestmark = [pytest.mark.release_only, pytest.mark.slow]
 
 CORNERS = Path(__file__).parent / "kernels/corners.py"
+TILES = CORNERS.with_name("tiles.py")
 KERNELS = CORNERS.read_text().count("@wp.kernel")
 
 
 def assert_runs_as_warp(farm, dataset, count):
-    records = read_records(dataset)
-    assert all(record["plain_code"] for record in records)
-    ran = farm("verify", dataset, "--run", "--sample", count, "-w", 1).stdout.splitlines()[-1]
+    assert all(record["plain_code"] for record in read_records(dataset))
+    assert_all_run(farm, dataset, count)
+
+
+def assert_all_run(farm, path, count):
+    ran = farm("verify", path, "--run", "--sample", count, "-w", 1).stdout.splitlines()[-1]
     assert ran.startswith(f"{count} of {count} run in bounds")
     assert ran.endswith("their own code gives Warp's arrays")
 
@@ -34,6 +38,44 @@ def test_the_corners(farm, warp, count, tmp_path):
 def test_tiles_and_programs(farm, kind, tmp_path):
     farm("-n", 3, *kind, "--plain", "--warp", "1.20.1", "-o", tmp_path)
     assert_runs_as_warp(farm, tmp_path, 3)
+
+
+def test_tiles_of_each_size(farm, tmp_path):
+    farm("harvest", TILES, "--plain", "--warp", "1.20.1", "-o", tmp_path / "data")
+    array = {"type": "float32", "shape": ["n", 700], "range": [-2, 2]}
+    count = {"name": "n", "type": "int32", "range": [0, 99]}
+    launch = {
+        "extents": {"n": [2, 9]},
+        "size": ["n"],
+        "tiled": True,
+        "block": 256,
+        "order_matters": False,
+        "arguments": [{"name": "a"} | array, count, {"name": "out"} | array],
+    }
+    records = read_records(tmp_path / "data")
+    assert [bool(record["plain_code"]) for record in records] == [True] * 5
+    for record in records:
+        record["metadata"] |= {"launch": json.dumps(launch), "category": "tile"}
+    path = tmp_path / "tiles.jsonl"
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    assert_all_run(farm, path, 5)
+
+
+def test_rounding_errors_are_those_of_warp(farm, tmp_path):
+    """Such a kernel has no input whose change would show how much rounding matters."""
+    source = tmp_path / "errors.py"
+    source.write_text(
+        "import warp as wp\n\n\n@wp.kernel\n"
+        "def errors(out: wp.array(dtype=wp.vec3)):\n"
+        "    i = wp.tid()\n"
+        "    p = wp.quat(0.3, float(i) * 0.1, -0.7, 0.9)\n"
+        "    q = wp.normalize(p * wp.quat(0.1, 0.6, 0.2, -0.3))\n"
+        "    a = wp.quat_to_matrix(q)\n"
+        "    zero = a * wp.inverse(a) - wp.identity(3, float)\n"
+        "    out[i] = wp.vec3(wp.length(q) - 1.0, wp.ddot(a, a) - 3.0, wp.ddot(zero, zero))\n"
+    )
+    farm("harvest", source, "--plain", "-o", tmp_path / "data")
+    assert_runs_as_warp(farm, tmp_path / "data", 1)
 
 
 def test_a_zero_has_the_sign_that_warp_gives_it(farm, tmp_path):

@@ -82,6 +82,9 @@ def test_floor_division_follows_the_release(plain):
 def test_only_vectors_need_the_header(farm, plain):
     assert "#include" not in plain(kernel("s = wp.rand_init(n, i)\nout[i] = wp.randn(s)"))
     assert plain(kernel("out[i] = wp.length(wp.vec2(a[i]))")).startswith('#include "farm_math.cuh"')
+    least = "wp.atomic_min(out, 0, a[i])"
+    assert "float atomic_min(" in plain(kernel(least))
+    assert "float atomic_min(" not in plain(kernel(f"{least}\nout[1] = wp.length(wp.vec2(a[i]))"))
     header = farm("compile", "--plain-header").stdout
     assert header == (ROOT / "compiler/plain/farm_math.cuh").read_text()
 
@@ -137,9 +140,9 @@ def test_a_tile_is_not_copied_from_a_temporary(plain):
     rows = "s = wp.tile_sum(wp.tile_reshape(t, (8, 8)), axis=1)\nwp.tile_store(out, s)"
     code = plain(kernel(load + rows))
     assert "float s = 0.0f;" in code
-    assert "folded" not in code
+    assert "float sum" not in code
     code = plain(kernel(f"{load}s = wp.tile_scan_inclusive(t)\nwp.tile_store(out, s)"))
-    assert "s[e] = e < a_len ? a[e] : 0.0f;" in code
+    assert "const float s = block_prefix_sum(t);" in code
 
 
 def test_a_sum_and_the_index_of_a_load_are_named_once(plain):
@@ -149,9 +152,26 @@ t = t * 2.0
 total = wp.tile_sum(t)[0]
 wp.tile_store(out, t - wp.tile_ones(64, dtype=float) * total)"""
     code = words(plain(kernel(body)))
-    assert "const int gi = i + e; t[e] = gi < a_len ? a[gi] : 0.0f; t[e] *= 2.0f;" in code
-    assert "const float total = block_sum(partial);" in code
-    assert "out[e] = t[e] - total;" in code
+    assert "const int idx = i + tx; float t = idx < a_len ? a[idx] : 0.0f; t *= 2.0f;" in code
+    assert "const float total = block_sum(t);" in code
+    assert "out[tx] = t - total;" in code
+
+
+@pytest.mark.parametrize(
+    ("size", "expected"),
+    [
+        (64, "const float t = a[tx]; const float s = 2.0f * block_sum(t); out[tx] = t * s;"),
+        (48, "float t = 0.0f; float partial = 0.0f; if (tx < 48) { t = a[tx]; partial = t; }"),
+        (512, "__global__ void __launch_bounds__(512) k("),
+        (640, "__shared__ float t[640]; float partial = 0.0f; for (int e = threadIdx.x; e < 640;"),
+    ],
+)
+def test_each_thread_keeps_one_element_of_a_tile_that_fits_a_block(plain, size, expected):
+    body = f"""\
+t = wp.tile_load(a, {size}, bounds_check=False)
+s = 2.0 * wp.tile_sum(t)[0]
+wp.tile_store(out, t * s, bounds_check=False)"""
+    assert expected in words(plain(kernel(body)))
 
 
 def grid_kernel(body, indices="i, j"):
@@ -214,8 +234,8 @@ def test_a_tile_has_one_name_for_one_index_and_no_idle_warps(plain):
 t = wp.tile_load(a, 48, i * 48) + wp.tile_load(a, 48, 48 * i)
 wp.tile_store(out, t, i)"""
     code = words(plain(kernel(body)))
-    assert code.count("const int gi = ") == 1
-    assert "const int out_i = i + e;" in code
+    assert "const float t = (idx < a_len ? a[idx] : 0.0f) + (idx < a_len ?" in code
+    assert "out[i + tx] = t;" in code
     assert "const int block = 64;" in code
 
 
@@ -277,14 +297,14 @@ def test_a_function_that_launches_becomes_the_launcher_if_it_can(plain):
 def test_a_program_checks_its_memory_and_makes_no_empty_launch(plain):
     source = kernel("out[i] = a[i]") + PROGRAM.format(last="out")
     code = words(plain(source))
-    assert "cudaGetLastError() says so. if (cudaMallocAsync(&half, " in code
+    assert "Scratch<float> half(a_len, stream); if (half.failed) return;" in code
+    assert "~Scratch() { if (data) cudaFreeAsync(data, stream); }" in code
     assert "if (a_len > 0) { k<<<ceil_div(a_len, block), block, 0, stream>>>(" in code
-    assert code.endswith("} } if (half) cudaFreeAsync(half, stream); }")
 
     named = source.replace("a.shape[0]", "m").replace(
         "    half =", "    m = a.shape[0]\n    half ="
     )
-    assert "m = a_len; if (m <= 0) return; float* half" in words(plain(named))
+    assert "m = a_len; if (m <= 0) return; Scratch<float> half" in words(plain(named))
     for work in ("out.zero_()", "wp.launch(k, dim=1, inputs=[a, picks, 1, out])"):
         code = plain(f"{named}    {work}\n")
         assert "if (m <= 0) return;" not in code
