@@ -305,6 +305,18 @@ static bool read_threads(const Reader *reader, const cJSON *json) {
     return true;
 }
 
+// Warp's text for tiles is right for one size of block only.
+static bool has_block_of_tiles(const Reader *reader) {
+    const Launch *launch = reader->launch;
+    for (size_t i = 0; i < launch->step_count; i++) {
+        if (launch->steps[i].is_tiled && launch->block != CONTRACT_BLOCK) {
+            return error_set(reader->error, "`block` must be %d in a `tiled` launch",
+                             CONTRACT_BLOCK);
+        }
+    }
+    return true;
+}
+
 static bool read_launch(const Reader *reader, const cJSON *json) {
     if (!cJSON_IsObject(json)) {
         return error_set(reader->error, "it is not a JSON object");
@@ -316,7 +328,8 @@ static bool read_launch(const Reader *reader, const cJSON *json) {
         return false;
     }
     launch->arguments = read_inputs(reader, member(json, "arguments"), 0, &launch->argument_count);
-    return launch->arguments && (!launch->is_program || read_program(reader, json));
+    return launch->arguments && (!launch->is_program || read_program(reader, json)) &&
+           has_block_of_tiles(reader);
 }
 
 bool stated_read(Launch *launch, Arena *arena, Str json, Error *error) {

@@ -265,6 +265,11 @@ static void a_tiled_launch_counts_the_threads_of_its_blocks(void **state) {
         assert_true(!inputs.is_tiled && inputs.size[0] == 64 * blocks);
     }
     assert_refused(fixture, from_parts(fixture, "'size':[1,1,1,1],'tiled':true"), "3 axes");
+
+    Buffer json = {0};
+    buffer_printf(&json, "{'extents':{},'size':[2],'tiled':true,'block':64,"
+                         "'order_matters':false,'arguments':[]}");
+    assert_refused(fixture, from_json(fixture, json), "must be 256");
 }
 
 static void a_program_has_steps_and_temporaries(void **state) {
