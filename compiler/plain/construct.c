@@ -42,10 +42,16 @@ static Code print_part(Printer *printer, const Node *node, Type type) {
                : expression_print(printer, node);
 }
 
+// Each row of a large matrix has a line of its own.
 static Str list_parts(Printer *printer, Parts parts, Type type) {
     Str *items = ARENA_ARRAY(printer->arena, Str, parts.count + 1);
+    bool has_rows = type.kind == TYPE_MATRIX && type.columns > 2 && type.rows > 1 &&
+                    parts.count == (size_t)type_component_count(type);
     for (size_t i = 0; i < parts.count; i++) {
         items[i] = print_part(printer, parts.nodes[i], type).text;
+        if (has_rows && i % type.columns == 0) {
+            items[i] = FORMAT(printer, "\n$0", items[i]);
+        }
     }
     return code_list(printer, items, parts.count);
 }
@@ -127,15 +133,9 @@ Code construct_print(Printer *printer, const Node *call, const Builtin *builtin)
         return of_fields(printer, call, type, name);
     }
     BuiltinForm form = builtin->overloads->form;
-    if (form == FORM_IDENTITY) {
+    if (form == FORM_IDENTITY || form == FORM_QUATERNION_IDENTITY ||
+        form == FORM_TRANSFORM_IDENTITY) {
         return CALL(printer, "~identity<$0>()", name);
     }
-    if (form != FORM_QUATERNION_IDENTITY && form != FORM_TRANSFORM_IDENTITY) {
-        return of_parts(printer, find_parts(printer, call), type, name, form);
-    }
-    return CALL(printer,
-                form == FORM_QUATERNION_IDENTITY ? "$0{$1, $1, $1, $2}"
-                                                 : "$0{{}, {$1, $1, $1, $2}}",
-                name, literal_scalar(printer, number_int(0), type.scalar, NULL).text,
-                literal_scalar(printer, number_int(1), type.scalar, NULL).text);
+    return of_parts(printer, find_parts(printer, call), type, name, form);
 }

@@ -177,9 +177,8 @@ Code expression_condition(Printer *printer, const Node *node) {
                : code;
 }
 
-// Warp's `-x` is `0 - x`, which never gives a negative zero.
-static bool negates_by_subtraction(const Printer *printer, Type type) {
-    return printer->routine && printer->routine->tells_zeros_apart && type.kind == TYPE_SCALAR &&
+static bool negates_by_subtraction(const Printer *printer, const Node *node, Type type) {
+    return note_of(printer, node)->shows_zero_sign && type.kind == TYPE_SCALAR &&
            scalar_is_float(type.scalar);
 }
 
@@ -197,7 +196,7 @@ static Code print_unary(Printer *printer, const Node *node) {
                               node_is_negative_literal(node) ? node : NULL);
     }
     Code operand = expression_print(printer, node->child);
-    if (node->op == TOKEN_MINUS && negates_by_subtraction(printer, type)) {
+    if (node->op == TOKEN_MINUS && negates_by_subtraction(printer, node, type)) {
         Code zero = literal_scalar(printer, number_int(0), type.scalar, NULL);
         return code_binary(printer, zero, STR("-"), LEVEL_SUM, operand);
     }

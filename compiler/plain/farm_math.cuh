@@ -183,8 +183,9 @@ template <class V, class T = farm_math::Scalar<V>> __device__ inline V atomic_ad
 }
 
 namespace farm_math {
-// The bits of floats compare as integers do, but in reverse if they are negative.
+// The bits of floats compare as integers do, but in reverse if they are negative. A NaN is ignored.
 __device__ inline float atomic_extreme(float* address, float value, bool is_max) {
+    if (isnan(value)) return *address;
     if (signbit(value)) {
         unsigned *bits = reinterpret_cast<unsigned*>(address), own = __float_as_uint(value);
         return __uint_as_float(is_max ? atomicMin(bits, own) : atomicMax(bits, own));
@@ -194,6 +195,7 @@ __device__ inline float atomic_extreme(float* address, float value, bool is_max)
 }
 
 __device__ inline double atomic_extreme(double* address, double value, bool is_max) {
+    if (isnan(value)) return *address;
     if (signbit(value)) {
         unsigned long long *bits = reinterpret_cast<unsigned long long*>(address), own = __double_as_longlong(value);
         return __longlong_as_double(is_max ? atomicMin(bits, own) : atomicMax(bits, own));
@@ -322,10 +324,16 @@ FARM_ANY auto diag(const V& a) {
     return result;
 }
 
-// As in identity<float3x3>().
+namespace farm_math {
+FARM_SQUARE void put_ones(Mat<T, N, N>& a) { for (int i = 0; i < N; ++i) a[i][i] = T(1); }
+template <class T> FARM_FN void put_ones(Quat<T>& q) { q.w = T(1); }
+template <class T> FARM_FN void put_ones(RigidTransform<T>& a) { a.q.w = T(1); }
+} // namespace farm_math
+
+// As in identity<float3x3>(), identity<quatf>() or identity<transformf>().
 FARM_ANY V identity() {
     V result{};
-    for (int i = 0; i < int(sizeof result.m / sizeof result.m[0]); ++i) result[i][i] = T(1);
+    farm_math::put_ones(result);
     return result;
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/plain/statement.h"
 #include "compiler/plain/storage.h"
 #include "compiler/plain/sweep.h"
+#include "compiler/plain/threads.h"
 #include "compiler/plain/types.h"
 
 // A reference could see a store that the function makes, to an array or to a result.
@@ -144,7 +145,7 @@ void function_print(Printer *printer, Routine *routine) {
         print_device_function(printer);
         return;
     }
-    launch_print_indices(printer);
+    threads_print_indices(printer);
     size_t start = printer->body->length;
     printer->defers_breaks = routine->block != NULL;
     statement_print_body(printer);

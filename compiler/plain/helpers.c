@@ -14,6 +14,7 @@
 #define ATOMIC_EXTREME(name, same, opposite) \
     EXPLAINED(same " for floats, whose bits compare as integers do, but in reverse if negative.", \
         "$T", name, "$T* address, $T value", \
+        "    if (isnan(value)) return *address;\n" \
         "    if (signbit(value)) {\n" \
         "        auto* bits = reinterpret_cast<$2*>(address);\n" \
         "        return $7(" opposite "(bits, $6(value)));\n" \
@@ -128,7 +129,7 @@ static const struct {
         "    return t * t * (3$5 - 2$5 * t);\n"),
     EXPLAINED("Rounds down, where / rounds towards zero.", "$T", "floor_div", "$T a, $T b",
         "    return a / b - (a % b != 0 && (a < 0) != (b < 0));\n"),
-    {"ceil_div", "inline int ceil_div(int a, int b)\n{\n    return (a + b - 1) / b;\n}\n"},
+    {"ceil_div", "inline unsigned ceil_div(size_t a, size_t b)\n{\n    return (a + b - 1) / b;\n}\n"},
     {"Scratch",
         "// Zeroed device memory, freed in stream order at the end of its scope.\n"
         "template <class T> struct Scratch {\n"
@@ -138,10 +139,11 @@ static const struct {
         "\n"
         "    Scratch(size_t count, cudaStream_t stream) : stream(stream)\n"
         "    {\n"
-        "        failed = cudaMallocAsync(&data, count * sizeof(T), stream) != cudaSuccess;\n"
-        "        if (data) cudaMemsetAsync(data, 0, count * sizeof(T), stream);\n"
+        "        failed = cudaMallocAsync(&data, count * sizeof(T), stream) != cudaSuccess ||\n"
+        "            (data && cudaMemsetAsync(data, 0, count * sizeof(T), stream) != cudaSuccess);\n"
         "    }\n"
         "    Scratch(const Scratch&) = delete;\n"
+        "    Scratch& operator=(const Scratch&) = delete;\n"
         "    $~Scratch() { if (data) cudaFreeAsync(data, stream); }\n"
         "};\n"},
     {"load_or_zero",

@@ -185,11 +185,11 @@ static Str block_of(Script *script, const Routine *kernel) {
     if (kernel->block) {
         return code_number(script->printer, launch_threads(kernel));
     }
-    bool is_flat = launch_has_flat_block(kernel);
-    NamedBlock *block = &script->blocks[is_flat ? 0 : 1];
+    NamedBlock *block = &script->blocks[kernel->is_stencil];
     if (!block->kernel) {
         *block = (NamedBlock){
-            names_fresh(script->printer, is_flat ? STR("block") : STR("block_2d")), kernel};
+            names_fresh(script->printer, kernel->is_stencil ? STR("block_2d") : STR("block")),
+            kernel};
     }
     return block->name;
 }
@@ -202,14 +202,17 @@ static LaunchNames configure(Script *script, const Routine *kernel, const Code *
     }
     Str block = block_of(script, kernel);
     Str extents = launch_grid(printer, kernel, sizes, block, true);
-    if (rank > 1 && !str_equal(extents, script->extents)) {
+    if (!launch_has_grid_of_axes(kernel)) {
+        return (LaunchNames){script->stream, block, extents};
+    }
+    if (!str_equal(extents, script->extents)) {
         script->extents = extents;
         script->grid = names_short(printer, names_is_free(printer, STR("grid"))
                                                 ? STR("grid")
                                                 : FORMAT(printer, "$0_grid", kernel->name));
         launch_declare_grid(printer, kernel, script->grid, extents);
     }
-    return (LaunchNames){script->stream, block, rank > 1 ? script->grid : extents};
+    return (LaunchNames){script->stream, block, script->grid};
 }
 
 static void print_launch(Script *script, const Node *call, const Node *const *bound) {

@@ -1,14 +1,7 @@
-// How a kernel's threads find their indices, and the host code that makes a grid for them.
+// The host code that makes a grid for a kernel's threads, which threads.h has laid out.
 #pragma once
 
 #include "compiler/plain/code.h"
-
-// Begins the current kernel with its indices and their guard.
-void launch_print_indices(Printer *printer);
-
-// Makes `if (test) return;` part of that guard. False, with nothing done, if code or a comment
-// stands between them.
-bool launch_extend_guard(Printer *printer, Code test);
 
 // Adds the current kernel's sizes to a list, each after `prefix`.
 Str launch_add_sizes(Printer *printer, Str list, Str prefix);
@@ -20,8 +13,8 @@ typedef struct {
     Str grid;
 } LaunchNames;
 
-static inline bool launch_has_flat_block(const Routine *kernel) {
-    return kernel->block || kernel->instance->launch_rank == 1;
+static inline bool launch_has_grid_of_axes(const Routine *kernel) {
+    return kernel->instance->launch_rank > 1 && !routine_is_in_line(kernel);
 }
 
 enum { LAUNCH_THREADS = 256 };
@@ -35,7 +28,7 @@ void launch_declare_block(Printer *printer, Str name, const Routine *kernel);
 Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str block,
                 bool uses_helper);
 
-// For a launch of several axes: names those extents, and checks them against what CUDA allows.
+// For a grid of several axes: names those extents, and checks them against what CUDA allows.
 void launch_declare_grid(Printer *printer, const Routine *kernel, Str name, Str extents);
 
 // Adds the current routine's body to the file, as that of its launcher.

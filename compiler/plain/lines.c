@@ -155,7 +155,8 @@ void lines_write(Buffer *out, unsigned indentation, Str text) {
     size_t margin = (size_t)indentation * INDENT;
     size_t hanging = margin + (text_ends_with(text, STR("{")) ? 2 * INDENT : INDENT);
     const char *stop = memchr(text.data, '\n', text.length);
-    size_t half = stop && end[-1] == ';' ? find_second_half(str_between(text.data, stop)) : 0;
+    bool moves_down = stop && stop[-1] != '{' && end[-1] == ';';
+    size_t half = moves_down ? find_second_half(str_between(text.data, stop)) : 0;
     for (stop = half > 0 ? text.data + half : stop; stop;
          stop = memchr(text.data, '\n', text.length)) {
         write_broken(out, margin, hanging, trimmed(str_between(text.data, stop)));
@@ -306,13 +307,31 @@ bool lines_has_comments(const Printer *printer, const Node *statement) {
     return false;
 }
 
+// With the line that closes a bracket of a parameter's type, which has no node.
+static uint32_t last_line_of(const Source *source, const Node *node) {
+    uint32_t last = node->kind == NODE_BLOCK || node->kind == NODE_ABSENT ? 0 : node->line;
+    for (size_t i = 0; node->kind == NODE_STRING && i < node->text->length; i++) {
+        last += node->text->data[i] == '\n';
+    }
+    FOR_EACH_CHILD(child, node) {
+        uint32_t inner = last_line_of(source, child);
+        last = MAX(last, inner);
+    }
+    bool may_go_on = node->kind == NODE_PARAMETER && last < source->line_count;
+    Str next = may_go_on ? trimmed(source_line(source, last + 1)) : STR("");
+    return last + (str_starts_with(next, STR("]")) || str_starts_with(next, STR("),")));
+}
+
 Str lines_of_parameter(Printer *printer, size_t position) {
     const Node *definition = printer->routine->instance->function->node;
-    const Node *before = position > 0 ? node_child(definition->child, position - 1) : definition;
-    uint32_t last = node_child(definition->child, position)->line;
+    const Source *source = source_of(printer);
+    uint32_t before = position > 0
+                          ? last_line_of(source, node_child(definition->child, position - 1))
+                          : definition->line;
+    uint32_t last = last_line_of(source, node_child(definition->child, position));
     Str text = STR("");
-    for (uint32_t line = before->line + 1; line <= last; line++) {
-        Str comment = comment_in(source_line(source_of(printer), line));
+    for (uint32_t line = before + 1; line <= last; line++) {
+        Str comment = comment_in(source_line(source, line));
         if (comment.length > 0) {
             text = FORMAT(printer, "$0\n//$1", text, (Str){comment.data + 1, comment.length - 1});
         }
@@ -321,14 +340,8 @@ Str lines_of_parameter(Printer *printer, size_t position) {
 }
 
 void lines_skip(Printer *printer, const Node *node) {
-    uint32_t last = node->kind == NODE_BLOCK || node->kind == NODE_ABSENT ? 0 : node->line;
-    for (size_t i = 0; node->kind == NODE_STRING && i < node->text->length; i++) {
-        last += node->text->data[i] == '\n';
-    }
+    uint32_t last = last_line_of(source_of(printer), node);
     printer->line = MAX(printer->line, last);
-    FOR_EACH_CHILD(child, node) {
-        lines_skip(printer, child);
-    }
 }
 
 static void write_docstring(Str literal, Buffer *out) {

@@ -82,8 +82,9 @@ struct Variable {
     bool is_nonnegative; // at the point that is being printed
     bool is_positive;    // a size in a function that launches kernels
     bool starts_as_zero;
-    Variable *origin;   // whose arrays it shares
-    const Node *source; // the array of which it is a view, or the call that makes a temporary
+    bool shows_zero_sign; // see zeros.h
+    Variable *origin;     // whose arrays it shares
+    const Node *source;   // the array of which it is a view, or the call that makes a temporary
     View view;
     Shortcut *shortcut;
     const struct TileValue *tile;
@@ -120,10 +121,11 @@ typedef struct {
         Local *local; // of a name
         Flow *flow;
     };
-    Variable *variable; // of a name, unless it is a global; of a subscript with a Shortcut
-    uint32_t last_line; // of a statement, or of the head of a compound one
-    bool is_written;    // a name whose variable or array is changed here
-    bool has_effect;    // a call that changes something, or what holds such a call
+    Variable *variable;   // of a name, unless it is a global; of a subscript with a Shortcut
+    uint32_t last_line;   // of a statement, or of the head of a compound one
+    bool is_written;      // a name whose variable or array is changed here
+    bool has_effect;      // a call that changes something, or what holds such a call
+    bool shows_zero_sign; // see zeros.h
 } Note;
 
 // The line `if (test) return;` with which a kernel begins.
@@ -145,6 +147,7 @@ typedef struct Routine {
     bool tells_zeros_apart;   // calls a function to which -0.0 is not 0.0
     unsigned thread_effects;  // counts the stores and the like that each thread makes alone
     struct BlockState *block; // NULL without tiles
+    bool is_stencil;          // a kernel that looks to either side along each of several axes
     bool has_effect;
     bool hides_words; // a local has the name of one of CUDA's or our functions
     Str name;
@@ -218,6 +221,11 @@ typedef struct {
 // for".
 _Noreturn void printer_refuse(const Printer *printer, const Node *node, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+// Whether the kernel's threads all lie along x. See threads.h.
+static inline bool routine_is_in_line(const Routine *kernel) {
+    return !kernel->block && !kernel->is_stencil;
+}
 
 static inline const Fact *fact_of(const Printer *printer, const Node *node) {
     return instance_fact(printer->routine->instance, node);

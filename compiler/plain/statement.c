@@ -6,13 +6,13 @@
 #include "compiler/plain/call.h"
 #include "compiler/plain/expression.h"
 #include "compiler/plain/flow.h"
-#include "compiler/plain/launch.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/loop.h"
 #include "compiler/plain/order.h"
 #include "compiler/plain/shortcut.h"
 #include "compiler/plain/sign.h"
 #include "compiler/plain/study.h"
+#include "compiler/plain/threads.h"
 #include "compiler/plain/types.h"
 
 static void print_statements(Printer *printer, const Node *block, Proof **proofs);
@@ -153,7 +153,7 @@ static void print_branch(Printer *printer, const Node *branch, Str remark, Proof
     Code test = print_test(printer, branch);
     Str head = FORMAT(printer, "if ($0)", test.text);
     Str jump = lone_jump(printer, branch);
-    if (str_is(jump, "return;") && remark.length == 0 && launch_extend_guard(printer, test)) {
+    if (str_is(jump, "return;") && remark.length == 0 && threads_extend_guard(printer, test)) {
         lines_skip(printer, branch);
     } else if (jump.length > 0 && lines_fits(printer, head.length + 1 + jump.length)) {
         LINE(printer, "$0 $1", head, jump);

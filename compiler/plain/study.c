@@ -6,6 +6,7 @@
 #include "compiler/plain/shortcut.h"
 #include "compiler/plain/spellings.h"
 #include "compiler/plain/types.h"
+#include "compiler/plain/zeros.h"
 
 // A block whose statements are being studied.
 typedef struct Open {
@@ -442,6 +443,7 @@ static void study_body(Printer *printer) {
         routine->parameters[count++] = parameter;
     }
     study_statements(printer, &block, definition->child->next);
+    zeros_mark(printer);
     if (routine->block && routine->thread_effects > 0) {
         printer_refuse(printer, definition,
                        "a kernel with tiles whose threads also store by themselves");

@@ -40,6 +40,33 @@ def test_tiles_and_programs(farm, kind, tmp_path):
     assert_runs_as_warp(farm, tmp_path, 3)
 
 
+def launched_as(launch, dataset, **metadata):
+    """The dataset's records as a file, each with this launch."""
+    records = read_records(dataset)
+    for record in records:
+        assert record["plain_code"]
+        stated = json.dumps({"block": 256, "order_matters": False} | launch)
+        record["metadata"] |= {"launch": stated} | metadata
+    path = dataset.with_suffix(".jsonl")
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def test_a_first_axis_may_be_longer_than_a_grid_is_deep(farm, tmp_path):
+    source = tmp_path / "deep.py"
+    source.write_text(
+        "import warp as wp\n\n\n@wp.kernel\n"
+        "def deep(out: wp.array3d(dtype=int)):\n"
+        "    i, j, k = wp.tid()\n"
+        "    out[i, j, k] = 100 * i + 10 * j + k\n"
+    )
+    farm("harvest", source, "--plain", "-o", tmp_path / "data")
+    size = [70000, 2, 3]
+    out = {"name": "out", "type": "int32", "shape": size, "range": [0, 9]}
+    launch = {"extents": {}, "size": size, "arguments": [out]}
+    assert_all_run(farm, launched_as(launch, tmp_path / "data"), 1)
+
+
 def test_tiles_of_each_size(farm, tmp_path):
     farm("harvest", TILES, "--plain", "--warp", "1.20.1", "-o", tmp_path / "data")
     array = {"type": "float32", "shape": ["n", 700], "range": [-2, 2]}
@@ -48,17 +75,9 @@ def test_tiles_of_each_size(farm, tmp_path):
         "extents": {"n": [2, 9]},
         "size": ["n"],
         "tiled": True,
-        "block": 256,
-        "order_matters": False,
         "arguments": [{"name": "a"} | array, count, {"name": "out"} | array],
     }
-    records = read_records(tmp_path / "data")
-    assert [bool(record["plain_code"]) for record in records] == [True] * 5
-    for record in records:
-        record["metadata"] |= {"launch": json.dumps(launch), "category": "tile"}
-    path = tmp_path / "tiles.jsonl"
-    path.write_text("".join(json.dumps(record) + "\n" for record in records))
-    assert_all_run(farm, path, 5)
+    assert_all_run(farm, launched_as(launch, tmp_path / "data", category="tile"), 5)
 
 
 def test_rounding_errors_are_those_of_warp(farm, tmp_path):

@@ -196,10 +196,48 @@ def test_indices_that_all_subscripts_share_are_computed_once(plain, body, expect
     assert expected in words(plain(grid_kernel(body)))
 
 
-def test_the_launcher_names_its_sizes_and_checks_its_grid(plain):
-    code = plain(grid_kernel("out[row, col] = 1.0", "row, col"))
-    assert "int n_rows, int n_cols, cudaStream_t stream)" in words(code)
+def test_several_axes_lie_along_x(plain):
+    code = words(plain(grid_kernel("out[row, col] = a[row, col + 1]", "row, col")))
+    assert "int n_rows, int n_cols, cudaStream_t stream)" in code
+    assert "row = tid / n_cols; const int col = tid % n_cols; if (row >= n_rows) return;" in code
+    assert "grid = (size_t(n_rows) * n_cols + block - 1) / block;" in code
+
+
+def test_a_stencil_has_blocks_of_two_axes_and_checks_its_grid(plain):
+    code = plain(grid_kernel("out[row, col] = a[row - 1, col + 1]", "row, col"))
+    assert "const int col = blockIdx.x * blockDim.x + threadIdx.x;" in code
     assert "    assert(grid.y <= 65535);" in code
+    assert "// CUDA's x goes" not in code
+    assert "// CUDA's x goes" in plain(grid_kernel("out[x, y] = a[x - 1, y + 1]", "x, y"))
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("x = -a[i]\ny = x * 2.0\nout[i] = wp.atan2(y, a[0])", "x = 0.0f - a[i];"),
+        ("x = -a[i]\nout[i] = x + wp.atan2(a[1], a[0])", "x = -a[i];"),
+        ("v = wp.vec2()\nv[0] = -a[i]\nout[i] = wp.atan2(v[0], a[0])", "v.x = 0.0f - a[i];"),
+        ("out[i] = -a[i]\nout[i] = wp.atan2(out[i], a[0])", "out[i] = 0.0f - a[i];"),
+    ],
+)
+def test_negation_is_a_subtraction_only_where_the_sign_of_zero_shows(plain, body, expected):
+    assert expected in plain(kernel(body))
+
+
+def test_each_row_of_a_matrix_has_a_line(plain):
+    code = plain(kernel("m = wp.mat33(a[0], 1., 2., 3., 4., 5., 6., 7., 8.)\nout[i] = wp.trace(m)"))
+    assert " m = {\n        a[0], 1.f, 2.f,\n        3.f, 4.f, 5.f,\n        6.f," in code
+
+
+def test_a_comment_after_a_type_of_several_lines_stays_with_its_parameter(plain):
+    code = plain(
+        "import warp as wp\n@wp.kernel\ndef k(\n"
+        "    a: wp.array(\n        dtype=float\n    ),  # first\n"
+        "    b: wp.array(\n        dtype=float\n    ),  # second\n"
+        "):\n    b[0] = a[0]\n"
+    )
+    assert "( // first const float* __restrict__ a, // second float* __restrict__ b," in words(code)
+    assert code.count("second") == 1
 
 
 @pytest.mark.parametrize(
@@ -215,7 +253,6 @@ def test_the_launcher_names_its_sizes_and_checks_its_grid(plain):
 def test_sizes_are_named_after_what_they_count(plain, indices, sizes):
     code = plain(grid_kernel("pass", indices))
     assert f"out, {sizes}, cudaStream_t" in words(code).replace("int ", "")
-    assert ("// CUDA's x goes to the last" in code) == indices.startswith("ix")
 
 
 def test_row_pointers_stand_together_and_do_not_stutter(plain):

@@ -1,6 +1,7 @@
 """What the runner makes of answers in plain CUDA, and of answers in Python."""
 
 import json
+import re
 
 import pytest
 
@@ -157,9 +158,7 @@ def test_swapped_extents_are_caught(farm, dataset, tmp_path):
     own = row["plain_code"]
     cases = {
         "own": Case("halve", own, "correct"),
-        "swapped": Case(
-            "halve", own.replace("n_rows || j >= n_cols", "n_cols || j >= n_rows"), "crashed"
-        ),
+        "swapped": Case("halve", re.sub("([/%]) n_cols", r"\1 n_rows", own), "wrong"),
     }
     for name, found in grade(farm, path, "python-to-plain", cases, tmp_path).items():
         check(cases[name], found)
