@@ -52,7 +52,8 @@ def test_validate_finds_a_changed_answer(farm, records, tmp_path):
     path = tmp_path / "pairs.jsonl"
     path.write_text(json.dumps(record) + "\n")
     farm("validate", path)
-    path.write_text(json.dumps(record).replace("blockIdx.x", "0") + "\n")
+    changed = record | {"plain_code": record["plain_code"].replace("blockIdx.x", "0")}
+    path.write_text(json.dumps(changed) + "\n")
     result = farm("validate", path, status=1)
     assert "of plain_code is" in result.stdout + result.stderr
 
