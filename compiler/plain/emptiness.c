@@ -62,6 +62,22 @@ static bool needs_name(Printer *printer, const Node *size, const Name *name) {
     return found;
 }
 
+// A name that is not known yet can only be that of a later temporary.
+static bool is_temporary(Printer *printer, const Node *array) {
+    const Variable *variable = script_local(printer, array);
+    return !variable || variable->source;
+}
+
+static bool changes_only_temporaries(Printer *printer, const Node *call, const Node *const *bound) {
+    const Routine *kernel = script_kernel(printer, bound[LAUNCH_KERNEL]);
+    const Node **given = script_arguments(printer, call, kernel, bound);
+    bool holds = !(printer->includes & INCLUDE_STDIO);
+    for (size_t i = 0; i < kernel->instance->signature.parameter_count; i++) {
+        holds &= !kernel->parameters[i]->is_stored || is_temporary(printer, given[i]);
+    }
+    return holds;
+}
+
 bool emptiness_all_need(Printer *printer, const Node *statement, const Name *name) {
     bool all = true;
     for (; all && statement; statement = statement->next) {
@@ -69,10 +85,10 @@ bool emptiness_all_need(Printer *printer, const Node *statement, const Name *nam
         if (statement->kind == NODE_FOR) {
             all = emptiness_all_need(printer, node_child(statement, 2)->child, name);
         } else if (script_bind_launch(printer, statement, bound)) {
-            all = needs_name(printer, bound[LAUNCH_DIM], name);
+            all = needs_name(printer, bound[LAUNCH_DIM], name) ||
+                  changes_only_temporaries(printer, statement->child, bound);
         } else if (script_is_zeroing(statement)) {
-            const Variable *array = script_local(printer, statement->child->child->child);
-            all = !array || array->source; // a temporary
+            all = is_temporary(printer, statement->child->child->child);
         }
     }
     return all;

@@ -1,5 +1,6 @@
 #include "compiler/plain/function.h"
 
+#include "compiler/plain/comments.h"
 #include "compiler/plain/launch.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
@@ -45,7 +46,7 @@ Str function_parameters(Printer *printer, ParameterStyle style) {
         const Variable *parameter = routine->parameters[i];
         buffer_append(printer->stack, i > 0 ? STR(", ") : STR(""));
         if (style == PARAMETERS_KERNEL || style == PARAMETERS_DEVICE) {
-            buffer_append(printer->stack, lines_of_parameter(printer, i));
+            buffer_append(printer->stack, comments_of_parameter(printer, i));
         }
         buffer_append(printer->stack, print_parameter(printer, parameter, style));
         for (int axis = 0; axis < parameter->type.dimensions; axis++) {
@@ -115,7 +116,7 @@ static void print_device_function(Printer *printer) {
     Str result =
         results.count == 1 ? types_spell(printer, definition, results.items[0]->type) : STR("void");
     function_end(printer,
-                 FORMAT(printer, "__device__ $0 $1($2)", result, routine->name, parameters));
+                 FORMAT(printer, "static __device__ $0 $1($2)", result, routine->name, parameters));
 }
 
 static void view_parameters(const Routine *routine) {
@@ -138,8 +139,8 @@ void function_print(Printer *printer, Routine *routine) {
     routine->name = names_claim(printer, definition, definition->definition->name->text,
                                 is_kernel ? STR("_kernel") : STR("_fn"), routine);
     printer->line = definition->line;
-    lines_skip(printer, definition->child);
-    lines_describe(printer, definition, &printer->sections[SECTION_FUNCTIONS]);
+    comments_skip(printer, definition->child);
+    comments_describe(printer, definition, &printer->sections[SECTION_FUNCTIONS]);
     view_parameters(routine);
     if (!is_kernel) {
         print_device_function(printer);
@@ -152,8 +153,7 @@ void function_print(Printer *printer, Routine *routine) {
     if (routine->block) {
         storage_settle(printer, start);
     }
-    Str parameters =
-        launch_add_sizes(printer, function_parameters(printer, PARAMETERS_KERNEL), STR("int "));
+    Str parameters = launch_add_sizes(printer, function_parameters(printer, PARAMETERS_KERNEL));
     // A larger block may not get all the registers that the compiler would otherwise take.
     const char *head = launch_threads(routine) > LAUNCH_THREADS
                            ? "__global__ void __launch_bounds__($2) $0($1)"

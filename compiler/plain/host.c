@@ -2,6 +2,7 @@
 
 #include "compiler/plain/access.h"
 #include "compiler/plain/call.h"
+#include "compiler/plain/comments.h"
 #include "compiler/plain/emptiness.h"
 #include "compiler/plain/flow.h"
 #include "compiler/plain/function.h"
@@ -120,23 +121,11 @@ static void print_temporary(Script *script, const Node *target, const Node *call
     array->source = call;
     array->view.pointer = CALL(printer, "$0.data", array->spelling);
     script->has_failed =
-        FORMAT(printer, script->has_failed.length > 0 ? "$0 || $1.failed" : "$1.failed",
+        FORMAT(printer, script->has_failed.length > 0 ? "$0 || $1.failed()" : "$1.failed()",
                script->has_failed, array->spelling);
 }
 
 // Launches
-
-static const Routine *find_kernel(Printer *printer, const Node *node) {
-    const Object *object =
-        script_local(printer, node) ? NULL : script_global(printer->program, node);
-    for (const Routine *each = printer->routines; object_is(object, OBJECT_KERNEL) && each;
-         each = each->next) {
-        if (each->instance == &object->kernel->declared) {
-            return each;
-        }
-    }
-    script_refuse(printer, node);
-}
 
 // The kernel's pointers are restricted, so an array that it stores to may be passed only once.
 static Str print_array(Printer *printer, const Routine *kernel, size_t position,
@@ -156,23 +145,9 @@ static Str print_array(Printer *printer, const Routine *kernel, size_t position,
     return call_array_arguments(printer, &array->view, parameter);
 }
 
-static Str print_arguments(Printer *printer, const Node *call, const Routine *kernel,
-                           const Node *const *lists) {
-    size_t wanted = kernel->instance->signature.parameter_count;
-    const Node **given = ARENA_ARRAY(printer->arena, const Node *, wanted + 1);
-    size_t count = 0;
+static Str print_arguments(Printer *printer, const Routine *kernel, const Node *const *given) {
     Str text = STR("");
-    for (size_t i = 0; i < 2; i++) {
-        bool is_list = lists[i] && (lists[i]->kind == NODE_LIST || lists[i]->kind == NODE_TUPLE);
-        for (const Node *item = is_list ? lists[i]->child : NULL; item && count <= wanted;
-             item = item->next) {
-            given[count++] = item;
-        }
-    }
-    if (count != wanted) {
-        script_refuse(printer, call);
-    }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < kernel->instance->signature.parameter_count; i++) {
         Type type = kernel->parameters[i]->type;
         text = code_list_add(printer, text,
                              type_is_array(type) ? print_array(printer, kernel, i, given)
@@ -218,13 +193,14 @@ static LaunchNames configure(Script *script, const Routine *kernel, const Code *
 static void print_launch(Script *script, const Node *call, const Node *const *bound) {
     Printer *printer = script->printer;
     Code sizes[PLAIN_MAX_RANK];
-    const Routine *kernel = find_kernel(printer, bound[LAUNCH_KERNEL]);
+    const Routine *kernel = script_kernel(printer, bound[LAUNCH_KERNEL]);
     names_reach(printer, kernel->name);
     if (script_sizes(printer, bound[LAUNCH_DIM], sizes) != (int)kernel->instance->launch_rank ||
         script_calls_warp(printer->program, call, " launch_tiled ") != (kernel->block != NULL)) {
         printer_refuse(printer, call, "a launch whose axes or tiles are not those of its kernel");
     }
-    Str arguments = print_arguments(printer, call, kernel, bound + LAUNCH_INPUTS);
+    Str arguments =
+        print_arguments(printer, kernel, script_arguments(printer, call, kernel, bound));
     LaunchNames names = configure(script, kernel, sizes);
     launch_print_call(printer, kernel, sizes, arguments, &names);
 }
@@ -277,7 +253,7 @@ static void print_size(Printer *printer, const Node *statement, Str remark) {
     bool is_known = emptiness_is_positive(printer, target->next);
     Variable *variable = add_local(printer, target, type_scalar(SCALAR_INT32));
     LINE(printer, "const int $0 = $1;", variable->spelling, value.text);
-    lines_remark(printer, remark);
+    comments_remark(printer, remark);
     variable->is_positive =
         is_known ||
         (printer->indentation == 1 && emptiness_all_need(printer, statement->next, target->name));
@@ -303,14 +279,14 @@ static void print_statement(Script *script, const Node *statement, Str remark) {
     } else {
         script_refuse(printer, statement);
     }
-    lines_remark(printer, remark);
+    comments_remark(printer, remark);
 }
 
 static void print_statements(Script *script, const Node *statement) {
     Printer *printer = script->printer;
     for (; statement; statement = statement->next) {
         if (node_is_docstring(statement)) {
-            lines_skip(printer, statement);
+            comments_skip(printer, statement);
             continue;
         }
         if (script->has_failed.length > 0 && statement->kind != NODE_ASSIGN) {
@@ -318,7 +294,7 @@ static void print_statements(Script *script, const Node *statement) {
             script->has_failed = STR("");
         }
         switch_guard(script, emptiness_guard(printer, statement));
-        Str remark = lines_reach(printer, statement);
+        Str remark = comments_reach(printer, statement);
         if (statement->kind == NODE_FOR) {
             print_loop(script, statement);
         } else {
@@ -383,8 +359,8 @@ void host_print(Printer *printer, const Node *definition) {
                      .guard = STR(""),
                      .extents = STR("")};
     printer->line = definition->line;
-    lines_skip(printer, definition->child);
-    lines_describe(printer, definition, &printer->sections[SECTION_FUNCTIONS]);
+    comments_skip(printer, definition->child);
+    comments_describe(printer, definition, &printer->sections[SECTION_FUNCTIONS]);
     print_statements(&script, definition->child->next->child);
     declare_blocks(&script);
     launch_end_launcher(printer, function_parameters(printer, PARAMETERS_HOST), script.stream);

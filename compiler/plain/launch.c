@@ -1,5 +1,6 @@
 #include "compiler/plain/launch.h"
 
+#include "compiler/plain/comments.h"
 #include "compiler/plain/function.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
@@ -20,18 +21,22 @@ static unsigned first_size_needed(const Routine *kernel) {
 }
 
 // They stay together on one line.
-static Str add_sizes(Printer *printer, Str list, Str prefix, unsigned first) {
+static Str list_sizes(Printer *printer, unsigned first) {
     const Routine *routine = printer->routine;
+    Str list = STR("");
     for (unsigned axis = first; axis < routine->instance->launch_rank; axis++) {
-        Str size = FORMAT(printer, "$0$1", prefix, routine->sizes[axis]);
-        list = axis == first ? code_list_add(printer, list, size)
-                             : FORMAT(printer, "$0," GLUE "$1", list, size);
+        list = FORMAT(printer, axis > first ? "$0," GLUE "int $1" : "int $1", list,
+                      routine->sizes[axis]);
     }
     return list;
 }
 
-Str launch_add_sizes(Printer *printer, Str list, Str prefix) {
-    return add_sizes(printer, list, prefix, first_size_needed(printer->routine));
+// A comment such as `// outputs` would seem to cover them.
+Str launch_add_sizes(Printer *printer, Str list) {
+    Str sizes = list_sizes(printer, first_size_needed(printer->routine));
+    return sizes.length == 0     ? list
+           : str_has(list, '\n') ? FORMAT(printer, "$0,\n// launch size\n$1", list, sizes)
+                                 : code_list_add(printer, list, sizes);
 }
 
 unsigned launch_threads(const Routine *kernel) {
@@ -49,9 +54,9 @@ static Str count_blocks(Printer *printer, Str threads, Str block, bool uses_help
                   block);
 }
 
-static Str count_threads(Printer *printer, const Code *sizes, unsigned rank) {
-    Code product = rank > 1 ? CALL(printer, "^size_t($0)", sizes[0].text) : sizes[0];
-    for (unsigned axis = 1; axis < rank; axis++) {
+static Str count_threads(Printer *printer, const Routine *kernel, const Code *sizes) {
+    Code product = kernel->is_vast ? CALL(printer, "^size_t($0)", sizes[0].text) : sizes[0];
+    for (unsigned axis = 1; axis < kernel->instance->launch_rank; axis++) {
         product = code_binary(printer, product, STR("*"), LEVEL_PRODUCT, sizes[axis]);
     }
     return product.text;
@@ -61,7 +66,7 @@ Str launch_grid(Printer *printer, const Routine *kernel, const Code *sizes, Str 
                 bool uses_helper) {
     unsigned rank = kernel->instance->launch_rank;
     if (routine_is_in_line(kernel)) {
-        return count_blocks(printer, count_threads(printer, sizes, rank), block, uses_helper);
+        return count_blocks(printer, count_threads(printer, kernel, sizes), block, uses_helper);
     }
     Str grid = STR("");
     for (unsigned i = 0; i < rank; i++) {
@@ -82,7 +87,7 @@ void launch_declare_grid(Printer *printer, const Routine *kernel, Str name, Str 
          kernel->instance->launch_rank > 2 ? "assert($0.y <= 65535 && $0.z <= 65535);"
                                            : "assert($0.y <= 65535);",
          name);
-    lines_remark(printer, STR("# CUDA's limit"));
+    comments_remark(printer, STR("# CUDA's limit"));
 }
 
 void launch_print_call(Printer *printer, const Routine *kernel, const Code *sizes, Str arguments,
@@ -127,7 +132,7 @@ void launch_print_launcher(Printer *printer, Routine *kernel) {
         is_empty =
             FORMAT(printer, axis > 0 ? "$0 || $1 <= 0" : "$1 <= 0", is_empty, sizes[axis].text);
     }
-    parameters = add_sizes(printer, parameters, STR("int "), 0);
+    parameters = code_list_add(printer, parameters, list_sizes(printer, 0));
     LINE(printer, "if ($0) return;", is_empty);
     launch_declare_block(printer, names.block, kernel);
     Str grid = launch_grid(printer, kernel, sizes, names.block, false);

@@ -3,8 +3,8 @@
 
 #include "compiler/plain/code.h"
 
-// Adds the current kernel's sizes to a list, each after `prefix`.
-Str launch_add_sizes(Printer *printer, Str list, Str prefix);
+// Adds the current kernel's sizes to the list of its parameters.
+Str launch_add_sizes(Printer *printer, Str list);
 
 // The names that a host function has for its stream, and for one launch's block and grid.
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-enum { LINE_WIDTH = 100, INDENT = 4, LEAST_PIECE = 16 };
+enum { LEAST_PIECE = 16 };
 
 // A line is broken after one of these, at the earliest kind within the fewest brackets.
 typedef enum {
@@ -42,7 +42,7 @@ static BreakKind break_kind(const char *cursor) {
 
 // A scrap on a line of its own is worse than a break further in. A bracket is the last resort.
 static int break_cost(BreakKind kind, int depth, size_t shortest) {
-    int steps = kind == BREAK_BRACKET ? LINE_WIDTH : 0;
+    int steps = kind == BREAK_BRACKET ? LINES_WIDTH : 0;
     steps += shortest < LEAST_PIECE && kind != BREAK_LIST ? 2 : 0;
     return 2 * ((depth + steps) * BREAK_KINDS + (int)kind) + (shortest < LEAST_PIECE);
 }
@@ -99,7 +99,7 @@ static Break find_first_break(Str text, size_t room, size_t next_room) {
 }
 
 static size_t room_after(size_t margin) {
-    return margin < LINE_WIDTH ? LINE_WIDTH - margin : 0;
+    return margin < LINES_WIDTH ? LINES_WIDTH - margin : 0;
 }
 
 Str lines_glued(Printer *printer, Str text) {
@@ -127,7 +127,7 @@ static void write_broken(Buffer *out, size_t margin, size_t hanging, Str text) {
         text = str_between(text.data + last.end + (text.data[last.end] == ' '),
                            text.data + text.length);
         least_depth = MIN(least_depth, last.depth);
-        margin = hanging + (last.depth > least_depth ? INDENT : 0);
+        margin = hanging + (last.depth > least_depth ? LINES_INDENT : 0);
     }
     buffer_append_repeated(out, ' ', margin);
     buffer_append(out, text);
@@ -138,8 +138,7 @@ static void write_broken(Buffer *out, size_t margin, size_t hanging, Str text) {
     }
 }
 
-// A backslash at the end would continue a comment into the next line.
-static Str trimmed(Str text) {
+Str lines_trimmed(Str text) {
     while (text.length > 0 && (unsigned char)text.data[0] <= ' ') {
         text = (Str){text.data + 1, text.length - 1};
     }
@@ -152,15 +151,15 @@ static Str trimmed(Str text) {
 
 void lines_write(Buffer *out, unsigned indentation, Str text) {
     const char *end = text.data + text.length;
-    size_t margin = (size_t)indentation * INDENT;
-    size_t hanging = margin + (text_ends_with(text, STR("{")) ? 2 * INDENT : INDENT);
+    size_t margin = (size_t)indentation * LINES_INDENT;
+    size_t hanging = margin + (text_ends_with(text, STR("{")) ? 2 * LINES_INDENT : LINES_INDENT);
     const char *stop = memchr(text.data, '\n', text.length);
     bool moves_down = stop && stop[-1] != '{' && end[-1] == ';';
     size_t half = moves_down ? find_second_half(str_between(text.data, stop)) : 0;
     for (stop = half > 0 ? text.data + half : stop; stop;
          stop = memchr(text.data, '\n', text.length)) {
-        write_broken(out, margin, hanging, trimmed(str_between(text.data, stop)));
-        text = trimmed(str_between(stop, end));
+        write_broken(out, margin, hanging, lines_trimmed(str_between(text.data, stop)));
+        text = lines_trimmed(str_between(stop, end));
         margin = hanging;
     }
     write_broken(out, margin, hanging, text);
@@ -171,7 +170,7 @@ void lines_add(Printer *printer, Str text) {
         lines_write(printer->body, printer->indentation, text);
         return;
     }
-    buffer_append_repeated(printer->body, ' ', (size_t)printer->indentation * INDENT);
+    buffer_append_repeated(printer->body, ' ', (size_t)printer->indentation * LINES_INDENT);
     buffer_append(printer->body, text);
     buffer_append_char(printer->body, '\n');
 }
@@ -179,7 +178,7 @@ void lines_add(Printer *printer, Str text) {
 void lines_break_all(Printer *printer, Str lines) {
     for (Str line; text_next_line(&lines, &line);) {
         size_t margin = strspn(line.data, " ");
-        lines_write(printer->body, (unsigned)(margin / INDENT),
+        lines_write(printer->body, (unsigned)(margin / LINES_INDENT),
                     (Str){line.data + margin, line.length - margin});
     }
 }
@@ -193,7 +192,7 @@ void lines_insert(Printer *printer, size_t place, Str line) {
 }
 
 bool lines_fits(const Printer *printer, size_t length) {
-    return (size_t)printer->indentation * INDENT + length <= LINE_WIDTH;
+    return (size_t)printer->indentation * LINES_INDENT + length <= LINES_WIDTH;
 }
 
 bool lines_no_code_since(const Printer *printer, size_t place) {
@@ -221,7 +220,7 @@ void lines_close(Printer *printer) {
 }
 
 void lines_take_back(Printer *printer) {
-    printer->body->length -= (size_t)printer->indentation * INDENT + strlen("}\n");
+    printer->body->length -= (size_t)printer->indentation * LINES_INDENT + strlen("}\n");
 }
 
 void lines_reopen(Printer *printer, Str head) {
@@ -233,146 +232,5 @@ void lines_blank(Printer *printer) {
     Buffer *body = printer->body;
     if (body->length > 1 && !strchr("{\n", body->data[body->length - 2])) {
         buffer_append_char(body, '\n');
-    }
-}
-
-static const Source *source_of(const Printer *printer) {
-    return program_source(printer->program, printer->routine->instance->function->node);
-}
-
-// From its `#` on, or empty. Remarks to Python's tools are left out.
-static Str comment_in(Str line) {
-    char quote = 0;
-    for (size_t i = str_has(line, '#') ? 0 : line.length; i < line.length; i++) {
-        char byte = line.data[i];
-        if (byte == '#' && !quote) {
-            Str comment = trimmed(str_between(line.data + i, line.data + line.length));
-            bool is_directive = str_starts_with(comment, STR("# noqa")) ||
-                                str_starts_with(comment, STR("# type:")) ||
-                                str_starts_with(comment, STR("# fmt:"));
-            return is_directive ? STR("") : comment;
-        }
-        i += byte == '\\';
-        if (byte == quote || (!quote && (byte == '"' || byte == '\''))) {
-            quote = (char)(quote ? 0 : byte);
-        }
-    }
-    return STR("");
-}
-
-static void write_comment(Buffer *out, size_t margin, Str comment) {
-    buffer_append_repeated(out, ' ', margin);
-    BUFFER_LITERAL(out, "//");
-    buffer_append(out, (Str){comment.data + 1, comment.length - 1});
-    buffer_append_char(out, '\n');
-}
-
-void lines_comment(Printer *printer, Str comment) {
-    if (comment.length > 0) {
-        write_comment(printer->body, (size_t)printer->indentation * INDENT, comment);
-    }
-}
-
-Str lines_reach(Printer *printer, const Node *statement) {
-    const Source *source = source_of(printer);
-    uint32_t last = note_of(printer, statement)->last_line;
-    while (printer->line < last) {
-        Str line = source_line(source, ++printer->line);
-        Str comment = comment_in(line);
-        if (printer->line == statement->line && last == statement->line) {
-            return comment;
-        }
-        lines_comment(printer, comment);
-        if (printer->line < statement->line && trimmed(line).length == 0) {
-            lines_blank(printer);
-        }
-    }
-    return STR("");
-}
-
-void lines_remark(Printer *printer, Str comment) {
-    if (comment.length > 0) {
-        printer->body->length--;
-        write_comment(printer->body, 2, comment);
-    }
-}
-
-bool lines_has_comments(const Printer *printer, const Node *statement) {
-    for (uint32_t line = printer->line + 1; line <= note_of(printer, statement)->last_line;
-         line++) {
-        if (comment_in(source_line(source_of(printer), line)).length > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// With the line that closes a bracket of a parameter's type, which has no node.
-static uint32_t last_line_of(const Source *source, const Node *node) {
-    uint32_t last = node->kind == NODE_BLOCK || node->kind == NODE_ABSENT ? 0 : node->line;
-    for (size_t i = 0; node->kind == NODE_STRING && i < node->text->length; i++) {
-        last += node->text->data[i] == '\n';
-    }
-    FOR_EACH_CHILD(child, node) {
-        uint32_t inner = last_line_of(source, child);
-        last = MAX(last, inner);
-    }
-    bool may_go_on = node->kind == NODE_PARAMETER && last < source->line_count;
-    Str next = may_go_on ? trimmed(source_line(source, last + 1)) : STR("");
-    return last + (str_starts_with(next, STR("]")) || str_starts_with(next, STR("),")));
-}
-
-Str lines_of_parameter(Printer *printer, size_t position) {
-    const Node *definition = printer->routine->instance->function->node;
-    const Source *source = source_of(printer);
-    uint32_t before = position > 0
-                          ? last_line_of(source, node_child(definition->child, position - 1))
-                          : definition->line;
-    uint32_t last = last_line_of(source, node_child(definition->child, position));
-    Str text = STR("");
-    for (uint32_t line = before + 1; line <= last; line++) {
-        Str comment = comment_in(source_line(source, line));
-        if (comment.length > 0) {
-            text = FORMAT(printer, "$0\n//$1", text, (Str){comment.data + 1, comment.length - 1});
-        }
-    }
-    return text.length > 0 ? FORMAT(printer, "$0\n", text) : text;
-}
-
-void lines_skip(Printer *printer, const Node *node) {
-    uint32_t last = last_line_of(source_of(printer), node);
-    printer->line = MAX(printer->line, last);
-}
-
-static void write_docstring(Str literal, Buffer *out) {
-    const char *end = literal.data + literal.length;
-    const char *cursor = literal.data + strcspn(literal.data, "\"'");
-    size_t quotes = end - cursor >= 6 && cursor[1] == cursor[0] ? 3 : 1;
-    Str text = trimmed(str_between(cursor + quotes, end - quotes));
-    for (cursor = text.data, end = text.data + text.length; cursor < end;) {
-        const char *stop = memchr(cursor, '\n', (size_t)(end - cursor));
-        Str line = trimmed(str_between(cursor, stop ? stop : end));
-        buffer_append(out, line.length > 0 ? STR("// ") : STR("//"));
-        buffer_append(out, line);
-        buffer_append_char(out, '\n');
-        cursor = stop ? stop + 1 : end;
-    }
-}
-
-void lines_describe(Printer *printer, const Node *definition, Buffer *out) {
-    const Source *source = program_source(printer->program, definition);
-    uint32_t first = definition->definition->first_line;
-    while (first > 1 && str_starts_with(trimmed(source_line(source, first - 1)), STR("#"))) {
-        first--;
-    }
-    for (; first < definition->definition->first_line; first++) {
-        Str comment = comment_in(source_line(source, first));
-        if (comment.length > 0) {
-            write_comment(out, 0, comment);
-        }
-    }
-    const Node *statement = node_child(definition, 1)->child;
-    if (node_is_docstring(statement) && statement->child->kind == NODE_STRING) {
-        write_docstring(*statement->child->text, out);
     }
 }

@@ -1,7 +1,12 @@
-// Writes the lines of a function, with the source's comments and blank lines among them.
+// Writes the lines of a function, and breaks those that are long.
 #pragma once
 
 #include "compiler/plain/code.h"
+
+enum { LINES_WIDTH = 100, LINES_INDENT = 4 };
+
+// Without the blanks around it, or a backslash at its end, which would continue a comment.
+Str lines_trimmed(Str text);
 
 // A space at which no line is broken.
 #define GLUE "\x1f"
@@ -39,25 +44,3 @@ void lines_reopen(Printer *printer, Str head);
 
 // Nothing at the start of a block, or after another.
 void lines_blank(Printer *printer);
-
-// Prints what stands above and inside the statement. A comment at the end of its one line is
-// returned instead, for lines_remark.
-Str lines_reach(Printer *printer, const Node *statement);
-
-// Puts a comment, which may be empty, at the end of the last line.
-void lines_remark(Printer *printer, Str comment);
-
-// The same on a line of its own.
-void lines_comment(Printer *printer, Str comment);
-
-// Whether lines_reach would find any comment.
-bool lines_has_comments(const Printer *printer, const Node *statement);
-
-// The comments above and beside a parameter of the current function, each on a line of its own.
-Str lines_of_parameter(Printer *printer, size_t position);
-
-// Passes over the source's lines up to the end of this node.
-void lines_skip(Printer *printer, const Node *node);
-
-// The comments above a definition, and its docstring.
-void lines_describe(Printer *printer, const Node *definition, Buffer *out);

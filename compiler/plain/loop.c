@@ -1,6 +1,7 @@
 #include "compiler/plain/loop.h"
 
 #include "compiler/plain/assign.h"
+#include "compiler/plain/comments.h"
 #include "compiler/plain/expression.h"
 #include "compiler/plain/flow.h"
 #include "compiler/plain/lines.h"
@@ -165,7 +166,7 @@ void loop_open(Printer *printer, const Node *loop, Str remark) {
     order_plan(printer, range, NULL);
     lines_open(printer,
                (is_reversed ? print_reversed : print_range)(printer, &head, range->child->next));
-    lines_remark(printer, remark);
+    comments_remark(printer, remark);
     if (is_own) {
         sign_declare(printer, variable);
     } else {

@@ -148,6 +148,7 @@ typedef struct Routine {
     unsigned thread_effects;  // counts the stores and the like that each thread makes alone
     struct BlockState *block; // NULL without tiles
     bool is_stencil;          // a kernel that looks to either side along each of several axes
+    bool is_vast; // its launch has several axes, and may have more threads than an int counts
     bool has_effect;
     bool hides_words; // a local has the name of one of CUDA's or our functions
     Str name;

@@ -142,3 +142,34 @@ bool script_bind_launch(const Printer *printer, const Node *statement, const Nod
     }
     return true;
 }
+
+const Routine *script_kernel(Printer *printer, const Node *node) {
+    const Object *object =
+        script_local(printer, node) ? NULL : script_global(printer->program, node);
+    for (const Routine *each = printer->routines; object_is(object, OBJECT_KERNEL) && each;
+         each = each->next) {
+        if (each->instance == &object->kernel->declared) {
+            return each;
+        }
+    }
+    script_refuse(printer, node);
+}
+
+const Node **script_arguments(Printer *printer, const Node *call, const Routine *kernel,
+                              const Node *const *bound) {
+    size_t wanted = kernel->instance->signature.parameter_count;
+    const Node **given = ARENA_ARRAY(printer->arena, const Node *, wanted + 1);
+    const Node *const *lists = bound + LAUNCH_INPUTS;
+    size_t count = 0;
+    for (size_t i = 0; i < 2; i++) {
+        bool is_list = lists[i] && (lists[i]->kind == NODE_LIST || lists[i]->kind == NODE_TUPLE);
+        for (const Node *item = is_list ? lists[i]->child : NULL; item && count <= wanted;
+             item = item->next) {
+            given[count++] = item;
+        }
+    }
+    if (count != wanted) {
+        script_refuse(printer, call);
+    }
+    return given;
+}

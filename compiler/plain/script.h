@@ -25,3 +25,9 @@ bool script_is_zeroing(const Node *statement);
 
 // False if the statement is no launch.
 bool script_bind_launch(const Printer *printer, const Node *statement, const Node **bound);
+
+const Routine *script_kernel(Printer *printer, const Node *node);
+
+// A launch's inputs and then its outputs, one for each of the kernel's parameters.
+const Node **script_arguments(Printer *printer, const Node *call, const Routine *kernel,
+                              const Node *const *bound);

@@ -4,6 +4,7 @@
 #include "compiler/plain/assign.h"
 #include "compiler/plain/block.h"
 #include "compiler/plain/call.h"
+#include "compiler/plain/comments.h"
 #include "compiler/plain/expression.h"
 #include "compiler/plain/flow.h"
 #include "compiler/plain/lines.h"
@@ -112,8 +113,7 @@ static Code print_test(Printer *printer, const Node *statement) {
 static Str lone_jump(const Printer *printer, const Node *branch) {
     const Node *only = node_child(branch, 1)->child;
     if (only->next || node_child(branch, 2)->child || !flow_is_kept(printer, only) ||
-        lines_has_comments(printer, only) ||
-        (printer->routine->block && only->kind != NODE_RETURN)) {
+        comments_precede(printer, only) || (printer->routine->block && only->kind != NODE_RETURN)) {
         return STR("");
     }
     bool is_bare = only->kind == NODE_RETURN && only->child->kind == NODE_ABSENT &&
@@ -139,7 +139,7 @@ static void print_alternatives(Printer *printer, const Node *branch) {
     for (const Node *next; (next = chained_branch(printer, node_child(branch, 2))); branch = next) {
         sign_assume(printer, branch->child, false, &proofs);
         lines_reopen(printer, FORMAT(printer, "else if ($0)", print_test(printer, next).text));
-        lines_remark(printer, lines_reach(printer, next));
+        comments_remark(printer, comments_reach(printer, next));
         print_block(printer, node_child(next, 1), next->child, true, false);
     }
     if (last_kept(printer, node_child(branch, 2))) {
@@ -154,14 +154,14 @@ static void print_branch(Printer *printer, const Node *branch, Str remark, Proof
     Str head = FORMAT(printer, "if ($0)", test.text);
     Str jump = lone_jump(printer, branch);
     if (str_is(jump, "return;") && remark.length == 0 && threads_extend_guard(printer, test)) {
-        lines_skip(printer, branch);
+        comments_skip(printer, branch);
     } else if (jump.length > 0 && lines_fits(printer, head.length + 1 + jump.length)) {
         LINE(printer, "$0 $1", head, jump);
-        lines_remark(printer, remark);
-        lines_skip(printer, branch);
+        comments_remark(printer, remark);
+        comments_skip(printer, branch);
     } else {
         lines_open(printer, head);
-        lines_remark(printer, remark);
+        comments_remark(printer, remark);
         print_block(printer, node_child(branch, 1), branch->child, true, false);
         print_alternatives(printer, branch);
     }
@@ -181,7 +181,7 @@ static void print_loop(Printer *printer, const Node *loop, Str remark, size_t st
         printer->is_conditional = true;
         lines_open(printer, FORMAT(printer, "while ($0)", print_test(printer, loop).text));
         printer->is_conditional = false;
-        lines_remark(printer, remark);
+        comments_remark(printer, remark);
     }
     size_t head_end = printer->body->length;
     printer->loop_depth++;
@@ -232,14 +232,14 @@ static bool print_with_tiles(Printer *printer, const Node *statement, Str *remar
     if (statement->kind == NODE_BREAK || statement->kind == NODE_CONTINUE) {
         printer_refuse(printer, statement, "a jump in a kernel with tiles");
     }
-    lines_comment(printer, *remark);
+    comments_add(printer, *remark);
     *remark = STR("");
     return tiling_print_statement(printer, statement);
 }
 
 static void print_statement(Printer *printer, const Node *statement, Proof **proofs) {
     size_t start = printer->body->length;
-    Str remark = lines_reach(printer, statement);
+    Str remark = comments_reach(printer, statement);
     if (printer->routine->block && print_with_tiles(printer, statement, &remark)) {
         return;
     }
@@ -247,7 +247,7 @@ static void print_statement(Printer *printer, const Node *statement, Proof **pro
     if (statement->kind != NODE_IF && statement->kind != NODE_FOR &&
         statement->kind != NODE_WHILE) {
         print_simple(printer, statement);
-        lines_remark(printer, remark);
+        comments_remark(printer, remark);
         return;
     }
     for (Variable *each = note_of(printer, statement)->flow->ahead; each; each = each->next_ahead) {
@@ -262,13 +262,13 @@ static void print_statement(Printer *printer, const Node *statement, Proof **pro
 
 static void print_settled(Printer *printer, const Node *branch, const Node *taken, Proof **proofs) {
     if (last_kept(printer, taken)) {
-        lines_reach(printer, branch);
+        comments_reach(printer, branch);
         if (taken != node_child(branch, 1)) {
-            lines_skip(printer, node_child(branch, 1));
+            comments_skip(printer, node_child(branch, 1));
         }
         print_statements(printer, taken, proofs);
     }
-    lines_skip(printer, branch);
+    comments_skip(printer, branch);
 }
 
 // What follows a jump is left out, since compilers warn of it.
@@ -277,14 +277,14 @@ static void print_statements(Printer *printer, const Node *block, Proof **proofs
         const Node *settled =
             flow_is_kept(printer, statement) ? flow_settled_part(printer, statement) : NULL;
         if (!flow_is_kept(printer, statement) || statement == printer->routine->moved_statement) {
-            lines_skip(printer, statement);
+            comments_skip(printer, statement);
         } else if (settled) {
             print_settled(printer, statement, settled, proofs);
         } else {
             print_statement(printer, statement, proofs);
         }
         if (statement->next && jumps(printer, statement)) {
-            lines_skip(printer, block);
+            comments_skip(printer, block);
             return;
         }
     }

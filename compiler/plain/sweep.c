@@ -1,5 +1,6 @@
 #include "compiler/plain/sweep.h"
 
+#include "compiler/plain/comments.h"
 #include "compiler/plain/launch.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
@@ -139,7 +140,7 @@ void sweep_declare_place(Printer *printer, Str code) {
     }
     if (is_needed && sweep_takes_one_each(state)) {
         LINE(printer, "const int $0 = threadIdx.x;", state->index);
-        lines_remark(printer, STR("# one thread for each element of a tile"));
+        comments_remark(printer, STR("# one thread for each element of a tile"));
     }
     for (size_t i = LAYOUT_MAX_RANK; i-- > 0;) {
         const Coordinate *each = state->place[i];

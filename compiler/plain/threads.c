@@ -1,9 +1,11 @@
 #include "compiler/plain/threads.h"
 
+#include "compiler/plain/comments.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/sign.h"
 #include "compiler/plain/sizes.h"
+#include "compiler/plain/study.h"
 
 enum { GRID_AXES = 3 };
 
@@ -27,6 +29,15 @@ static bool is_stencil(const Printer *printer, unsigned rank, Variable *const *i
     return holds;
 }
 
+// A launch with an element for each thread is no larger than an array can be.
+static bool spans_array(const Printer *printer, const Node *node) {
+    bool found = study_is_own_element(printer, node);
+    for (const Node *child = node->child; child && !found; child = child->next) {
+        found = spans_array(printer, child);
+    }
+    return found;
+}
+
 // Elements lie side by side along the last axis, so it goes to x.
 static Str index_in_stencil(Printer *printer, unsigned from_last) {
     return FORMAT(printer,
@@ -42,13 +53,16 @@ static Str index_in_line(Printer *printer, Str thread, unsigned rank, unsigned a
     return axis > 0 ? FORMAT(printer, "$0 % $1", thread, sizes[axis]) : thread;
 }
 
-// The product of several sizes may not fit an int.
 static Str thread_in_line(Printer *printer, unsigned rank) {
     if (rank == 1) {
         return STR("blockIdx.x * blockDim.x + threadIdx.x");
     }
     Str name = names_either(printer, STR("tid"), STR("thread"));
-    LINE(printer, "const size_t $0 = ^size_t(blockIdx.x) * blockDim.x + threadIdx.x;", name);
+    LINE(printer,
+         printer->routine->is_vast
+             ? "const size_t $0 = ^size_t(blockIdx.x) * blockDim.x + threadIdx.x;"
+             : "const int $0 = blockIdx.x * blockDim.x + threadIdx.x;",
+         name);
     return name;
 }
 
@@ -92,7 +106,7 @@ static void name_indices(Printer *printer, unsigned rank, Variable **variables) 
 static void explain_axes(Printer *printer, unsigned rank) {
     for (unsigned axis = 0; printer->routine->is_stencil && axis + 1 < rank; axis++) {
         if (str_is(sizes_letter(printer->routine->thread_indices[axis]), "x")) {
-            lines_comment(printer, STR("# CUDA's x goes to the last, contiguous axis"));
+            comments_add(printer, STR("# CUDA's x goes to the last, contiguous axis"));
             return;
         }
     }
@@ -128,6 +142,8 @@ void threads_print_indices(Printer *printer) {
     Str values[PLAIN_MAX_RANK];
     name_indices(printer, rank, variables);
     routine->is_stencil = is_stencil(printer, rank, variables);
+    routine->is_vast =
+        rank > 1 && !spans_array(printer, routine->instance->function->node->child->next);
     sizes_name(printer);
     explain_axes(printer, rank);
     find_indices(printer, rank, values);

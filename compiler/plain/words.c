@@ -25,7 +25,7 @@ static const char RESERVED[] =
     "float3x3 float4x4 float6x6 double2x2 double3x3 double4x4 quatf quatd transformf transformd "
     "Vec Mat Quat RigidTransform make_float2 make_float3 make_float4 make_double2 make_double3 "
     "make_int2 make_int3 make_int4 make_uint2 make_uint3 make_uint4 atomicAdd atomicAnd atomicCAS "
-    "cudaFreeAsync cudaMallocAsync cudaMemsetAsync cudaSuccess "
+    "cudaError_t cudaFreeAsync cudaMallocAsync cudaMemsetAsync cudaSuccess "
     "atomicExch atomicMax atomicMin atomicOr atomicSub atomicXor";
 
 // Each is also taken with an `f`.

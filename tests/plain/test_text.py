@@ -197,10 +197,11 @@ def test_indices_that_all_subscripts_share_are_computed_once(plain, body, expect
 
 
 def test_several_axes_lie_along_x(plain):
-    code = words(plain(grid_kernel("out[row, col] = a[row, col + 1]", "row, col")))
+    code = words(plain(grid_kernel("out[row, 0] += a[0, col + 1]", "row, col")))
     assert "int n_rows, int n_cols, cudaStream_t stream)" in code
     assert "row = tid / n_cols; const int col = tid % n_cols; if (row >= n_rows) return;" in code
     assert "grid = (size_t(n_rows) * n_cols + block - 1) / block;" in code
+    assert "size_t" not in plain(grid_kernel("out[row, col] = 1.0", "row, col"))
 
 
 def test_a_stencil_has_blocks_of_two_axes_and_checks_its_grid(plain):
@@ -237,7 +238,16 @@ def test_a_comment_after_a_type_of_several_lines_stays_with_its_parameter(plain)
         "):\n    b[0] = a[0]\n"
     )
     assert "( // first const float* __restrict__ a, // second float* __restrict__ b," in words(code)
+    assert "b, // launch size int n)" in words(code)
     assert code.count("second") == 1
+
+
+def test_a_wide_summary_is_filled_and_what_follows_is_not(plain):
+    docstring = '"""' + "word " * 25 + '\nend.\n\nArgs:\n    a: one\n"""'
+    code = plain(HEAD.replace("    i = ", f"    {docstring}\n    i = "))
+    assert code.startswith(
+        f"//{' word' * 19}\n//{' word' * 6} end.\n//\n// Args:\n// a: one\n__global"
+    )
 
 
 @pytest.mark.parametrize(
@@ -279,7 +289,7 @@ wp.tile_store(out, t, i)"""
 def test_comments_among_the_parameters_are_kept(plain):
     code = plain(kernel("pass").replace(" out:", "\n    # outputs (one)\n    out:"))
     assert " int n,\n    // outputs (one)\n    const float* __restrict__ out," in code
-    assert code.count("//") == 1
+    assert code.count("// outputs") == 1
 
 
 @pytest.mark.parametrize(
@@ -334,7 +344,7 @@ def test_a_function_that_launches_becomes_the_launcher_if_it_can(plain):
 def test_a_program_checks_its_memory_and_makes_no_empty_launch(plain):
     source = kernel("out[i] = a[i]") + PROGRAM.format(last="out")
     code = words(plain(source))
-    assert "Scratch<float> half(a_len, stream); if (half.failed) return;" in code
+    assert "Scratch<float> half(a_len, stream); if (half.failed()) return;" in code
     assert "~Scratch() { if (data) cudaFreeAsync(data, stream); }" in code
     assert "if (a_len > 0) { k<<<ceil_div(a_len, block), block, 0, stream>>>(" in code
 
@@ -347,6 +357,8 @@ def test_a_program_checks_its_memory_and_makes_no_empty_launch(plain):
         assert "if (m <= 0) return;" not in code
         assert code.count("if (m > 0) {") == 1
     assert "k<<<1, 1, 0, stream>>>" in code
+    unseen = "wp.launch(k, dim=1, inputs=[out, picks, 1, half])"
+    assert "if (m <= 0) return;" in plain(f"{named}    {unseen}\n")
 
 
 @pytest.mark.parametrize("option", [("--backward",), ("-d", "cpu"), ("--plain-header",)])
