@@ -117,11 +117,11 @@ static const struct {
     const char *text;
 } HELPERS[] = {
     RETURN("$T", "clamp", "$T x, $T low, $T high", "^$Fmin$f(^$Fmax$f(x, low), high)"),
-    RETURN("$T", "sign", "$T x", "x < $0 ? -1$5 : 1$5"),
+    EXPLAINED("As in Warp, zero counts as positive.", "$T", "sign", "$T x", "    return x < $0 ? -1$5 : 1$5;\n"),
     RETURN("$T", "is_negative", "$T x", "x < $0 ? 1$5 : $0"),
     RETURN("$T", "nonzero", "$T x", "x != $0 ? 1$5 : $0"),
-    RETURN("$T", "degrees", "$T angle", "angle * 57.29577951308232$f"),
-    RETURN("$T", "radians", "$T angle", "angle * 0.017453292519943295$f"),
+    DEFINE("$T", "degrees", "$T angle", "    return angle * 57.29577951308232$f;  // 180 / pi\n"),
+    DEFINE("$T", "radians", "$T angle", "    return angle * 0.017453292519943295$f;  // pi / 180\n"),
     RETURN("$T", "frac", "$T x", "x - trunc$f(x)"),
     RETURN("$T", "mix", "$T a, $T b, $T t", "a * (1$5 - t) + b * t"),
     DEFINE("$T", "smoothstep", "$T low, $T high, $T x",
@@ -172,7 +172,7 @@ static const struct {
     ATOMIC_EXTREME("atomic_min", "atomicMin", "atomicMax"),
     ATOMIC_EXTREME("atomic_max", "atomicMax", "atomicMin"),
 
-    EXPLAINED("The PCG hash of Jarzynski and Olano (2020).", "unsigned", "pcg_hash", "unsigned input",
+    EXPLAINED("The PCG hash of Jarzynski and Olano (2020). The draws below give Warp's stream.", "unsigned", "pcg_hash", "unsigned input",
         "    const unsigned state = input * 747796405u + 2891336453u;\n"
         "    const unsigned word = ((state >> ((state >> 28) + 4)) ^ state) * 277803737u;\n"
         "    return (word >> 22) ^ word;\n"),
@@ -185,7 +185,7 @@ static const struct {
     RETURN("float", "rand_range", "unsigned& state, float low, float high", "low + (high - low) * @rand_uniform(state)"),
     EXPLAINED("The Box-Muller transform. The offset keeps the logarithm finite.", "float", "rand_normal", "unsigned& state",
         "    const float radius = sqrtf(-2.0f * logf(@rand_uniform(state) + 5.96e-8f));\n"
-        "    return radius * cosf(6.2831855f * rand_uniform(state));\n"),
+        "    return radius * cosf(6.2831855f * rand_uniform(state));  // 2 pi\n"),
     EXPLAINED("Two barycentric coordinates.", "float2", "rand_in_triangle", "unsigned& state",
         "    const float root = sqrtf(@rand_uniform(state));\n"
         "    return make_float2(1.0f - root, root * rand_uniform(state));\n"),
@@ -196,7 +196,7 @@ static const struct {
         "    const float2 base = @rand_in_square(state);\n"
         "    return make_float3(base.x, base.y, rand_uniform(state) - 0.5f);\n"),
     DEFINE("float2", "rand_on_circle", "unsigned& state",
-        "    const float angle = 6.2831855f * @rand_uniform(state);\n"
+        "    const float angle = 6.2831855f * @rand_uniform(state);  // 2 pi\n"
         "    return make_float2(cosf(angle), sinf(angle));\n"),
     DEFINE("float2", "rand_in_disk", "unsigned& state",
         "    const float radius = sqrtf(@rand_uniform(state));\n"

@@ -23,6 +23,7 @@ typedef struct {
     Printer *printer;
     Str stream;
     NamedBlock blocks[2]; // of one axis and of two
+    Str is_empty;         // tests the sizes that were just declared; may be empty
     Str has_failed;       // tests the temporaries that nothing has used yet; may be empty
     Str guard;            // the test of the open `if` around launches; may be empty
     Str grid, extents;    // the last grid, while it is in scope
@@ -247,7 +248,8 @@ static void print_loop(Script *script, const Node *loop) {
     lines_close(printer);
 }
 
-static void print_size(Printer *printer, const Node *statement, Str remark) {
+static void print_size(Script *script, const Node *statement, Str remark) {
+    Printer *printer = script->printer;
     const Node *target = statement->child;
     Code value = script_int(printer, target->next);
     bool is_known = emptiness_is_positive(printer, target->next);
@@ -258,7 +260,9 @@ static void print_size(Printer *printer, const Node *statement, Str remark) {
         is_known ||
         (printer->indentation == 1 && emptiness_all_need(printer, statement->next, target->name));
     if (variable->is_positive && !is_known) {
-        LINE(printer, "if ($0 <= 0) return;", variable->spelling);
+        script->is_empty =
+            FORMAT(printer, script->is_empty.length > 0 ? "$0 || $1 <= 0" : "$1 <= 0",
+                   script->is_empty, variable->spelling);
     }
 }
 
@@ -270,7 +274,7 @@ static void print_statement(Script *script, const Node *statement, Str remark) {
     if (assigns && script_calls_warp(printer->program, first->next, " zeros empty ")) {
         print_temporary(script, first, first->next);
     } else if (assigns) {
-        print_size(printer, statement, remark);
+        print_size(script, statement, remark);
         return;
     } else if (script_bind_launch(printer, statement, bound)) {
         print_launch(script, first, bound);
@@ -282,6 +286,25 @@ static void print_statement(Script *script, const Node *statement, Str remark) {
     comments_remark(printer, remark);
 }
 
+static void return_if(Printer *printer, Str *test) {
+    if (test->length > 0) {
+        LINE(printer, "if ($0) return;", *test);
+        *test = STR("");
+    }
+}
+
+// Sizes that are declared in a row share one test, and so do temporaries.
+static void print_pending_tests(Script *script, const Node *statement) {
+    Printer *printer = script->printer;
+    bool assigns = statement->kind == NODE_ASSIGN;
+    if (!assigns || script_calls_warp(printer->program, statement->child->next, " zeros empty ")) {
+        return_if(printer, &script->is_empty);
+    }
+    if (!assigns) {
+        return_if(printer, &script->has_failed);
+    }
+}
+
 static void print_statements(Script *script, const Node *statement) {
     Printer *printer = script->printer;
     for (; statement; statement = statement->next) {
@@ -289,12 +312,11 @@ static void print_statements(Script *script, const Node *statement) {
             comments_skip(printer, statement);
             continue;
         }
-        if (script->has_failed.length > 0 && statement->kind != NODE_ASSIGN) {
-            LINE(printer, "if ($0) return;", script->has_failed);
-            script->has_failed = STR("");
-        }
-        switch_guard(script, emptiness_guard(printer, statement));
+        print_pending_tests(script, statement);
+        Str guard = emptiness_guard(printer, statement);
+        switch_guard(script, str_equal(guard, script->guard) ? guard : STR(""));
         Str remark = comments_reach(printer, statement);
+        switch_guard(script, guard);
         if (statement->kind == NODE_FOR) {
             print_loop(script, statement);
         } else {
@@ -355,6 +377,7 @@ void host_print(Printer *printer, const Node *definition) {
     add_parameters(printer, definition);
     Script script = {.printer = printer,
                      .stream = names_fresh(printer, STR("stream")),
+                     .is_empty = STR(""),
                      .has_failed = STR(""),
                      .guard = STR(""),
                      .extents = STR("")};

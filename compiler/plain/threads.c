@@ -29,13 +29,34 @@ static bool is_stencil(const Printer *printer, unsigned rank, Variable *const *i
     return holds;
 }
 
-// A launch with an element for each thread is no larger than an array can be.
-static bool spans_array(const Printer *printer, const Node *node) {
+static bool surely_touches_own_element(const Printer *printer, const Node *node) {
     bool found = study_is_own_element(printer, node);
-    for (const Node *child = node->child; child && !found; child = child->next) {
-        found = spans_array(printer, child);
+    bool only_first = node->kind == NODE_BOOLEAN || node->kind == NODE_CONDITIONAL ||
+                      node->kind == NODE_COMPARE || node->kind == NODE_ASSERT;
+    for (const Node *child = node->child; child && child->kind != NODE_BLOCK && !found;
+         child = only_first ? NULL : child->next) {
+        found = surely_touches_own_element(printer, child);
     }
     return found;
+}
+
+static bool has_return(const Node *node) {
+    bool found = node->kind == NODE_RETURN;
+    for (const Node *child = node->child; child && !found; child = child->next) {
+        found = has_return(child);
+    }
+    return found;
+}
+
+// A launch whose every thread has an element is no larger than an array can be.
+static bool spans_array(const Printer *printer, const Node *body) {
+    FOR_EACH_CHILD(statement, body) {
+        bool touches = surely_touches_own_element(printer, statement);
+        if (touches || has_return(statement)) {
+            return touches;
+        }
+    }
+    return false;
 }
 
 // Elements lie side by side along the last axis, so it goes to x.

@@ -201,7 +201,20 @@ def test_several_axes_lie_along_x(plain):
     assert "int n_rows, int n_cols, cudaStream_t stream)" in code
     assert "row = tid / n_cols; const int col = tid % n_cols; if (row >= n_rows) return;" in code
     assert "grid = (size_t(n_rows) * n_cols + block - 1) / block;" in code
-    assert "size_t" not in plain(grid_kernel("out[row, col] = 1.0", "row, col"))
+
+
+@pytest.mark.parametrize(
+    ("body", "is_bounded"),
+    [
+        ("out[i, j] = 1.0", True),
+        ("if a[i, j] > 0.0:\n    return\nout[0, 0] = 1.0", True),
+        ("if i > 9:\n    return\nout[i, j] = 1.0", False),
+        ("if i < 9:\n    out[i, j] = 1.0", False),
+        ("out[0, 0] = a[i, j] if i < 9 else 0.0", False),
+    ],
+)
+def test_an_int_counts_the_threads_only_if_an_array_bounds_them(plain, body, is_bounded):
+    assert ("size_t" not in plain(grid_kernel(body))) == is_bounded
 
 
 def test_a_stencil_has_blocks_of_two_axes_and_checks_its_grid(plain):
@@ -359,6 +372,15 @@ def test_a_program_checks_its_memory_and_makes_no_empty_launch(plain):
     assert "k<<<1, 1, 0, stream>>>" in code
     unseen = "wp.launch(k, dim=1, inputs=[out, picks, 1, half])"
     assert "if (m <= 0) return;" in plain(f"{named}    {unseen}\n")
+
+
+def test_sizes_in_a_row_share_one_test(plain):
+    code = plain(
+        grid_kernel("out[i, j] = a[i, j]")
+        + "def run(a: wp.array2d(dtype=float), out: wp.array2d(dtype=float)):\n"
+        "    r = a.shape[0]\n    c = a.shape[1]\n    wp.launch(k, dim=(r, c), inputs=[a, out])\n"
+    )
+    assert "c = a_cols; if (r <= 0 || c <= 0) return; k<<<" in words(code)
 
 
 @pytest.mark.parametrize("option", [("--backward",), ("-d", "cpu"), ("--plain-header",)])
