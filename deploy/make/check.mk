@@ -36,11 +36,14 @@ FUZZ_SEEDS_compiler := tests/plain/kernels \
 	tests/compiler/kernels/ladder tests/compiler/kernels/rejected \
 	tests/compiler/kernels/features tests/compiler/kernels/special/modules
 
+# A frame of `zstd --long=31` reserves 2 GiB and a few blocks. Memory in use keeps the usual limit.
+FUZZ_LIMITS := -timeout=10 -malloc_limit_mb=2050
+
 fuzz: $(FUZZERS:%=fuzz-%)
 fuzz-%: $(OUT_fuzz)/fuzz_% always
 	$(call say,FUZZ,$* for $(FUZZ_SECONDS) s)
 	@mkdir -p $(OUT_fuzz)/corpus/$*
-	$(Q)$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(OUT_fuzz)/$*- \
+	$(Q)$< -max_total_time=$(FUZZ_SECONDS) $(FUZZ_LIMITS) -artifact_prefix=$(OUT_fuzz)/$*- \
 		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $(OUT_fuzz)/corpus/$* \
 		$(wildcard tests/fuzz/seeds/$* $(FUZZ_SEEDS_$*)) 2> $(OUT_fuzz)/$*.log \
 		|| { tail -n 60 $(OUT_fuzz)/$*.log; exit 1; }
