@@ -194,3 +194,12 @@ void flow_find(Printer *printer) {
     flow_name_locals(printer);
     pass_block(&(Walk){printer, NULL, true}, definition->child->next, &(LocalSet){0});
 }
+
+const Node *flow_last_return(const Node *node) {
+    const Node *found = node->kind == NODE_RETURN ? node : NULL;
+    FOR_EACH_CHILD(child, node) {
+        const Node *inner = flow_last_return(child);
+        found = inner ? inner : found;
+    }
+    return found;
+}

@@ -30,3 +30,6 @@ static inline bool flow_is_folded(const Printer *printer, const Node *node) {
 static inline const Node *flow_first_operand(const Node *node) {
     return node->kind == NODE_CALL ? node->child->next : node->child;
 }
+
+// The last `return` that the node is or holds, or NULL.
+const Node *flow_last_return(const Node *node);

@@ -1,6 +1,7 @@
 #include "compiler/plain/function.h"
 
 #include "compiler/plain/comments.h"
+#include "compiler/plain/flow.h"
 #include "compiler/plain/launch.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
@@ -75,20 +76,11 @@ void function_end(Printer *printer, Str head) {
     BUFFER_LITERAL(out, "\n");
 }
 
-static const Node *find_return(const Node *node) {
-    const Node *found = NULL;
-    FOR_EACH_CHILD(child, node) {
-        const Node *inner = child->kind == NODE_RETURN ? child : find_return(child);
-        found = inner ? inner : found;
-    }
-    return found;
-}
-
 // Results are named after what the last `return` gives.
 static void name_results(Printer *printer) {
     Routine *routine = printer->routine;
     size_t count = routine->instance->body->results.count;
-    const Node *value = find_return(routine->instance->function->node->child->next)->child;
+    const Node *value = flow_last_return(routine_body(routine))->child;
     const Node *part = value->kind == NODE_TUPLE ? value->child : NULL;
     routine->results = ARENA_ARRAY(printer->arena, Str, count);
     for (size_t i = 0; i < count; i++, part = part ? part->next : NULL) {

@@ -58,17 +58,20 @@
         "    __syncthreads();  // before the next call overwrites of_warps\n" \
         "    return result;\n")
 
+#define SCAN_EACH_WARP(margin, COMBINE) \
+    margin "for (int offset = 1; offset < 32; offset *= 2) {\n" \
+    margin "    const $T earlier = __shfl_up_sync(0xffffffffu, value, offset);\n" \
+    margin "    if (lane >= offset) " COMBINE##_INTO("value", "earlier") ";\n" \
+    margin "}\n" \
+    margin "if (lane == 31) of_warps[own_warp] = value;\n" \
+    margin "__syncthreads();\n"
+
 #define BLOCK_PREFIX(name, COMBINE) \
     EXPLAINED("An inclusive scan over the block's threads: within each warp, then over the warps before.", \
         "$T", name, "$T value", \
         "    __shared__ $T of_warps[32];\n" \
         "    const int lane = threadIdx.x % 32, own_warp = threadIdx.x / 32;\n" \
-        "    for (int offset = 1; offset < 32; offset *= 2) {\n" \
-        "        const $T earlier = __shfl_up_sync(0xffffffffu, value, offset);\n" \
-        "        if (lane >= offset) " COMBINE##_INTO("value", "earlier") ";\n" \
-        "    }\n" \
-        "    if (lane == 31) of_warps[own_warp] = value;\n" \
-        "    __syncthreads();\n" \
+        SCAN_EACH_WARP("    ", COMBINE) \
         "    for (int warp = 0; warp < own_warp; ++warp) {\n" \
         "        " COMBINE##_INTO("value", "of_warps[warp]") ";\n" \
         "    }\n" \
@@ -84,12 +87,7 @@
         "    for (int base = 0; base < count; base += blockDim.x) {\n" \
         "        const int i = base + threadIdx.x;\n" \
         "        $T value = i < count ? items[i] : identity;\n" \
-        "        for (int offset = 1; offset < 32; offset *= 2) {\n" \
-        "            const $T earlier = __shfl_up_sync(0xffffffffu, value, offset);\n" \
-        "            if (lane >= offset) " COMBINE##_INTO("value", "earlier") ";\n" \
-        "        }\n" \
-        "        if (lane == 31) of_warps[own_warp] = value;\n" \
-        "        __syncthreads();\n" \
+        SCAN_EACH_WARP("        ", COMBINE) \
         "        for (int warp = 0; warp < warps; ++warp) {\n" \
         "            if (warp == own_warp && i < count) items[i] = " COMBINE("carry", "value") ";\n" \
         "            " COMBINE##_INTO("carry", "of_warps[warp]") ";\n" \

@@ -361,8 +361,7 @@ static void add_parameters(Printer *printer, const Node *definition) {
 // The blocks are known last, and are declared first.
 static void declare_blocks(const Script *script) {
     Printer *printer = script->printer;
-    Str statements = arena_copy(printer->arena, buffer_text(printer->body));
-    buffer_clear(printer->body);
+    Str statements = lines_take_from(printer, 0);
     for (size_t i = 0; i < COUNT_OF(script->blocks); i++) {
         if (script->blocks[i].kernel) {
             launch_declare_block(printer, script->blocks[i].name, script->blocks[i].kernel);

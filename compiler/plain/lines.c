@@ -183,12 +183,18 @@ void lines_break_all(Printer *printer, Str lines) {
     }
 }
 
-void lines_insert(Printer *printer, size_t place, Str line) {
+Str lines_take_from(Printer *printer, size_t place) {
     Buffer *body = printer->body;
-    Str rest = arena_copy(printer->arena, (Str){body->data + place, body->length - place});
+    Str text =
+        arena_copy(printer->arena, (Str){buffer_text(body).data + place, body->length - place});
     body->length = place;
+    return text;
+}
+
+void lines_insert(Printer *printer, size_t place, Str line) {
+    Str rest = lines_take_from(printer, place);
     lines_add(printer, line);
-    buffer_append(body, rest);
+    buffer_append(printer->body, rest);
 }
 
 bool lines_fits(const Printer *printer, size_t length) {

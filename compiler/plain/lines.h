@@ -24,6 +24,9 @@ void lines_break_all(Printer *printer, Str lines);
 
 #define LINE(printer, ...) lines_add(printer, FORMAT(printer, __VA_ARGS__))
 
+// Removes the body from this place on, and returns it.
+Str lines_take_from(Printer *printer, size_t place);
+
 // At an earlier place in the body.
 void lines_insert(Printer *printer, size_t place, Str line);
 

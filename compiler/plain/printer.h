@@ -223,6 +223,10 @@ typedef struct {
 _Noreturn void printer_refuse(const Printer *printer, const Node *node, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+static inline const Node *routine_body(const Routine *routine) {
+    return routine->instance->function->node->child->next;
+}
+
 // Whether the kernel's threads all lie along x. See threads.h.
 static inline bool routine_is_in_line(const Routine *kernel) {
     return !kernel->block && !kernel->is_stencil;

@@ -112,24 +112,17 @@ static const char *resolve_mark(Printer *printer, const Node *where, const char 
     return is_total ? mark + 2 + memory->total.length : strchr(mark, ']') + 1;
 }
 
-static Str take_from(Printer *printer, size_t place) {
-    Buffer *body = printer->body;
-    Str text = arena_copy(printer->arena, (Str){body->data + place, body->length - place});
-    body->length = place;
-    return text;
-}
-
 void storage_settle(Printer *printer, size_t place) {
     const Node *where = printer->routine->instance->function->node;
     Buffer *body = printer->body;
-    const char *cursor = take_from(printer, place).data;
+    const char *cursor = lines_take_from(printer, place).data;
     cursor += *cursor == '\n';
     for (const char *mark; (mark = strpbrk(cursor, OWN_MARK TOTAL_MARK));
          cursor = resolve_mark(printer, where, mark)) {
         buffer_append(body, str_between(cursor, mark));
     }
     buffer_append_cstring(body, cursor);
-    Str code = take_from(printer, place);
+    Str code = lines_take_from(printer, place);
     printer->defers_breaks = false;
     body->length -= place > 0; // the blank line after the block's indices
     sweep_declare_place(printer, code);

@@ -163,9 +163,7 @@ static bool is_same_shape(const TileShape *a, const TileShape *b) {
 // Two steps that need no barrier between them can share a loop or an `if`.
 static void reopen(Printer *printer, Sweep *sweep, Str ahead) {
     Buffer *body = printer->body;
-    Str comments =
-        arena_copy(printer->arena, (Str){body->data + sweep->end, body->length - sweep->end});
-    body->length = sweep->end;
+    Str comments = lines_take_from(printer, sweep->end);
     lines_take_back(printer);
     if (ahead.length > 0) {
         size_t length = body->length;

@@ -1,6 +1,7 @@
 #include "compiler/plain/threads.h"
 
 #include "compiler/plain/comments.h"
+#include "compiler/plain/flow.h"
 #include "compiler/plain/lines.h"
 #include "compiler/plain/names.h"
 #include "compiler/plain/sign.h"
@@ -21,7 +22,7 @@ static bool is_shifted(const Printer *printer, const Node *node, const Variable 
 }
 
 static bool is_stencil(const Printer *printer, unsigned rank, Variable *const *indices) {
-    const Node *body = printer->routine->instance->function->node->child->next;
+    const Node *body = routine_body(printer->routine);
     bool holds = rank > 1 && rank <= GRID_AXES && !printer->routine->block;
     for (unsigned axis = 0; holds && axis < rank; axis++) {
         holds = indices[axis] && is_shifted(printer, body, indices[axis]);
@@ -40,19 +41,11 @@ static bool surely_touches_own_element(const Printer *printer, const Node *node)
     return found;
 }
 
-static bool has_return(const Node *node) {
-    bool found = node->kind == NODE_RETURN;
-    for (const Node *child = node->child; child && !found; child = child->next) {
-        found = has_return(child);
-    }
-    return found;
-}
-
 // A launch whose every thread has an element is no larger than an array can be.
 static bool spans_array(const Printer *printer, const Node *body) {
     FOR_EACH_CHILD(statement, body) {
         bool touches = surely_touches_own_element(printer, statement);
-        if (touches || has_return(statement)) {
+        if (touches || flow_last_return(statement)) {
             return touches;
         }
     }
@@ -164,7 +157,7 @@ void threads_print_indices(Printer *printer) {
     name_indices(printer, rank, variables);
     routine->is_stencil = is_stencil(printer, rank, variables);
     routine->is_vast =
-        rank > 1 && !spans_array(printer, routine->instance->function->node->child->next);
+        rank > 1 && routine_is_in_line(routine) && !spans_array(printer, routine_body(routine));
     sizes_name(printer);
     explain_axes(printer, rank);
     find_indices(printer, rank, values);

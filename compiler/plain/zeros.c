@@ -6,7 +6,7 @@ static void mark(const Printer *printer, const Node *node);
 static void mark_origins(const Printer *printer, Variable *variable) {
     variable->shows_zero_sign = true;
     if (variable->is_changed || variable_root(variable)->is_stored) {
-        mark(printer, printer->routine->instance->function->node->child->next);
+        mark(printer, routine_body(printer->routine));
     }
     for (const Assignment *each = variable->assignments; each; each = each->next) {
         mark(printer, each->value ? each->value : each->statement);
@@ -39,6 +39,6 @@ static void mark_calls(const Printer *printer, const Node *node) {
 
 void zeros_mark(const Printer *printer) {
     if (printer->routine->tells_zeros_apart) {
-        mark_calls(printer, printer->routine->instance->function->node->child->next);
+        mark_calls(printer, routine_body(printer->routine));
     }
 }

@@ -40,6 +40,13 @@ def test_tiles_and_programs(farm, kind, tmp_path):
     assert_runs_as_warp(farm, tmp_path, 3)
 
 
+def harvested(farm, folder, source, *options):
+    path = folder / "kernel.py"
+    path.write_text(f"from typing import Any\nimport warp as wp\n\n\n@wp.kernel\n{source}")
+    farm("harvest", path, "--plain", *options, "-o", folder / "data")
+    return folder / "data"
+
+
 def launched_as(launch, dataset, **metadata):
     """The dataset's records as a file, each with this launch."""
     records = read_records(dataset)
@@ -53,18 +60,15 @@ def launched_as(launch, dataset, **metadata):
 
 
 def test_a_first_axis_may_be_longer_than_a_grid_is_deep(farm, tmp_path):
-    source = tmp_path / "deep.py"
-    source.write_text(
-        "import warp as wp\n\n\n@wp.kernel\n"
+    source = (
         "def deep(out: wp.array3d(dtype=int)):\n"
         "    i, j, k = wp.tid()\n"
         "    out[i, j, k] = 100 * i + 10 * j + k\n"
     )
-    farm("harvest", source, "--plain", "-o", tmp_path / "data")
     size = [70000, 2, 3]
     out = {"name": "out", "type": "int32", "shape": size, "range": [0, 9]}
     launch = {"extents": {}, "size": size, "arguments": [out]}
-    assert_all_run(farm, launched_as(launch, tmp_path / "data"), 1)
+    assert_all_run(farm, launched_as(launch, harvested(farm, tmp_path, source)), 1)
 
 
 def test_tiles_of_each_size(farm, tmp_path):
@@ -82,9 +86,7 @@ def test_tiles_of_each_size(farm, tmp_path):
 
 def test_rounding_errors_are_those_of_warp(farm, tmp_path):
     """Such a kernel has no input whose change would show how much rounding matters."""
-    source = tmp_path / "errors.py"
-    source.write_text(
-        "import warp as wp\n\n\n@wp.kernel\n"
+    source = (
         "def errors(out: wp.array(dtype=wp.vec3)):\n"
         "    i = wp.tid()\n"
         "    p = wp.quat(0.3, float(i) * 0.1, -0.7, 0.9)\n"
@@ -93,22 +95,18 @@ def test_rounding_errors_are_those_of_warp(farm, tmp_path):
         "    zero = a * wp.inverse(a) - wp.identity(3, float)\n"
         "    out[i] = wp.vec3(wp.length(q) - 1.0, wp.ddot(a, a) - 3.0, wp.ddot(zero, zero))\n"
     )
-    farm("harvest", source, "--plain", "-o", tmp_path / "data")
-    assert_runs_as_warp(farm, tmp_path / "data", 1)
+    assert_runs_as_warp(farm, harvested(farm, tmp_path, source), 1)
 
 
 def test_a_zero_has_the_sign_that_warp_gives_it(farm, tmp_path):
-    source = tmp_path / "aspect.py"
-    source.write_text(
-        "import warp as wp\n\n\n@wp.kernel\n"
+    source = (
         "def aspect(x: wp.array(dtype=float), out: wp.array(dtype=float)):\n"
         "    i = wp.tid()\n"
         "    down = -wp.max(x[i], 0.0)\n"
         "    out[i] = wp.atan2(down, x[i])\n"
         "    out[i] += wp.atan2(0.0, wp.dot(wp.vec3(down), wp.vec3(-1.0)))\n"
     )
-    farm("harvest", source, "--plain", "-o", tmp_path / "data")
-    assert_runs_as_warp(farm, tmp_path / "data", 1)
+    assert_runs_as_warp(farm, harvested(farm, tmp_path, source), 1)
 
 
 def test_a_grid_that_particles_are_shared_out_on_has_two_nodes(farm):
@@ -119,13 +117,10 @@ def test_a_grid_that_particles_are_shared_out_on_has_two_nodes(farm):
 
 
 def test_a_generic_kernel_runs_as_its_overload(farm, warp, tmp_path):
-    source = tmp_path / "generic.py"
-    source.write_text(
-        "from typing import Any\nimport warp as wp\n\n\n@wp.kernel\n"
+    source = (
         "def twice(a: wp.array(dtype=Any)):\n"
         "    i = wp.tid()\n"
         "    a[i] = a[i] + a[i]\n\n\n"
         "wp.overload(twice, [wp.array(dtype=wp.vec3)])\n"
     )
-    farm("harvest", source, "--plain", "--warp", warp.version, "-o", tmp_path / "data")
-    assert_runs_as_warp(farm, tmp_path / "data", 1)
+    assert_runs_as_warp(farm, harvested(farm, tmp_path, source, "--warp", warp.version), 1)
